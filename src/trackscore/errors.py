@@ -1,0 +1,28 @@
+"""How trackscore says that input is wrong, or looks wrong."""
+
+from dataclasses import asdict, dataclass
+
+
+class InputError(ValueError):
+    """Input or an option that cannot be scored. The message gives the place and the cause."""
+
+
+class ChoiceError(InputError, KeyError):
+    """A look-up that fits nothing, or several things. The message names the choices."""
+
+    # KeyError would show the message in quotes.
+    __str__ = ValueError.__str__
+
+
+@dataclass(frozen=True)
+class InputWarning:
+    """Something that was scored as given but looks wrong. `code` is stable; `message` is for people."""
+
+    code: str
+    message: str
+    tracker: str | None = None
+    sequence: str | None = None
+
+    def __getitem__(self, key: str) -> str | None:
+        """Read it as in the JSON form: `warning["code"]`."""
+        return asdict(self)[key]

@@ -1,0 +1,17 @@
+"""The sizes past which input is refused, before it can exhaust memory."""
+
+from trackscore.errors import InputError
+
+ROWS = 50_000_000  # on one side of one sequence
+OVERLAPPING_PAIRS = 100_000_000  # in one sequence
+FILE_BYTES = 4 * 2**30
+UNPACKED_ZIP_BYTES = 2**30  # of one member, which is what is held in memory at a time
+COLUMNS = 1_000
+COORDINATE = 1e15  # keeps areas finite
+FRAME = 2**62  # holds nanosecond timestamps, and leaves room to add an offset
+
+
+def refuse_past(limit: int, size: int, what: str, where: str) -> None:
+    """Raise if `size`, counted in `what`, exceeds the limit."""
+    if size > limit:
+        raise InputError(f"{where}: {size:,} {what} is past the limit of {limit:,}.")

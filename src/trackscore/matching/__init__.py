@@ -1,0 +1,1 @@
+"""The sparse graph of similarities, and one-to-one matchings on it."""

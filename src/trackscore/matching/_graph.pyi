@@ -1,0 +1,17 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from trackscore.arrays import Floats, Index
+
+def restrict(
+    indptr: Index,
+    cols: Index,
+    similarity: Floats,
+    keep_row: NDArray[np.uint8],
+    keep_col: NDArray[np.uint8],
+    new_col: Index,
+) -> tuple[Index, Index, Floats]: ...
+def group_by_tracks(
+    indptr: Index, cols: Index, gt_track: Index, pred_track: Index, gt_track_starts: Index, n_pred_tracks: int
+) -> tuple[Index, Index, Index]: ...
+def count_at_least(group: Index, value: Floats, floor: float, n_groups: int) -> Index: ...

@@ -1,0 +1,11 @@
+from trackscore.arrays import Floats, Index
+
+def match_steps(
+    row_starts: Index,
+    col_starts: Index,
+    indptr: Index,
+    cols: Index,
+    weight: Floats,
+    floor: float,
+    official_ties: bool,
+) -> Index: ...

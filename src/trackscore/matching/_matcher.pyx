@@ -1,0 +1,67 @@
+"""Match each timestep of a graph: sparsely, and densely where the best matching is not unique."""
+
+import numpy as np
+
+cimport cython
+from libc.float cimport DBL_MIN
+
+
+def match_steps(row_starts, col_starts, indptr, cols, const double[::1] weight, double floor,
+                bint official_ties):
+    """Each row's edge in the heaviest matching of its timestep among weights >= floor, or -1."""
+    cdef Matcher matcher = Matcher(row_starts, col_starts, indptr, cols)
+    result = np.empty(len(indptr) - 1, dtype=np.int32)
+    cdef int32_t[::1] chosen = result
+    cdef Py_ssize_t step
+    with nogil:
+        for step in range(matcher.row_starts.shape[0] - 1):
+            matcher.load(step, &weight[0], floor)
+            matcher.solve(official_ties, &chosen[matcher.row_starts[step]])
+    return result
+
+
+@cython.final
+cdef class Matcher(Scratch):
+    def __cinit__(self, const int32_t[::1] row_starts, const int32_t[::1] col_starts,
+                  const int32_t[::1] indptr, const int32_t[::1] cols):
+        cdef Py_ssize_t step
+        cdef int32_t side = 0, entries = 0
+        self.row_starts, self.col_starts, self.indptr, self.cols = row_starts, col_starts, indptr, cols
+        for step in range(row_starts.shape[0] - 1):
+            side = max(side, row_starts[step + 1] - row_starts[step], col_starts[step + 1] - col_starts[step])
+            entries = max(entries, indptr[row_starts[step + 1]] - indptr[row_starts[step]])
+        self.sparse = SparseSolver(side, entries)
+        self.dense = DenseSolver(side, entries)
+        self.problem.first = <int32_t*>self.zeros(side, sizeof(int32_t))
+        self.problem.choice = <int32_t*>self.zeros(side, sizeof(int32_t))
+        self.problem.col = <int32_t*>self.zeros(entries, sizeof(int32_t))
+        self.problem.weight = <double*>self.zeros(entries, sizeof(double))
+        self.edge = <int32_t*>self.zeros(entries, sizeof(int32_t))
+
+    cdef void load(self, Py_ssize_t step, const double* weight, double floor) noexcept nogil:
+        """Make one timestep's edges of positive weight >= floor the current problem."""
+        cdef Problem* problem = &self.problem
+        cdef const int32_t* indptr = &self.indptr[self.row_starts[step]]
+        cdef const int32_t* cols = &self.cols[0]
+        cdef int32_t first_col = self.col_starts[step], size = 0, row, edge
+        floor = max(floor, DBL_MIN)
+        problem.n_rows = self.row_starts[step + 1] - self.row_starts[step]
+        problem.n_cols = self.col_starts[step + 1] - first_col
+        for row in range(problem.n_rows):
+            for edge in range(indptr[row], indptr[row + 1]):
+                # Writing first and counting after spares a branch that cannot be predicted.
+                problem.col[size] = cols[edge] - first_col
+                problem.weight[size] = weight[edge]
+                self.edge[size] = edge
+                size += weight[edge] >= floor
+            problem.first[row + 1] = size
+
+    cdef void solve(self, bint official_ties, int32_t* chosen) noexcept nogil:
+        """Write the edge of each row of the current problem, or -1, to `chosen`."""
+        cdef Problem* problem = &self.problem
+        cdef int32_t row
+        self.sparse.solve(problem)
+        if official_ties and self.sparse.has_rival(problem):
+            self.dense.solve(problem)
+        for row in range(problem.n_rows):
+            chosen[row] = -1 if problem.choice[row] < 0 else self.edge[problem.choice[row]]

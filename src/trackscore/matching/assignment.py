@@ -1,0 +1,26 @@
+"""One-to-one matchings of greatest weight: of rows within each timestep, or of whole tracks."""
+
+import numpy as np
+
+from trackscore.arrays import Floats, Index
+from trackscore.matching._matcher import match_steps
+from trackscore.matching.graph import Edges, Graph, track_pairs
+
+# TrackEval lets a similarity fall short of a threshold by this much (in every family but Identity).
+EPSILON = float(np.finfo(np.float64).eps)
+
+
+def match_rows(gt_starts: Index, pred_starts: Index, edges: Edges, weight: Floats, floor: float = 0) -> Index:
+    """Each ground-truth row's edge, or -1, among edges whose weight reaches the floor.
+
+    Of tied matchings it gives the one that SciPy gives for the timestep's dense matrix, as TrackEval does.
+    """
+    return match_steps(gt_starts, pred_starts, edges.indptr, edges.pred_row, weight, floor, True)
+
+
+def match_tracks(graph: Graph, weight: Floats) -> Index:
+    """The pairs of `track_pairs(graph)` in the heaviest matching, given a weight for each."""
+    pairs = track_pairs(graph)
+    all_gt, all_pred = (np.array([0, len(side.lengths)], dtype=np.int32) for side in (graph.gt, graph.pred))
+    chosen = match_steps(all_gt, all_pred, pairs.starts, pairs.pred, weight, 0, False)
+    return chosen[chosen >= 0]

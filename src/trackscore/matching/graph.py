@@ -1,0 +1,117 @@
+"""The non-zero similarities of a whole sequence, as one sparse matrix of truth rows by predicted rows."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+import numpy as np
+
+from trackscore.arrays import Floats, Index, Ints, Mask
+from trackscore.matching import _graph
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """The rows of one side, in timestep order. A track may have no rows left."""
+
+    starts: Index  # (timesteps + 1,) the first row of each timestep
+    track: Index  # (rows,)
+    lengths: Ints  # (tracks,) how many rows each track has
+
+    @classmethod
+    def of(cls, starts: Index, track: Index, n_tracks: int) -> Self:
+        return cls(starts, track, np.bincount(track, minlength=n_tracks))
+
+    def __len__(self) -> int:
+        return len(self.track)
+
+    def steps(self) -> Index:
+        """Each row's timestep."""
+        return owners(self.starts)
+
+
+@dataclass(frozen=True, eq=False)
+class Edges:
+    """CSR arrays. Ground-truth row r has edges `indptr[r]:indptr[r + 1]`, in order of predicted row."""
+
+    indptr: Index
+    pred_row: Index
+    similarity: Floats
+
+    def gt_row(self) -> Index:
+        return owners(self.indptr)
+
+    def restricted(self, keep_gt: Mask, keep_pred: Mask) -> "Edges":
+        """The edges between kept rows, with the rows numbered afresh."""
+        arrays = (self.indptr, self.pred_row, self.similarity)
+        keep = (keep_gt.view(np.uint8), keep_pred.view(np.uint8))
+        return Edges(*_graph.restrict(*arrays, *keep, offsets(keep_pred)))
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    gt: Side
+    pred: Side
+    edges: Edges
+    memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def with_pred_tracks(self, track: Index, n_tracks: int) -> "Graph":
+        """The same boxes under other predicted ids."""
+        return replace(self, pred=Side.of(self.pred.starts, track, n_tracks))
+
+
+@dataclass(frozen=True, eq=False)
+class TrackPairs:
+    """The (truth, prediction) pairs of tracks that ever overlap, in order of the truth's track."""
+
+    of_edge: Index  # (edges,)
+    starts: Index  # (ground-truth tracks + 1,)
+    gt: Index  # (pairs,)
+    pred: Index  # (pairs,)
+
+    def __len__(self) -> int:
+        return len(self.pred)
+
+
+def once_per_graph(compute: Callable[Concatenate[Graph, _P], _T]) -> Callable[Concatenate[Graph, _P], _T]:
+    """Keep a result with its graph, so that metrics and explanations share the very same matches."""
+
+    @wraps(compute)
+    def remembered(graph: Graph, /, *args: _P.args, **kwargs: _P.kwargs) -> _T:
+        key = (compute, args, tuple(kwargs.items()))
+        if key not in graph.memo:
+            graph.memo[key] = compute(graph, *args, **kwargs)
+        return graph.memo[key]
+
+    return remembered
+
+
+@once_per_graph
+def track_pairs(graph: Graph) -> TrackPairs:
+    gt, pred, edges = graph.gt, graph.pred, graph.edges
+    of_edge, starts, pair_pred = _graph.group_by_tracks(
+        edges.indptr, edges.pred_row, gt.track, pred.track, offsets(gt.lengths), len(pred.lengths)
+    )
+    return TrackPairs(of_edge, starts, owners(starts), pair_pred)
+
+
+def frames_in_common(graph: Graph, floor: float) -> Index:
+    """For each pair of tracks, the number of frames in which their similarity reaches the floor."""
+    pairs = track_pairs(graph)
+    return _graph.count_at_least(pairs.of_edge, graph.edges.similarity, floor, len(pairs))
+
+
+def offsets(sizes: Ints | Index | Mask) -> Index:
+    """Where each of several runs starts, then where the last one ends."""
+    starts = np.zeros(len(sizes) + 1, dtype=np.int32)
+    np.cumsum(sizes, dtype=np.int32, out=starts[1:])
+    return starts
+
+
+def owners(starts: Index) -> Index:
+    """The run that each item belongs to: the inverse of `offsets`."""
+    return np.repeat(np.arange(len(starts) - 1, dtype=np.int32), starts[1:] - starts[:-1])

@@ -1,0 +1,72 @@
+"""CLEAR's pass through time: each timestep's matching favours the pairs of the one before."""
+
+import numpy as np
+
+from libc.stdint cimport int32_t, int64_t, uint8_t
+
+from trackscore.matching._matcher cimport Matcher
+from trackscore.matching._problem cimport Problem
+
+cdef double CONTINUITY_BONUS = 1000
+
+
+def follow(graph, const uint8_t[::1] resets, double floor):
+    """Match with continuity.
+
+    Returns, for each ground-truth row, its edge or -1, the track it switched from or -1, and whether it
+    resumes after a break; then each object's number of matches, and the matches' total similarity.
+    """
+    edges = graph.edges
+    cdef Matcher matcher = Matcher(graph.gt.starts, graph.pred.starts, edges.indptr, edges.pred_row)
+    cdef Problem* problem = &matcher.problem
+    cdef const double[::1] similarity = edges.similarity
+    cdef const int32_t[::1] gt_track = graph.gt.track, pred_track = graph.pred.track
+    n_rows, n_objects = len(graph.gt), len(graph.gt.lengths)
+    results = (
+        np.full(n_rows, -1, dtype=np.int32),
+        np.full(n_rows, -1, dtype=np.int32),
+        np.zeros(n_rows, dtype=np.bool_),
+        np.zeros(n_objects, dtype=np.int32),
+    )
+    cdef int32_t[::1] chosen = results[0], switched_from = results[1], n_matches = results[3]
+    cdef uint8_t[::1] resumed = results[2].view(np.uint8)
+    cdef int32_t[::1] last_track = np.full(n_objects, -1, dtype=np.int32)
+    # The clock ticks only in timesteps with both sides present: the others leave continuity alone.
+    cdef int64_t[::1] last_tick = np.full(n_objects, -1, dtype=np.int64)
+    cdef int64_t tick = 1, video_start = 1
+    cdef Py_ssize_t step
+    cdef int32_t first_row, first_col, row, entry, obj, track
+    cdef double total = 0, step_total
+
+    with nogil:
+        for step in range(resets.shape[0]):
+            if resets[step]:
+                tick += 1
+                video_start = tick
+            matcher.load(step, &similarity[0], floor)
+            if problem.n_rows == 0 or problem.n_cols == 0:
+                continue
+            first_row, first_col = matcher.row_starts[step], matcher.col_starts[step]
+            for row in range(problem.n_rows):
+                obj = gt_track[first_row + row]
+                track = last_track[obj] if last_tick[obj] == tick - 1 else -1
+                for entry in range(problem.first[row], problem.first[row + 1]):
+                    if pred_track[first_col + problem.col[entry]] == track:
+                        problem.weight[entry] += CONTINUITY_BONUS
+            matcher.solve(True, &chosen[first_row])
+
+            # Summed by timestep, as TrackEval does, so that long sequences round the same way.
+            step_total = 0
+            for row in range(first_row, first_row + problem.n_rows):
+                if chosen[row] < 0:
+                    continue
+                obj, track = gt_track[row], pred_track[matcher.cols[chosen[row]]]
+                if last_tick[obj] >= video_start:
+                    switched_from[row] = -1 if last_track[obj] == track else last_track[obj]
+                    resumed[row] = last_tick[obj] != tick - 1
+                last_track[obj], last_tick[obj] = track, tick
+                n_matches[obj] += 1
+                step_total += similarity[chosen[row]]
+            total += step_total
+            tick += 1
+    return (*results, total)

@@ -1,0 +1,127 @@
+"""HOTA's loops over edges: the weights that it matches on, and the tally of its matches by alpha."""
+
+import numpy as np
+
+from libc.float cimport DBL_EPSILON
+from libc.stdint cimport int32_t, int64_t
+
+
+def matching_weights(graph, pairs):
+    """Each edge's similarity times the alignment of its two tracks, equal to TrackEval's to the bit."""
+    cdef const int32_t[::1] gt_starts = graph.gt.starts, pred_starts = graph.pred.starts
+    cdef const int32_t[::1] indptr = graph.edges.indptr, cols = graph.edges.pred_row
+    cdef const double[::1] similarity = graph.edges.similarity
+    cdef const int64_t[::1] gt_lengths = graph.gt.lengths, pred_lengths = graph.pred.lengths
+    cdef const int32_t[::1] pair_of = pairs.of_edge, pair_gt = pairs.gt, pair_pred = pairs.pred
+    result = np.empty(cols.shape[0])
+    cdef double[::1] weight = result, alignment = np.zeros(len(pairs)), col_sum = np.zeros(len(graph.pred))
+    cdef Py_ssize_t step, pair
+    cdef int32_t row, edge, first_edge, end_edge, first_col, width
+    cdef double row_sum, either
+    with nogil:
+        for step in range(gt_starts.shape[0] - 1):
+            first_col, width = pred_starts[step], pred_starts[step + 1] - pred_starts[step]
+            first_edge, end_edge = indptr[gt_starts[step]], indptr[gt_starts[step + 1]]
+            if width == 1:
+                col_sum[first_col] = lone_column_sum(
+                    &indptr[0], &similarity[0], gt_starts[step], gt_starts[step + 1] - gt_starts[step]
+                )
+            else:
+                for edge in range(first_edge, end_edge):
+                    col_sum[cols[edge]] += similarity[edge]
+            for row in range(gt_starts[step], gt_starts[step + 1]):
+                first_edge, end_edge = indptr[row], indptr[row + 1]
+                row_sum = numpy_sum(
+                    &cols[first_edge], &similarity[first_edge], end_edge - first_edge, first_col, width
+                )
+                for edge in range(first_edge, end_edge):
+                    either = col_sum[cols[edge]] + row_sum - similarity[edge]
+                    if either > DBL_EPSILON:
+                        alignment[pair_of[edge]] += similarity[edge] / either
+        for pair in range(alignment.shape[0]):
+            alignment[pair] /= <double>(gt_lengths[pair_gt[pair]] + pred_lengths[pair_pred[pair]]) - alignment[pair]
+        for edge in range(weight.shape[0]):
+            weight[edge] = alignment[pair_of[edge]] * similarity[edge]
+    return result
+
+
+cdef double numpy_sum(const int32_t* position, const double* value, int32_t n, int32_t start,
+                      int32_t length) noexcept nogil:
+    """What NumPy gives for the sum of a dense vector whose only non-zero values are these n.
+
+    NumPy halves a vector down to blocks of 128 and adds each block in eight lanes, so the zeros'
+    positions change the rounding, and the rounding decides tied matchings.
+    """
+    cdef double lanes[8]
+    cdef double total
+    cdef int32_t i = 0, half
+    if n <= 2:
+        return 0 if n == 0 else value[0] if n == 1 else value[0] + value[1]
+    if length > 128:
+        half = length // 2 - length // 2 % 8
+        while i < n and position[i] < start + half:
+            i += 1
+        total = numpy_sum(position, value, i, start, half)
+        return total + numpy_sum(position + i, value + i, n - i, start + half, length - half)
+    lanes[:] = [0, 0, 0, 0, 0, 0, 0, 0]
+    while i < n and position[i] < start + length - length % 8:
+        lanes[(position[i] - start) & 7] += value[i]
+        i += 1
+    total = ((lanes[0] + lanes[1]) + (lanes[2] + lanes[3])) + ((lanes[4] + lanes[5]) + (lanes[6] + lanes[7]))
+    while i < n:
+        total += value[i]
+        i += 1
+    return total
+
+
+cdef double lone_column_sum(const int32_t* indptr, const double* value, int32_t start,
+                            int32_t length) noexcept nogil:
+    """A matrix of one column is contiguous, so NumPy sums that column as it would a row."""
+    cdef int32_t rows[128]
+    cdef int32_t row, n = 0, half = length // 2 - length // 2 % 8
+    if length > 128:
+        return (lone_column_sum(indptr, value, start, half)
+                + lone_column_sum(indptr, value, start + half, length - half))
+    for row in range(start, start + length):
+        rows[n] = row
+        n += indptr[row + 1] - indptr[row]
+    return numpy_sum(rows, value + indptr[start], n, start, length)
+
+
+def tally(const int32_t[::1] chosen, const double[::1] similarity, const int32_t[::1] pair_of,
+          Py_ssize_t n_pairs, const double[::1] floors):
+    """Count the matches by how many of the rising `floors` they reach.
+
+    Returns the pairs that were ever matched, their (pairs, floors) number of matches at or above each
+    floor, and the total similarity of all such matches.
+    """
+    cdef Py_ssize_t n_floors = floors.shape[0], row, pair, level, stride, step
+    matched = np.zeros(n_pairs, dtype=np.int32)
+    cdef int32_t[::1] slot_of = matched
+    with nogil:
+        for row in range(chosen.shape[0]):
+            if chosen[row] >= 0:
+                slot_of[pair_of[chosen[row]]] = 1
+    pairs = np.flatnonzero(matched)
+    matched[pairs] = np.arange(len(pairs))
+    counts, totals = np.zeros((len(pairs), n_floors), dtype=np.int32), np.zeros(n_floors)
+    cdef int32_t[:, ::1] count = counts
+    cdef double[::1] total = totals
+    cdef double value
+    with nogil:
+        for row in range(chosen.shape[0]):
+            if chosen[row] < 0 or similarity[chosen[row]] < floors[0]:
+                continue
+            value, level, stride = similarity[chosen[row]], 0, n_floors
+            while stride > 1:
+                step = stride >> 1
+                level += step * (floors[level + step] <= value)
+                stride -= step
+            count[slot_of[pair_of[chosen[row]]], level] += 1
+            total[level] += value
+        for level in range(n_floors - 1, 0, -1):
+            total[level - 1] += total[level]
+        for pair in range(count.shape[0]):
+            for level in range(n_floors - 1, 0, -1):
+                count[pair, level - 1] += count[pair, level]
+    return pairs, counts, totals

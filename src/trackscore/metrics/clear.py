@@ -1,0 +1,131 @@
+"""The CLEAR metrics (Bernardin and Stiefelhagen 2008): MOTA, MOTP, switches and fragments."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from trackscore.arrays import Index, Mask
+from trackscore.matching.assignment import EPSILON
+from trackscore.matching.graph import Graph, once_per_graph
+from trackscore.matching.prepared import Prepared
+from trackscore.metrics import _clear
+from trackscore.metrics.family import ArrayFamily, Counts, Field, Value, share
+
+# Exactly 80% and exactly 20% are both partly tracked.
+_MOSTLY_TRACKED, _MOSTLY_LOST = 0.8, 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class ClearCounts(Counts):
+    """Named as the fields that report them."""
+
+    CLR_TP: int
+    CLR_FN: int
+    CLR_FP: int
+    IDSW: int
+    MT: int
+    PT: int
+    ML: int
+    Frag: int
+    CLR_Frames: int
+    MOTP_sum: float
+
+
+@dataclass(frozen=True, eq=False)
+class ClearMatches:
+    edge: Index  # (ground-truth rows,) or -1 for a miss
+    switched_from: Index  # (ground-truth rows,) the previous predicted track at a switch, else -1
+    resumed: Mask  # (ground-truth rows,) the first match after a break
+    per_object: Index  # (ground-truth tracks,) number of matches
+    similarity: float
+
+
+@dataclass(frozen=True)
+class Clear(ArrayFamily[ClearCounts]):
+    threshold: float = 0.5
+
+    name = "clear"
+    headline = ("MOTA", "IDSW", "CLR_FP", "CLR_FN")
+    fields = (
+        Field("MOTA", "ratio", "higher", "1 - (misses + false positives + switches) / true boxes"),
+        Field("MOTP", "ratio", "higher", "Mean similarity of the matches"),
+        Field("MODA", "ratio", "higher", "MOTA without the switches"),
+        Field("sMOTA", "ratio", "higher", "MOTA with each match worth its similarity"),
+        Field("MOTAL", "ratio", "higher", "MOTA with log10 of the switches"),
+        Field("CLR_Re", "ratio", "higher", "Share of true boxes that are matched"),
+        Field("CLR_Pr", "ratio", "higher", "Share of predicted boxes that are matched"),
+        Field("CLR_F1", "ratio", "higher", "Harmonic mean of CLR_Re and CLR_Pr"),
+        Field("MTR", "ratio", "higher", "Share of objects that are mostly tracked"),
+        Field("PTR", "ratio", None, "Share of objects that are partly tracked"),
+        Field("MLR", "ratio", "lower", "Share of objects that are mostly lost"),
+        Field("FP_per_frame", "number", "lower", "False positives per frame"),
+        Field("CLR_TP", "count", "higher", "Matches"),
+        Field("CLR_FN", "count", "lower", "Misses (FN in tables)"),
+        Field("CLR_FP", "count", "lower", "False positives (FP in tables)"),
+        Field("IDSW", "count", "lower", "Switches: matches to another track than the object's last"),
+        Field("MT", "count", "higher", "Objects matched in over 80% of their frames"),
+        Field("PT", "count", None, "Objects matched in 20% to 80% of their frames"),
+        Field("ML", "count", "lower", "Objects matched in under 20% of their frames"),
+        Field("Frag", "count", "lower", "Times an object is matched again after a break"),
+        Field("CLR_Frames", "count", None, "Frames, of sequences with boxes on both sides"),
+        Field("MOTP_sum", "number", "higher", "Total similarity of the matches"),
+    )
+
+    def count(self, sequence: Prepared) -> ClearCounts:
+        graph = sequence.graph
+        matches = clear_matches(graph, self.threshold, sequence.timeline.resets)
+        present = graph.gt.lengths > 0
+        tracked = matches.per_object[present] / graph.gt.lengths[present]
+        mostly_tracked, mostly_lost = int((tracked > _MOSTLY_TRACKED).sum()), int((tracked < _MOSTLY_LOST).sum())
+        tp = int(matches.per_object.sum())
+        return ClearCounts(
+            CLR_TP=tp,
+            CLR_FN=len(graph.gt) - tp,
+            CLR_FP=len(graph.pred) - tp,
+            IDSW=int(np.count_nonzero(matches.switched_from >= 0)),
+            MT=mostly_tracked,
+            PT=len(tracked) - mostly_tracked - mostly_lost,
+            ML=mostly_lost,
+            Frag=int(np.count_nonzero(matches.resumed)),
+            CLR_Frames=sequence.timeline.length if len(graph.gt) and len(graph.pred) else 0,
+            MOTP_sum=matches.similarity,
+        )
+
+    def derive(self, counts: ClearCounts) -> dict[str, Value]:
+        tp, fn, fp, switches = counts.CLR_TP, counts.CLR_FN, counts.CLR_FP, counts.IDSW
+        objects = counts.MT + counts.PT + counts.ML
+        return {
+            "MOTA": share(tp - fp - switches, tp + fn),
+            "MOTP": share(counts.MOTP_sum, tp),
+            "MODA": share(tp - fp, tp + fn),
+            "sMOTA": share(counts.MOTP_sum - fp - switches, tp + fn),
+            "MOTAL": share(tp - fp - math.log10(max(1, switches)), tp + fn),
+            "CLR_Re": share(tp, tp + fn),
+            "CLR_Pr": share(tp, tp + fp),
+            "CLR_F1": share(tp, tp + (fn + fp) / 2),
+            "MTR": share(counts.MT, objects),
+            "PTR": share(counts.PT, objects),
+            "MLR": share(counts.ML, objects),
+            "FP_per_frame": share(fp, counts.CLR_Frames),
+            **vars(counts),
+        }
+
+    def derive_alone(self, counts: ClearCounts) -> dict[str, Value]:
+        fields = self.derive(counts)
+        if counts.CLR_TP + counts.CLR_FN == 0:
+            # Without ground truth TrackEval fills in only the counts, and calls everything lost.
+            fields |= {field.name: 0.0 for field in self.fields if field.unit != "count"} | {"MLR": 1.0}
+        return fields
+
+    def restore(self, fields: Mapping[str, Any]) -> ClearCounts:
+        return ClearCounts(*(fields[name] for name in ClearCounts.__match_args__))
+
+
+@once_per_graph
+def clear_matches(graph: Graph, threshold: float, resets: tuple[int, ...]) -> ClearMatches:
+    starts_video = np.zeros(len(graph.gt.starts) - 1, dtype=np.uint8)
+    starts_video[list(resets)] = 1
+    return ClearMatches(*_clear.follow(graph, starts_video, threshold - EPSILON))

@@ -1,0 +1,139 @@
+"""HOTA (Luiten et al. 2021), as TrackEval computes it: one matching per frame, cut at each alpha."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from trackscore.arrays import Floats, Index, Ints
+from trackscore.matching.assignment import EPSILON, match_rows
+from trackscore.matching.graph import Graph, once_per_graph, track_pairs
+from trackscore.matching.prepared import Prepared
+from trackscore.metrics import _hota
+from trackscore.metrics.family import ArrayFamily, Counts, Field, Value, share
+
+# Nine of these are not k / 20, and the difference moves matches that sit exactly on an alpha.
+HOTA_ALPHAS: Floats = np.arange(0.05, 0.99, 0.05, dtype=np.float64)
+HOTA_ALPHAS.flags.writeable = False
+
+# TrackEval floors both terms of LocA at this, which makes LocA 1 without true positives.
+_LOCA_FLOOR = 1e-10
+
+
+@dataclass(frozen=True, eq=False)
+class HotaCounts(Counts):
+    """One value per alpha. The last four are sums over the true positives."""
+
+    tp: Ints
+    fn: Ints
+    fp: Ints
+    association: Floats
+    association_recall: Floats
+    association_precision: Floats
+    similarity: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Associations:
+    """How often each pair of tracks is matched, for the pairs that ever are."""
+
+    pairs: Ints  # (n,) into `track_pairs`
+    tpa: Index  # (n, alphas)
+    gt_length: Ints  # (n, 1)
+    pred_length: Ints  # (n, 1)
+    similarity: Floats  # (alphas,) summed over all matches
+
+    @property
+    def score(self) -> Floats:
+        """(n, alphas) TPA / (TPA + FNA + FPA)."""
+        return self.tpa / (self.gt_length + self.pred_length - self.tpa)
+
+
+@dataclass(frozen=True)
+class Hota(ArrayFamily[HotaCounts]):
+    alphas: tuple[float, ...] = tuple(HOTA_ALPHAS.tolist())
+
+    name = "hota"
+    headline = ("HOTA", "DetA", "AssA", "LocA")
+    fields = (
+        Field("HOTA", "ratio", "higher", "Geometric mean of DetA and AssA"),
+        Field("DetA", "ratio", "higher", "Detection accuracy: TP / (TP + FN + FP)"),
+        Field("AssA", "ratio", "higher", "Association accuracy: how well the tracks of each match agree"),
+        Field("DetRe", "ratio", "higher", "Share of true boxes that are matched"),
+        Field("DetPr", "ratio", "higher", "Share of predicted boxes that are matched"),
+        Field("AssRe", "ratio", "higher", "Association recall: falls when an object is split over tracks"),
+        Field("AssPr", "ratio", "higher", "Association precision: falls when a track merges objects"),
+        Field("LocA", "ratio", "higher", "Mean similarity of the matches"),
+        Field("OWTA", "ratio", "higher", "Geometric mean of DetRe and AssA, which forgives false boxes"),
+        Field("HOTA_TP", "count", "higher", "Matches"),
+        Field("HOTA_FN", "count", "lower", "True boxes without a match"),
+        Field("HOTA_FP", "count", "lower", "Predicted boxes without a match"),
+        Field("HOTA(0)", "ratio", "higher", "HOTA at the first alpha"),
+        Field("LocA(0)", "ratio", "higher", "LocA at the first alpha"),
+        Field("HOTALocA(0)", "ratio", "higher", "HOTA(0) x LocA(0)"),
+    )
+
+    def count(self, sequence: Prepared) -> HotaCounts:
+        graph = sequence.graph
+        found = associations(graph, self.alphas)
+        tpa = found.tpa.astype(np.float64)
+        tp = found.tpa.sum(axis=0, dtype=np.int64)
+        return HotaCounts(
+            tp=tp,
+            fn=len(graph.gt) - tp,
+            fp=len(graph.pred) - tp,
+            association=(tpa * found.score).sum(axis=0),
+            association_recall=(tpa * (tpa / found.gt_length)).sum(axis=0),
+            association_precision=(tpa * (tpa / found.pred_length)).sum(axis=0),
+            similarity=found.similarity,
+        )
+
+    def derive(self, counts: HotaCounts) -> dict[str, Value]:
+        tp, fn, fp = counts.tp, counts.fn, counts.fp
+        detection, recall = share(tp, tp + fn + fp), share(tp, tp + fn)
+        association = share(counts.association, tp)
+        hota = np.sqrt(detection * association)
+        localisation = np.maximum(_LOCA_FLOOR, counts.similarity) / np.maximum(_LOCA_FLOOR, tp)
+        return {
+            "HOTA": hota,
+            "DetA": detection,
+            "AssA": association,
+            "DetRe": recall,
+            "DetPr": share(tp, tp + fp),
+            "AssRe": share(counts.association_recall, tp),
+            "AssPr": share(counts.association_precision, tp),
+            "LocA": localisation,
+            "OWTA": np.sqrt(recall * association),
+            "HOTA_TP": tp,
+            "HOTA_FN": fn,
+            "HOTA_FP": fp,
+            "HOTA(0)": float(hota[0]),
+            "LocA(0)": float(localisation[0]),
+            "HOTALocA(0)": float(hota[0] * localisation[0]),
+        }
+
+    def restore(self, fields: Mapping[str, Any]) -> HotaCounts:
+        tp, fn, fp = (np.asarray(fields[name], dtype=np.int64) for name in ("HOTA_TP", "HOTA_FN", "HOTA_FP"))
+        return HotaCounts(tp, fn, fp, *(tp * fields[name] for name in ("AssA", "AssRe", "AssPr", "LocA")))
+
+
+@once_per_graph
+def hota_matches(graph: Graph) -> Index:
+    """Each ground-truth row's edge, or -1, before any alpha is applied."""
+    weight = _hota.matching_weights(graph, track_pairs(graph))
+    return match_rows(graph.gt.starts, graph.pred.starts, graph.edges, weight)
+
+
+@once_per_graph
+def associations(graph: Graph, alphas: tuple[float, ...]) -> Associations:
+    pairs = track_pairs(graph)
+    rising = np.array(sorted(alphas))
+    matched, tpa, similarity = _hota.tally(
+        hota_matches(graph), graph.edges.similarity, pairs.of_edge, len(pairs), rising - EPSILON
+    )
+    as_given = rising.searchsorted(alphas)
+    gt_length, pred_length = graph.gt.lengths[pairs.gt[matched]], graph.pred.lengths[pairs.pred[matched]]
+    return Associations(
+        matched, tpa.take(as_given, axis=1), gt_length[:, None], pred_length[:, None], similarity[as_given]
+    )

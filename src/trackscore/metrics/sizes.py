@@ -1,0 +1,42 @@
+"""The counts that come with every result: how many boxes and ids were scored."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from trackscore.matching.prepared import Prepared
+from trackscore.metrics.family import Counts, Family, Field, Value
+
+
+@dataclass(frozen=True, eq=False)
+class SizeCounts(Counts):
+    Dets: int
+    GT_Dets: int
+    IDs: int
+    GT_IDs: int
+    Frames: int
+
+
+@dataclass(frozen=True)
+class Sizes(Family[SizeCounts]):
+    name = "count"
+    headline = ()
+    fields = (
+        Field("Dets", "count", None, "Predicted boxes scored"),
+        Field("GT_Dets", "count", None, "True boxes scored"),
+        Field("IDs", "count", None, "Predicted tracks"),
+        Field("GT_IDs", "count", None, "True objects"),
+        Field("Frames", "count", None, "Frames in the sequence; absent from combined rows"),
+    )
+
+    def count(self, sequence: Prepared) -> SizeCounts:
+        gt, pred = sequence.graph.gt, sequence.graph.pred
+        ids = (int(np.count_nonzero(side.lengths)) for side in (pred, gt))
+        return SizeCounts(len(pred), len(gt), next(ids), next(ids), sequence.timeline.length)
+
+    def derive(self, counts: SizeCounts) -> dict[str, Value]:
+        # A sum over classes would count each frame once per class.
+        return {name: value for name, value in vars(counts).items() if name != "Frames"}
+
+    def derive_alone(self, counts: SizeCounts) -> dict[str, Value]:
+        return dict(vars(counts))

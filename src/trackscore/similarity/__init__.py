@@ -1,0 +1,1 @@
+"""From the geometry of two sides to the sparse graph of their similarities."""

@@ -1,0 +1,1 @@
+"""One side of one sequence: the public `Tracks`, and the validated `Rows` behind it."""

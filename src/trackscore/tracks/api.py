@@ -1,0 +1,126 @@
+"""`Tracks`, the public face of one side of one sequence."""
+
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from trackscore.arrays import Floats, Ints, Mask
+from trackscore.errors import InputError
+from trackscore.tracks.building import build_rows
+from trackscore.tracks.duplicates import DUPLICATES, Duplicates
+from trackscore.tracks.geometry import LAYOUTS
+from trackscore.tracks.rows import Origin, Rows
+from trackscore.wording import counted
+
+_Array = TypeVar("_Array", bound=NDArray[Any])
+
+
+class Tracks:
+    """The boxes of one side of one sequence: ground truth, or one tracker's output. Immutable.
+
+    Every argument has one entry per box. Rows are held in frame order, and keep their order within a frame.
+
+    Args:
+        frame: any integers.
+        id: integers or words, unique within a frame and class. None or -1 marks an untracked row.
+        xywh, xyxy, cxcywh: (rows, 4) boxes; give exactly one.
+        score: confidences. In ground truth this is MOTChallenge's flag: exactly 0 sets a row aside.
+        label: classes, as integers or words.
+        visibility: the visible fraction of each ground-truth box.
+        ignore: true for ground truth that a tracker may report or miss without effect.
+        duplicates: "keep-best" keeps the highest score where an id is twice in a frame.
+
+    >>> Tracks(frame=[1, 2], id=["ant", "ant"], xywh=[[0, 0, 10, 10], [2, 0, 10, 10]])
+    <Tracks: 2 boxes, 1 track, frames 1-2>
+    """
+
+    __slots__ = ("_rows",)
+
+    def __init__(
+        self,
+        *,
+        frame: ArrayLike,
+        id: ArrayLike | None = None,
+        xywh: ArrayLike | None = None,
+        xyxy: ArrayLike | None = None,
+        cxcywh: ArrayLike | None = None,
+        score: ArrayLike | None = None,
+        label: ArrayLike | None = None,
+        visibility: ArrayLike | None = None,
+        ignore: ArrayLike | None = None,
+        duplicates: Duplicates = "error",
+    ) -> None:
+        given = [pair for pair in zip(LAYOUTS, (xywh, xyxy, cxcywh), strict=True) if pair[1] is not None]
+        if len(given) != 1:
+            raise InputError("Tracks: give the boxes as exactly one of xywh=, xyxy= and cxcywh=.")
+        if duplicates not in DUPLICATES:
+            raise InputError(f"Tracks: duplicates must be 'error' or 'keep-best', not {duplicates!r}.")
+        layout, boxes = given[0]
+        assert boxes is not None
+        self._rows = build_rows(
+            Origin("Tracks"),
+            frame=frame,
+            ids=id,
+            boxes=boxes,
+            layout=layout,
+            score=score,
+            label=label,
+            visibility=visibility,
+            ignore=ignore,
+            duplicates=duplicates,
+        )
+
+    @classmethod
+    def _of(cls, rows: Rows) -> Self:
+        tracks = object.__new__(cls)
+        tracks._rows = rows
+        return tracks
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __repr__(self) -> str:
+        span = f", frames {self.frame[0]}-{self.frame[-1]}" if len(self) else ""
+        tracks = counted(len(self._rows.ids.used()), "track")
+        return f"<Tracks: {counted(len(self), 'box', 'boxes')}, {tracks}{span}>"
+
+    @property
+    def frame(self) -> Ints:
+        return _read_only(self._rows.frame)
+
+    @property
+    def id(self) -> NDArray[Any]:
+        """int64, or strings if any id is a word; -1 for an untracked row."""
+        return _read_only(self._rows.ids.column())
+
+    @property
+    def xywh(self) -> Floats:
+        return _read_only(self._rows.boxes.xywh)
+
+    @property
+    def xyxy(self) -> Floats:
+        return _read_only(self._rows.boxes.corners)
+
+    @property
+    def score(self) -> Floats | None:
+        return None if self._rows.score is None else _read_only(self._rows.score)
+
+    @property
+    def label(self) -> NDArray[Any] | None:
+        return None if self._rows.labels is None else _read_only(self._rows.labels.column())
+
+    @property
+    def visibility(self) -> Floats | None:
+        column = self._rows.attributes.get("visibility")
+        return None if column is None else _read_only(column)
+
+    @property
+    def ignore(self) -> Mask:
+        return _read_only(self._rows.attributes.get("ignore", np.zeros(len(self), dtype=np.bool_)))
+
+
+def _read_only(array: _Array) -> _Array:
+    view = array.view()
+    view.flags.writeable = False
+    return view

@@ -1,0 +1,123 @@
+"""The validated columns of one side of one sequence, in frame order."""
+
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from trackscore.arrays import Floats, Index, Ints, Mask
+from trackscore.errors import InputError
+from trackscore.tracks import _rows
+from trackscore.tracks.geometry import Boxes, Geometry
+from trackscore.tracks.names import Names
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where rows came from, for messages, and what came with them."""
+
+    name: str
+    unit: str = "row"  # what `Rows.place` counts
+    format: str = "memory"
+    length: int | None = None  # in frames
+    frame_rate: float | None = None
+    image_size: tuple[float, float] | None = None
+    duplicates_dropped: int = 0
+    # For rows gathered from many places: `Rows.place` then indexes this.
+    places: tuple[str, ...] = field(default=(), repr=False)
+
+    def at(self, *places: int) -> str:
+        """
+        >>> Origin("gt.txt", "line").at(3, 9)
+        'gt.txt, lines 3 and 9'
+        """
+        if self.places:
+            return f"{self.name}, {' and '.join(dict.fromkeys(self.places[place] for place in places))}"
+        return f"{self.name}, {self.unit}{'s' * (len(places) > 1)} {' and '.join(map(str, places))}"
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Columns of equal length. Within a frame rows keep the order they were given in, which settles ties."""
+
+    frame: Ints
+    ids: Names  # code -1 is an untracked row
+    geometry: Geometry
+    place: Index  # each row's line or row number in its origin
+    origin: Origin
+    score: Floats | None = None  # NaN where unknown; in ground truth, the flag
+    labels: Names | None = None
+    attributes: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # "visibility", "ignore"
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    @property
+    def boxes(self) -> Boxes:
+        if not isinstance(self.geometry, Boxes):
+            raise InputError(f"{self.origin.name} holds no boxes.")
+        return self.geometry
+
+    def take(self, rows: Ints) -> Self:
+        return replace(
+            self,
+            frame=self.frame.take(rows),
+            ids=self.ids.take(rows),
+            geometry=self.geometry.take(rows),
+            place=self.place.take(rows),
+            score=None if self.score is None else self.score.take(rows),
+            labels=None if self.labels is None else self.labels.take(rows),
+            attributes={name: column.take(rows) for name, column in self.attributes.items()},
+        )
+
+    def where(self, keep: Mask) -> Self:
+        return self if keep.all() else self.take(np.flatnonzero(keep))
+
+    def frames(self) -> Ints:
+        """The frames that hold a row."""
+        if not len(self):
+            return self.frame
+        return self.frame[np.concatenate([[0], np.flatnonzero(self.frame[1:] != self.frame[:-1]) + 1])]
+
+    def starts(self, frames: Ints) -> Index:
+        """The first row of each of these frames, which include all of ours; then the number of rows."""
+        return np.append(np.searchsorted(self.frame, frames), len(self)).astype(np.int32)
+
+    def at(self, *rows: int) -> str:
+        """The place of some rows, to begin a message with."""
+        return self.origin.at(*(int(self.place[row]) for row in rows))
+
+    def digest(self) -> str:
+        """A checksum of the content, whatever the order of the rows or the way they were written."""
+        state = np.zeros(len(self), dtype=np.uint64)
+        columns = [self.frame, _name_hashes(self.ids), *self.geometry.numbers()]
+        for column in columns if len(self) else ():
+            _rows.stir(state, column.reshape(len(self), -1).view(np.uint64))
+        # A column that says nothing must hash like an absent one, so these only add where they speak.
+        total = int(state.sum())
+        for salt, says in enumerate(self._remarks()):
+            total += int(np.dot(state >> np.uint64(salt + 1), says.astype(np.uint64, copy=False)))
+        return f"{total % 2**64:016x}"
+
+    def _remarks(self) -> list[NDArray[Any]]:
+        silent = np.zeros(len(self), dtype=np.uint64)
+        visibility = self.attributes.get("visibility")
+        return [
+            silent if self.score is None else self.score == 0,
+            self.attributes.get("ignore", silent),
+            silent if self.labels is None else _name_hashes(self.labels, usual="1"),
+            silent if visibility is None else np.where(visibility < 1, visibility + 1, 0.0).view(np.uint64),
+        ]
+
+
+def first_repeat(frame: Ints, ids: Names) -> tuple[int, int] | None:
+    """The first two rows that share a frame and an id, given sorted frames."""
+    return _rows.first_repeat(frame, ids.codes, len(ids.values))
+
+
+def _name_hashes(names: Names, usual: str | None = None) -> NDArray[np.uint64]:
+    hashes = [0 if text == usual else zlib.crc32(text.encode(errors="replace")) + 1 for text in names.texts()]
+    return np.array([*hashes, 0], dtype=np.uint64).take(names.codes)

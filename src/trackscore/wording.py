@@ -1,0 +1,56 @@
+"""Phrases that messages share."""
+
+import re
+from collections.abc import Iterable
+
+_LONGEST_QUOTE = 60
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """
+    >>> counted(1, "row"), counted(1200, "switch", "switches")
+    ('1 row', '1,200 switches')
+    """
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[object], most: int = 6, last: str = "and") -> str:
+    """
+    >>> listed("abc"), listed(range(9), most=2)
+    ('a, b and c', '0, 1 and 7 more')
+    """
+    words = [str(item) for item in items]
+    if len(words) > most + 1:
+        words[most:] = [f"{len(words) - most} more"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def quoted(value: object) -> str:
+    """A user's value, cut short so that one huge cell cannot flood a message."""
+    text = str(value)
+    return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "...")
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """The nearest choice to a misspelt word, or else all of them.
+
+    >>> suggestion("hota", ["HOTA", "MOTA"])
+    'Did you mean HOTA?'
+    """
+    from difflib import get_close_matches
+
+    by_lower = {choice.lower(): choice for choice in choices}
+    close = get_close_matches(word.lower(), by_lower, n=1, cutoff=0.8)
+    if close:
+        return f"Did you mean {by_lower[close[0]]}?"
+    return f"Choose from {listed(by_lower.values(), most=60, last='or')}."
+
+
+def natural_key(name: str) -> list[tuple[int, str]]:
+    """Sort names as people do.
+
+    >>> sorted(["cam10", "cam2"], key=natural_key)
+    ['cam2', 'cam10']
+    """
+    parts = re.split(r"([0-9]+)", name)
+    return [(len(p.lstrip("0")), p.lstrip("0")) if i % 2 else (0, p) for i, p in enumerate(parts)]
