@@ -62,7 +62,9 @@ def mot_metrics(seq: MOTSequence, threshold: float = 0.5) -> dict[str, Any]:
     return _score(seq, Hota(), Clear(threshold), Identity(threshold))
 
 
-def combine_sequences(results: Iterable[Mapping[str, Any]] | Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+def combine_sequences(
+    results: Iterable[Mapping[str, Any]] | Mapping[str, Mapping[str, Any]],
+) -> dict[str, Any]:
     """Pool the results of several sequences, as TrackEval's COMBINED_SEQ does.
 
     >>> hit, miss = MOTSequence([[1]], [[7]], [[[1.0]]]), MOTSequence([[1, 2, 3]], [[]], [[]])

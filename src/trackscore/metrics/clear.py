@@ -79,7 +79,10 @@ class Clear(ArrayFamily[ClearCounts]):
         matches = clear_matches(graph, self.threshold, sequence.timeline.resets)
         present = graph.gt.lengths > 0
         tracked = matches.per_object[present] / graph.gt.lengths[present]
-        mostly_tracked, mostly_lost = int((tracked > _MOSTLY_TRACKED).sum()), int((tracked < _MOSTLY_LOST).sum())
+        mostly_tracked, mostly_lost = (
+            int((tracked > _MOSTLY_TRACKED).sum()),
+            int((tracked < _MOSTLY_LOST).sum()),
+        )
         tp = int(matches.per_object.sum())
         return ClearCounts(
             CLR_TP=tp,

@@ -126,7 +126,9 @@ class _Columns:
             raise InputError(f"{self.origin.name}: {layout} must have shape {shape}, but has {array.shape}.")
         values = self._floats(array.reshape(shape), "a box")
         if len(values) and not -limits.COORDINATE <= values.min() <= values.max() <= limits.COORDINATE:
-            self._refuse(~np.isfinite(values).all(axis=1), values, "a box must be finite, not NaN or infinite")
+            self._refuse(
+                ~np.isfinite(values).all(axis=1), values, "a box must be finite, not NaN or infinite"
+            )
             too_far = (np.abs(values) > limits.COORDINATE).any(axis=1)
             self._refuse(too_far, values, f"a box must lie within ±{limits.COORDINATE:g}")
         return values
@@ -142,7 +144,9 @@ class _Columns:
 
     def _floats(self, given: NDArray[Any], name: str) -> Floats:
         if given.dtype.kind not in "biuf":
-            converted = self._each(given, lambda row: np.array(row, dtype=np.float64), f"{name} must be numeric")
+            converted = self._each(
+                given, lambda row: np.array(row, dtype=np.float64), f"{name} must be numeric"
+            )
             given = np.reshape(converted, given.shape)
         return np.array(given, dtype=np.float64, order="C")
 

@@ -37,7 +37,9 @@ def settle_duplicates(rows: Rows, duplicates: Duplicates) -> Rows:
 
 def _surplus(rows: Rows, identities: Names, by_score: bool = True) -> Ints:
     """The tracked rows beaten by another of their frame and id: by score, and then by coming first."""
-    score = np.nan_to_num(rows.score, nan=-np.inf) if by_score and rows.score is not None else np.zeros(len(rows))
+    score = (
+        np.nan_to_num(rows.score, nan=-np.inf) if by_score and rows.score is not None else np.zeros(len(rows))
+    )
     order = np.lexsort((-score, identities.codes, rows.frame))
     frame, code = rows.frame[order], identities.codes[order]
     return order[1:][(frame[1:] == frame[:-1]) & (code[1:] == code[:-1]) & (code[1:] >= 0)]

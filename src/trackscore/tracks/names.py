@@ -102,7 +102,9 @@ class Names:
     def within(self, groups: "Names") -> Self:
         """Names that differ between groups, such as ids that restart in each class: "car:1"."""
         stride = len(self.values)
-        paired = Names.of(np.where(self.codes < 0, -1, (groups.codes.astype(np.int64) + 1) * stride + self.codes))
+        paired = Names.of(
+            np.where(self.codes < 0, -1, (groups.codes.astype(np.int64) + 1) * stride + self.codes)
+        )
         group_texts, texts = ["-1", *groups.texts()], self.texts()
         joined = [f"{group_texts[pair // stride]}:{texts[pair % stride]}" for pair in paired.values.tolist()]
         return type(self)(paired.codes, np.array(joined, dtype=object))
