@@ -1,0 +1,64 @@
+# Each target sets up what it needs in a local virtual environment.
+#   make test PYTHON=python3.13 VENV=.venv-3.13      another Python, beside the first
+#   make test ARGS="-k hota"                         arguments for pytest, or for the benchmark
+
+PYTHON ?= python3
+VENV ?= .venv
+
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+KERNELS := $(shell find src -name '*.pyx' -o -name '*.pxd')
+# An empty file here records when each set-up step last ran.
+DONE := $(VENV)/.done
+
+.PHONY: demo test lint benchmark clean same-python
+
+demo: $(DONE)/package
+	$(BIN)/trackscore eval examples/two-players/gt.txt examples/two-players/tracker.txt
+
+test: $(DONE)/package $(DONE)/group-test
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: $(DONE)/package $(DONE)/group-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/cython-lint $(KERNELS)
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmark: $(DONE)/package $(DONE)/group-benchmark
+	@$(BIN)/python -m benchmarks $(ARGS)
+
+clean:
+	rm -rf $(VENV) build dist src/*.egg-info
+	find src \( -name '*.so' -o -name '*.pyd' \) -delete
+
+# Cython does not notice new directives in setup.py, so its output is thrown away then.
+$(DONE)/package: pyproject.toml setup.py $(KERNELS) | $(DONE)/pip
+	$(if $(filter setup.py,$?),@rm -rf build/cython)
+	@echo "Installing trackscore in $(VENV) and compiling its kernels." >&2
+	@$(INSTALL) --editable .
+	@touch $@
+
+# After the package, because two pips at once under `make -j` would corrupt the environment.
+$(DONE)/group-%: pyproject.toml | $(DONE)/package
+	@echo "Installing the $* tools in $(VENV)." >&2
+	@$(INSTALL) --group $*
+	@touch $@
+
+# pip reads dependency groups from 25.1 on. Testing for pip also catches an environment left half made.
+$(DONE)/pip: | same-python
+	@test -x $(BIN)/pip || { \
+		$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+			echo "trackscore needs Python 3.11 or later, and $(PYTHON) is $$($(PYTHON) -V 2>&1 | grep '^Python' || echo missing)." >&2; \
+			echo "Name another, as in: make $(MAKECMDGOALS) PYTHON=python3.12" >&2; exit 1; }; \
+		$(PYTHON) -m venv $(VENV); }
+	@$(INSTALL) 'pip>=25.1'
+	@mkdir -p $(DONE) && touch $@
+
+# An environment that exists is never replaced unasked, so a different PYTHON would otherwise be ignored.
+same-python:
+ifeq ($(origin PYTHON),command line)
+	@test ! -x $(BIN)/pip || test "$$($(BIN)/python -V)" = "$$($(PYTHON) -V 2>&1)" || { \
+		echo "$(VENV) holds $$($(BIN)/python -V), not $(PYTHON). Run 'make clean', or add VENV=.venv-other." >&2; exit 1; }
+endif
