@@ -19,12 +19,13 @@ demo: $(DONE)/package
 test: $(DONE)/package $(DONE)/group-test
 	$(BIN)/python -m pytest $(ARGS)
 
+# cython-lint looks for pycodestyle on the PATH.
 lint: $(DONE)/package $(DONE)/group-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(KERNELS)
+	PATH="$(BIN):$$PATH" $(BIN)/cython-lint $(KERNELS)
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 benchmark: $(DONE)/package $(DONE)/group-benchmark
 	@$(BIN)/python -m benchmarks $(ARGS)
