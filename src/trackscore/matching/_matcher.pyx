@@ -3,7 +3,9 @@
 import numpy as np
 
 cimport cython
-from libc.float cimport DBL_MIN
+
+# Even a subnormal weight changes the column that SciPy gives its row, and so how later ties fall.
+cdef double LEAST_POSITIVE = np.finfo(np.float64).smallest_subnormal
 
 
 def match_steps(row_starts, col_starts, indptr, cols, const double[::1] weight, double floor,
@@ -44,7 +46,7 @@ cdef class Matcher(Scratch):
         cdef const int32_t* indptr = &self.indptr[self.row_starts[step]]
         cdef const int32_t* cols = &self.cols[0]
         cdef int32_t first_col = self.col_starts[step], size = 0, row, edge
-        floor = max(floor, DBL_MIN)
+        floor = max(floor, LEAST_POSITIVE)
         problem.n_rows = self.row_starts[step + 1] - self.row_starts[step]
         problem.n_cols = self.col_starts[step + 1] - first_col
         for row in range(problem.n_rows):
