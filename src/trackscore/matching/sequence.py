@@ -26,6 +26,7 @@ class MOTSequence:
 
     `gt_ids[t]` and `pred_ids[t]` are integer arrays without repeats, and `similarity[t]` is their
     (n_gt, n_pred) matrix in [0, 1]. `resets` lists the timesteps at which a new video starts.
+    A similarity that is negative by a rounding error counts as 0.
 
     >>> seq = MOTSequence([[1], [1]], [[7], []], [[[0.9]], []])
     >>> len(seq), seq.similarity[1].shape
@@ -44,21 +45,13 @@ class MOTSequence:
         similarity: Iterable[ArrayLike],
         resets: Iterable[int] = (),
     ) -> None:
-        gt = [_ids(ids, "gt_ids", step) for step, ids in enumerate(gt_ids)]
-        pred = [_ids(ids, "pred_ids", step) for step, ids in enumerate(pred_ids)]
-        given = list(similarity)
-        if not len(gt) == len(pred) == len(given):
-            raise InputError(
-                f"timestep {min(len(gt), len(pred), len(given))}: gt_ids, pred_ids and similarity must have "
-                f"the same length, not {len(gt)}, {len(pred)} and {len(given)}."
-            )
-        matrices = [_matrix(given[t], (len(gt[t]), len(pred[t])), t) for t in range(len(given))]
+        gt, pred, matrices = _timesteps(gt_ids, pred_ids, similarity)
         object.__setattr__(self, "gt_ids", gt)
         object.__setattr__(self, "pred_ids", pred)
         object.__setattr__(self, "similarity", matrices)
         object.__setattr__(self, "resets", _resets(resets, len(gt)))
         # Building the graph is what checks the values, in a few passes over the whole sequence.
-        prepare(self)
+        _prepared(gt, pred, matrices, self.resets)
 
     def __len__(self) -> int:
         return len(self.gt_ids)
@@ -80,10 +73,30 @@ def relabel_contiguous(seq: MOTSequence) -> MOTSequence:
 
 def prepare(seq: MOTSequence) -> Prepared:
     """The sparse form of the arrays as they are now; callers may have edited them."""
-    gt_rows, gt = _side(seq.gt_ids, "gt_ids")
-    pred_rows, pred = _side(seq.pred_ids, "pred_ids")
-    timeline = Timeline(np.arange(len(seq)), len(seq), resets=seq.resets)
-    return Prepared(Graph(gt, pred, _edges(seq.similarity, gt, pred)), timeline, gt_rows, pred_rows)
+    return _prepared(*_timesteps(seq.gt_ids, seq.pred_ids, seq.similarity), _resets(seq.resets, len(seq)))
+
+
+def _prepared(
+    gt_ids: list[Ints], pred_ids: list[Ints], matrices: list[Floats], resets: tuple[int, ...]
+) -> Prepared:
+    gt_rows, gt = _side(gt_ids, "gt_ids")
+    pred_rows, pred = _side(pred_ids, "pred_ids")
+    timeline = Timeline(np.arange(len(matrices)), len(matrices), resets=resets)
+    return Prepared(Graph(gt, pred, _edges(matrices, gt, pred)), timeline, gt_rows, pred_rows)
+
+
+def _timesteps(
+    gt_ids: Iterable[ArrayLike], pred_ids: Iterable[ArrayLike], similarity: Iterable[ArrayLike]
+) -> tuple[list[Ints], list[Ints], list[Floats]]:
+    gt = [_ids(ids, "gt_ids", step) for step, ids in enumerate(gt_ids)]
+    pred = [_ids(ids, "pred_ids", step) for step, ids in enumerate(pred_ids)]
+    given = list(similarity)
+    if not len(gt) == len(pred) == len(given):
+        raise InputError(
+            f"timestep {min(len(gt), len(pred), len(given))}: gt_ids, pred_ids and similarity must have "
+            f"the same length, not {len(gt)}, {len(pred)} and {len(given)}."
+        )
+    return gt, pred, [_matrix(given[t], (len(gt[t]), len(pred[t])), t) for t in range(len(given))]
 
 
 def _ids(given: ArrayLike, name: str, step: int) -> Ints:
@@ -135,8 +148,6 @@ def _edges(matrices: list[Floats], gt: Side, pred: Side) -> Edges:
     widths = np.diff(pred.starts)[row_step]
     row_offsets = np.concatenate([[0], np.cumsum(widths, dtype=np.int64)])
     flat = np.concatenate([np.empty(0), *(matrix.ravel() for matrix in matrices)])
-    if len(flat) != row_offsets[-1]:
-        raise InputError("The ids or similarities changed shape; build a new MOTSequence from them.")
     if flat.size and not -_ROUNDING <= flat.min() <= flat.max() <= 1 + _ROUNDING:
         bad = np.flatnonzero(~((flat >= -_ROUNDING) & (flat <= 1 + _ROUNDING)))[0]
         step = row_step[np.searchsorted(row_offsets, bad, side="right") - 1]
