@@ -16,7 +16,7 @@ from trackscore.metrics.identity import Identity
 
 
 class _Fields(dict[str, Any]):
-    """A dict that remembers its alphas, since two grids of one length cannot be told apart by their fields."""
+    """A dict that remembers its alphas, since fields cannot tell two grids of one length apart."""
 
     alphas: tuple[float, ...] | None = None
 
@@ -45,7 +45,7 @@ def hota_metrics(seq: MOTSequence, alphas: ArrayLike = HOTA_ALPHAS) -> dict[str,
     >>> hota_metrics(MOTSequence([[1]], [[7]], [[[0.6]]]), alphas=[0.5, 0.75])["HOTA"]
     array([1., 0.])
     """
-    grid = np.atleast_1d(alphas)
+    grid = np.atleast_1d(np.asarray(alphas, dtype=object))
     if grid.ndim != 1 or not len(grid):
         raise InputError("alphas must be a list of at least one number.")
     return _score(seq, Hota(tuple(_fraction(alpha, "each alpha") for alpha in grid.tolist())))

@@ -114,7 +114,7 @@ class Hota(ArrayFamily[HotaCounts]):
         }
 
     def restore(self, fields: Mapping[str, Any]) -> HotaCounts:
-        tp, fn, fp = (np.asarray(fields[name], dtype=np.int64) for name in ("HOTA_TP", "HOTA_FN", "HOTA_FP"))
+        tp, fn, fp = (np.array(fields[name], dtype=np.int64) for name in ("HOTA_TP", "HOTA_FN", "HOTA_FP"))
         return HotaCounts(tp, fn, fp, *(tp * fields[name] for name in ("AssA", "AssRe", "AssPr", "LocA")))
 
 
