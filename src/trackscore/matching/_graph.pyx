@@ -27,7 +27,8 @@ def restrict(const int32_t[::1] indptr, const int32_t[::1] cols, const double[::
 
 
 def group_by_tracks(const int32_t[::1] indptr, const int32_t[::1] cols, const int32_t[::1] gt_track,
-                    const int32_t[::1] pred_track, const int32_t[::1] gt_track_starts, Py_ssize_t n_pred_tracks):
+                    const int32_t[::1] pred_track, const int32_t[::1] gt_track_starts,
+                    Py_ssize_t n_pred_tracks):
     """Number the (truth, prediction) pairs of tracks that share an edge, in order of the truth's track.
 
     Returns each edge's pair, each ground-truth track's first pair, and each pair's predicted track.

@@ -17,7 +17,7 @@ def matching_weights(graph, pairs):
     cdef double[::1] weight = result, alignment = np.zeros(len(pairs)), col_sum = np.zeros(len(graph.pred))
     cdef Py_ssize_t step, pair
     cdef int32_t row, edge, first_edge, end_edge, first_col, width
-    cdef double row_sum, either
+    cdef double row_sum, either, both_lengths
     with nogil:
         for step in range(gt_starts.shape[0] - 1):
             first_col, width = pred_starts[step], pred_starts[step + 1] - pred_starts[step]
@@ -39,7 +39,8 @@ def matching_weights(graph, pairs):
                     if either > DBL_EPSILON:
                         alignment[pair_of[edge]] += similarity[edge] / either
         for pair in range(alignment.shape[0]):
-            alignment[pair] /= <double>(gt_lengths[pair_gt[pair]] + pred_lengths[pair_pred[pair]]) - alignment[pair]
+            both_lengths = gt_lengths[pair_gt[pair]] + pred_lengths[pair_pred[pair]]
+            alignment[pair] /= both_lengths - alignment[pair]
         for edge in range(weight.shape[0]):
             weight[edge] = alignment[pair_of[edge]] * similarity[edge]
     return result

@@ -1,4 +1,4 @@
-"""What every metric family is made of: declared fields, counts that add, and the way from one to the other."""
+"""What a metric family is made of: declared fields, counts that add, and the way from one to the other."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping

@@ -13,7 +13,8 @@ def box_iou(gt: Rows, gt_starts: Index, pred: Rows, pred_starts: Index) -> Edges
     found = overlaps(gt.boxes.corners, gt_starts, pred.boxes.corners, pred_starts, limits.OVERLAPPING_PAIRS)
     if found is None:
         raise InputError(
-            f"{pred.origin.name}: the boxes overlap those of {gt.origin.name} in more pairs than the limit of "
-            f"{limits.OVERLAPPING_PAIRS:,}. Check the box format, or score fewer with --frames or --min-score."
+            f"{pred.origin.name}: the boxes overlap those of {gt.origin.name} in more pairs than "
+            f"the limit of {limits.OVERLAPPING_PAIRS:,}. "
+            "Check the box format, or score fewer with --frames or --min-score."
         )
     return Edges(*found)
