@@ -57,6 +57,9 @@ class Graph:
     gt: Side
     pred: Side
     edges: Edges
+    # Whether TrackEval would hold the dense matrices column by column, for all timesteps or for each.
+    # That changes how their sums round, and so how HOTA's ties fall.
+    column_major: bool | Mask = False
     memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     def with_pred_tracks(self, track: Index, n_tracks: int) -> "Graph":

@@ -82,7 +82,8 @@ def _prepared(
     gt_rows, gt = _side(gt_ids, "gt_ids")
     pred_rows, pred = _side(pred_ids, "pred_ids")
     timeline = Timeline(np.arange(len(matrices)), len(matrices), resets=resets)
-    return Prepared(Graph(gt, pred, _edges(matrices, gt, pred)), timeline, gt_rows, pred_rows)
+    column_major = np.array([0 < abs(m.strides[0]) < abs(m.strides[1]) for m in matrices], dtype=np.bool_)
+    return Prepared(Graph(gt, pred, _edges(matrices, gt, pred), column_major), timeline, gt_rows, pred_rows)
 
 
 def _timesteps(

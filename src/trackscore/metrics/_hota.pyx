@@ -3,7 +3,7 @@
 import numpy as np
 
 from libc.float cimport DBL_EPSILON
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
 
 
 def matching_weights(graph, pairs):
@@ -13,27 +13,38 @@ def matching_weights(graph, pairs):
     cdef const double[::1] similarity = graph.edges.similarity
     cdef const int64_t[::1] gt_lengths = graph.gt.lengths, pred_lengths = graph.pred.lengths
     cdef const int32_t[::1] pair_of = pairs.of_edge, pair_gt = pairs.gt, pair_pred = pairs.pred
+    cdef const uint8_t[::1] column_major = np.full(gt_starts.shape[0] - 1, graph.column_major, dtype=np.uint8)
     result = np.empty(cols.shape[0])
     cdef double[::1] weight = result, alignment = np.zeros(len(pairs)), col_sum = np.zeros(len(graph.pred))
+    cdef int32_t[::1] spare_rows = np.empty(cols.shape[0], dtype=np.int32)
+    cdef int32_t[::1] spare_ends = np.empty(len(graph.pred) + 1, dtype=np.int32)
     cdef Py_ssize_t step, pair
-    cdef int32_t row, edge, first_edge, end_edge, first_col, width
+    cdef int32_t row, edge, first_edge, end_edge, first_row, first_col, height, width
     cdef double row_sum, either, both_lengths
+    cdef bint downwards
     with nogil:
         for step in range(gt_starts.shape[0] - 1):
+            first_row, height = gt_starts[step], gt_starts[step + 1] - gt_starts[step]
             first_col, width = pred_starts[step], pred_starts[step + 1] - pred_starts[step]
-            first_edge, end_edge = indptr[gt_starts[step]], indptr[gt_starts[step + 1]]
-            if width == 1:
-                col_sum[first_col] = lone_column_sum(
-                    &indptr[0], &similarity[0], gt_starts[step], gt_starts[step + 1] - gt_starts[step]
-                )
+            # NumPy sums pairwise along the axis that runs through memory, and in order along the other.
+            downwards = width == 1 or (column_major[step] and height > 1)
+            if downwards:
+                # The weights are written last, so until then their room is spare.
+                numpy_column_sums(&indptr[first_row], &cols[0], &similarity[0], height, first_col, width,
+                                  &spare_ends[0], &spare_rows[0], &weight[0], &col_sum[first_col])
             else:
-                for edge in range(first_edge, end_edge):
+                for edge in range(indptr[first_row], indptr[first_row + height]):
                     col_sum[cols[edge]] += similarity[edge]
-            for row in range(gt_starts[step], gt_starts[step + 1]):
+            for row in range(first_row, first_row + height):
                 first_edge, end_edge = indptr[row], indptr[row + 1]
-                row_sum = numpy_sum(
-                    &cols[first_edge], &similarity[first_edge], end_edge - first_edge, first_col, width
-                )
+                if downwards:
+                    row_sum = 0
+                    for edge in range(first_edge, end_edge):
+                        row_sum += similarity[edge]
+                else:
+                    row_sum = numpy_sum(
+                        &cols[first_edge], &similarity[first_edge], end_edge - first_edge, first_col, width
+                    )
                 for edge in range(first_edge, end_edge):
                     either = col_sum[cols[edge]] + row_sum - similarity[edge]
                     if either > DBL_EPSILON:
@@ -75,18 +86,25 @@ cdef double numpy_sum(const int32_t* position, const double* value, int32_t n, i
     return total
 
 
-cdef double lone_column_sum(const int32_t* indptr, const double* value, int32_t start,
-                            int32_t length) noexcept nogil:
-    """A matrix of one column is contiguous, so NumPy sums that column as it would a row."""
-    cdef int32_t rows[128]
-    cdef int32_t row, n = 0, half = length // 2 - length // 2 % 8
-    if length > 128:
-        return (lone_column_sum(indptr, value, start, half)
-                + lone_column_sum(indptr, value, start + half, length - half))
-    for row in range(start, start + length):
-        rows[n] = row
-        n += indptr[row + 1] - indptr[row]
-    return numpy_sum(rows, value + indptr[start], n, start, length)
+cdef void numpy_column_sums(const int32_t* indptr, const int32_t* cols, const double* similarity,
+                            int32_t height, int32_t first_col, int32_t width,
+                            int32_t* ends, int32_t* rows, double* values, double* sums) noexcept nogil:
+    """`numpy_sum` down each column of one timestep, once sorted by column into `rows` and `values`."""
+    cdef int32_t row, col, edge, start = 0
+    for col in range(width + 1):
+        ends[col] = 0
+    for edge in range(indptr[0], indptr[height]):
+        ends[cols[edge] - first_col + 1] += 1
+    for col in range(width):
+        ends[col + 1] += ends[col]
+    for row in range(height):
+        for edge in range(indptr[row], indptr[row + 1]):
+            col = cols[edge] - first_col
+            rows[ends[col]], values[ends[col]] = row, similarity[edge]
+            ends[col] += 1
+    for col in range(width):
+        sums[col] = numpy_sum(rows + start, values + start, ends[col] - start, 0, height)
+        start = ends[col]
 
 
 def tally(const int32_t[::1] chosen, const double[::1] similarity, const int32_t[::1] pair_of,
