@@ -23,6 +23,10 @@ class InputWarning:
     tracker: str | None = None
     sequence: str | None = None
 
+    def __str__(self) -> str:
+        where = ", ".join(name for name in (self.tracker, self.sequence) if name is not None)
+        return f"[{self.code}] {where}{': ' if where else ''}{self.message}"
+
     def __getitem__(self, key: str) -> str | None:
         """Read it as in the JSON form: `warning["code"]`."""
         return asdict(self)[key]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 _LONGEST_QUOTE = 60
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
@@ -54,3 +55,29 @@ def natural_key(name: str) -> list[tuple[int, str]]:
     """
     parts = re.split(r"([0-9]+)", name)
     return [(len(p.lstrip("0")), p.lstrip("0")) if i % 2 else (0, p) for i, p in enumerate(parts)]
+
+
+def exact(number: float) -> str:
+    """The fewest digits that read back as the same number.
+
+    >>> exact(0.5), exact(1920.0)
+    ('0.5', '1920')
+    """
+    return repr(float(number)).removesuffix(".0")
+
+
+def flag(option: str) -> str:
+    """
+    >>> flag("min_score")
+    '--min-score'
+    """
+    return "--" + option.replace("_", "-")
+
+
+def printable(text: str) -> str:
+    r"""Text that cannot move a terminal's cursor, break a line or reorder what is shown.
+
+    >>> print(printable("a\x1b[2Jb\n"))
+    a\x1b[2Jb\n
+    """
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)

@@ -1,5 +1,8 @@
 """`Tracks`, the public face of one side of one sequence."""
 
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -54,8 +57,6 @@ class Tracks:
         given = [pair for pair in zip(LAYOUTS, (xywh, xyxy, cxcywh), strict=True) if pair[1] is not None]
         if len(given) != 1:
             raise InputError("Tracks: give the boxes as exactly one of xywh=, xyxy= and cxcywh=.")
-        if duplicates not in DUPLICATES:
-            raise InputError(f"Tracks: duplicates must be 'error' or 'keep-best', not {duplicates!r}.")
         layout, boxes = given[0]
         assert boxes is not None
         self._rows = build_rows(
@@ -68,8 +69,48 @@ class Tracks:
             label=label,
             visibility=visibility,
             ignore=ignore,
-            duplicates=duplicates,
+            duplicates=_checked(duplicates),
         )
+
+    @classmethod
+    def from_table(
+        cls, table: Any, *, columns: str | Mapping[str, str] | None = None, duplicates: Duplicates = "error"
+    ) -> Self:
+        """From a pandas or Polars frame, a dict of columns, a list of dicts, or rows in MOTChallenge's order.
+
+        Columns are found by their usual names; `columns={"frame": "t"}` names the others.
+
+        >>> Tracks.from_table({"frame": [1], "track_id": [7], "x1": [0], "y1": [0], "x2": [4], "y2": [8]}).xywh
+        array([[0., 0., 4., 8.]])
+        """
+        from trackscore.formats.memory import read_one_table
+
+        return cls._of(read_one_table(table, columns, _checked(duplicates)))
+
+    @classmethod
+    def from_frames(
+        cls, frames: Iterable[Any] | Mapping[int, Any], *, start: int = 1, duplicates: Duplicates = "error"
+    ) -> Self:
+        """From supervision `Detections` or Ultralytics `Results`, one for each frame; None is an empty frame.
+
+        Frames are numbered from `start`, or by the keys of a dict. Boxes without ids are untracked.
+        """
+        from trackscore.formats.frames import read_frames
+
+        return cls._of(read_frames(frames, start, _checked(duplicates)))
+
+    def to_mot(self, path: str | os.PathLike[str] | None = None) -> str:
+        """The rows as MOTChallenge text, which is also written to `path` if one is given.
+
+        >>> Tracks(frame=[1], id=[7], xyxy=[[0, 0, 4, 8.5]]).to_mot()
+        '1,7,0,0,4,8.5,1,-1,-1,-1\\n'
+        """
+        from trackscore.formats.writing import mot_text, write_atomically
+
+        text = mot_text(self._rows)
+        if path is not None:
+            write_atomically(Path(path), text)
+        return text
 
     @classmethod
     def _of(cls, rows: Rows) -> Self:
@@ -118,6 +159,12 @@ class Tracks:
     @property
     def ignore(self) -> Mask:
         return _read_only(self._rows.attributes.get("ignore", np.zeros(len(self), dtype=np.bool_)))
+
+
+def _checked(duplicates: Duplicates) -> Duplicates:
+    if duplicates not in DUPLICATES:
+        raise InputError(f"Tracks: duplicates must be 'error' or 'keep-best', not {duplicates!r}.")
+    return duplicates
 
 
 def _read_only(array: _Array) -> _Array:

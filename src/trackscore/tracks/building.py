@@ -35,7 +35,7 @@ def build_rows(
 
     `ids=None` makes every row untracked. `place` gives each row's line; by default rows count from 0.
     """
-    given = _array(frame, "frame", origin, exact=True)
+    given = as_array(frame, "frame", origin, exact=True)
     if given.ndim != 1:
         raise InputError(f"{origin.name}: frame must have one value per row, but has shape {given.shape}.")
     limits.refuse_past(limits.ROWS, len(given), "rows", origin.name)
@@ -73,7 +73,7 @@ def _in_frame_order(rows: Rows) -> Rows:
     return rows.take(np.argsort(elapsed.astype(np.uint16) if elapsed.max() < 2**16 else frame, kind="stable"))
 
 
-def _array(given: ArrayLike, name: str, origin: Origin, exact: bool = False) -> NDArray[Any]:
+def as_array(given: ArrayLike, name: str, origin: Origin, exact: bool = False) -> NDArray[Any]:
     try:
         array = np.asarray(given)
         # A list that mixes huge integers with other numbers would be rounded to floats.
@@ -121,7 +121,7 @@ class _Columns:
         return values == 1
 
     def boxes(self, given: ArrayLike, layout: Layout) -> Floats:
-        array, shape = _array(given, layout, self.origin), (len(self.place), 4)
+        array, shape = as_array(given, layout, self.origin), (len(self.place), 4)
         if array.shape != shape and (array.size or shape[0]):
             raise InputError(f"{self.origin.name}: {layout} must have shape {shape}, but has {array.shape}.")
         values = self._floats(array.reshape(shape), "a box")
@@ -134,7 +134,7 @@ class _Columns:
         return values
 
     def _column(self, given: ArrayLike, name: str, exact: bool = False) -> NDArray[Any]:
-        column = _array(given, name, self.origin, exact)
+        column = as_array(given, name, self.origin, exact)
         if column.shape != self.place.shape:
             raise InputError(
                 f"{self.origin.name}: {name} must have one value for each of the {len(self.place):,} rows, "

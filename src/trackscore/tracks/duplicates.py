@@ -32,7 +32,8 @@ def settle_duplicates(rows: Rows, duplicates: Duplicates) -> Rows:
             "--duplicates keep-best keeps the one with the highest score."
         )
     kept = rows.take(np.delete(np.arange(len(rows)), surplus))
-    return replace(kept, origin=replace(rows.origin, duplicates_dropped=len(surplus)))
+    skipped = (*rows.origin.skipped, ("duplicate", len(surplus)))
+    return replace(kept, origin=replace(rows.origin, skipped=skipped))
 
 
 def _surplus(rows: Rows, identities: Names, by_score: bool = True) -> Ints:

@@ -25,7 +25,9 @@ class Origin:
     length: int | None = None  # in frames
     frame_rate: float | None = None
     image_size: tuple[float, float] | None = None
-    duplicates_dropped: int = 0
+    title: str = ""  # the sequence's own name for itself
+    normalised: bool = False  # the boxes are fractions of the image
+    skipped: tuple[tuple[str, int], ...] = ()  # rows that were not read: the reason, and how many
     # For rows gathered from many places: `Rows.place` then indexes this.
     places: tuple[str, ...] = field(default=(), repr=False)
 

@@ -1,0 +1,1 @@
+"""Why an input looks wrong. Checks only report; nothing is ever repaired."""

@@ -1,0 +1,159 @@
+"""Do the four numbers of a box mean what we take them to mean, and in the same units on both sides?"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import numpy as np
+
+from trackscore.arrays import Floats
+from trackscore.checks.finding import Finding
+from trackscore.checks.sample import Sample
+from trackscore.protocols.placing import scaled
+from trackscore.protocols.protocol import Protocol
+from trackscore.tracks.geometry import LAYOUTS, Boxes, Layout
+from trackscore.tracks.rows import Rows
+from trackscore.wording import exact
+
+_GOOD_FIT = 0.6  # mean best IoU, above which nothing is tried
+_CLEARLY_BETTER = 1.25
+_LEAST_FIT = 0.3
+_LEAST_GAIN = 0.02
+_SNAP = 0.006  # how far an estimated factor may lie from a round one
+_MEANING = {"xyxy": "left, top, right and bottom", "cxcywh": "a centre, a width and a height"}
+
+
+@dataclass(frozen=True)
+class _Guess:
+    fit: float
+    gt_layout: Layout | None = None
+    pred_layout: Layout | None = None
+    factors: tuple[float, float] | None = None
+
+
+def misread_boxes(truth: Sample, pred: Sample, protocol: Protocol) -> Iterator[Finding]:
+    if _holds_corners(truth.rows) and _holds_corners(pred.rows):
+        evidence = (
+            "On both sides columns 5 and 6 always exceed columns 3 and 4 and rise with them, as right and bottom "
+            "edges do. Read as width and height, they make huge boxes that match too easily."
+        )
+        yield Finding("box-format", evidence, (("gt_boxes", "xyxy"), ("pred_boxes", "xyxy")))
+        return
+    as_given = _fit(truth, pred)
+    if as_given >= _GOOD_FIT:
+        return
+    best = _Guess(as_given)
+    # The simplest guesses come first, and a later one must be clearly better.
+    for guess in _guesses(truth, pred):
+        if guess.fit > max(_CLEARLY_BETTER * best.fit, _LEAST_FIT):
+            best = guess
+        if best.fit >= _GOOD_FIT:
+            break
+    yield from _findings(best, as_given, truth, pred, protocol)
+
+
+def _guesses(truth: Sample, pred: Sample) -> Iterator[_Guess]:
+    pred_layouts = [(layout, _read_as(pred, layout)) for layout in _other_layouts(pred.rows)]
+    for layout, reread in pred_layouts:
+        yield _Guess(_fit(truth, reread), pred_layout=layout)
+    for layout in _other_layouts(truth.rows):
+        yield _Guess(_fit(_read_as(truth, layout), pred), gt_layout=layout)
+    for pred_layout, reread in [(None, pred), *pred_layouts]:
+        if factors := _estimate_factors(truth, reread):
+            yield _Guess(_fit(truth, _scaled(reread, factors)), pred_layout=pred_layout, factors=factors)
+
+
+def _findings(
+    guess: _Guess, as_given: float, truth: Sample, pred: Sample, protocol: Protocol
+) -> Iterator[Finding]:
+    fix: dict[str, object] = {"gt_boxes": guess.gt_layout, "pred_boxes": guess.pred_layout}
+    normalised = np.abs(pred.rows.boxes.values).max() <= 2
+    if guess.factors:
+        already = protocol.pred_scale if isinstance(protocol.pred_scale, tuple) else (1, 1)
+        factors = tuple(float(f"{a * b:.6g}") for a, b in zip(guess.factors, already, strict=True))
+        whole_image = factors == truth.rows.origin.image_size
+        fix["pred_scale"] = "image" if whole_image else None if factors == (1, 1) else factors
+    options = tuple(
+        (name, value) for name, value in fix.items() if value or (guess.factors and "scale" in name)
+    )
+    overlap = f"the mean best IoU rises from {as_given:.2f} to {guess.fit:.2f}."
+    if layout := guess.gt_layout or guess.pred_layout:
+        side = "true" if guess.gt_layout else "predicted"
+        evidence = f"The {side} boxes seem to be {_MEANING[layout]}: read that way, {overlap}"
+        yield Finding("box-format", evidence, options, _LEAST_GAIN)
+    if guess.factors:
+        cause = "fractions of the image" if normalised else "from an image of another size"
+        by = " and ".join(dict.fromkeys(map(exact, guess.factors)))
+        evidence = f"The predicted boxes seem to be {cause}: multiplied by {by}, {overlap}"
+        yield Finding("scale", evidence, options, _LEAST_GAIN)
+
+
+def _fit(truth: Sample, pred: Sample) -> float:
+    """The mean best IoU of the side with fewer boxes, so that misses and clutter do not look like misfit."""
+    return truth.fit(pred) if len(truth.rows) <= len(pred.rows) else pred.fit(truth)
+
+
+def _other_layouts(rows: Rows) -> tuple[Layout, ...]:
+    return LAYOUTS[1:] if rows.boxes.layout == "xywh" else ()
+
+
+def _read_as(sample: Sample, layout: Layout) -> Sample:
+    return replace(sample, rows=replace(sample.rows, geometry=Boxes(sample.rows.boxes.values, layout)))
+
+
+def _scaled(sample: Sample, factors: tuple[float, float]) -> Sample:
+    return replace(sample, rows=scaled(sample.rows, factors))
+
+
+def _holds_corners(rows: Rows) -> bool:
+    near, far = rows.boxes.values[:, :2], rows.boxes.values[:, 2:]
+    if rows.boxes.layout != "xywh" or len(rows) < 8 or not (far > near).all():
+        return False
+    # A true width has nothing to do with where the box is; a right edge moves with the left one.
+    return bool(((far - near).std(axis=0) < 0.5 * far.std(axis=0)).any())
+
+
+def _estimate_factors(truth: Sample, pred: Sample) -> tuple[float, float] | None:
+    """Start from ratios that need no matching, then refine each on the boxes that it brings together."""
+    true, predicted = truth.rows.boxes.xywh, pred.rows.boxes.xywh
+    with np.errstate(all="ignore"):
+        by_place = _centres(true).mean(axis=0) / _centres(predicted).mean(axis=0)
+        by_size = np.median(true[:, 2:], axis=0) / np.median(predicted[:, 2:], axis=0)
+    image_size = truth.rows.origin.image_size
+    starts = [by_place, by_size, np.ones(2), *([np.array(image_size)] if image_size else [])]
+    starts = [start for start in starts if ((start > 1e-6) & (start < 1e6)).all()]
+    factors = max(starts, key=lambda start: _fit(truth, _scaled(pred, tuple(start))))
+    for _ in range(4):
+        factors = factors * _correction(truth, _scaled(pred, tuple(factors)))
+    if image_size and np.allclose(factors, image_size, rtol=3 * _SNAP):
+        return image_size
+    if np.isclose(*factors, rtol=_SNAP):
+        factors[:] = factors.mean()
+    return None if np.allclose(factors, 1, rtol=_SNAP) else (_rounded(factors[0]), _rounded(factors[1]))
+
+
+def _correction(truth: Sample, pred: Sample) -> Floats:
+    edges = truth.edges(pred)
+    gt_row = edges.gt_row()
+    closest = edges.similarity == truth.best(pred)[gt_row]
+    if closest.any():
+        closest &= edges.similarity >= np.median(edges.similarity[closest])
+    true = _centres(truth.rows.boxes.xywh)[gt_row[closest]]
+    predicted = _centres(pred.rows.boxes.xywh)[edges.pred_row[closest]]
+    with np.errstate(all="ignore"):
+        correction = (true * predicted).sum(axis=0) / (predicted * predicted).sum(axis=0)
+    return np.where((correction > 0.5) & (correction < 2), correction, 1)
+
+
+def _centres(xywh: Floats) -> Floats:
+    return xywh[:, :2] + xywh[:, 2:] / 2
+
+
+def _rounded(factor: float) -> float:
+    """Images are resized by simple ratios, and their sides are mostly multiples of 40."""
+    simple = (
+        40 * round(factor / 40)
+        if factor > 100
+        else float(Fraction(factor).limit_denominator(16 if factor < 2 else 4))
+    )
+    return float(f"{simple:.6g}") if abs(simple / factor - 1) < _SNAP / 2 else float(f"{factor:.4g}")

@@ -1,0 +1,55 @@
+"""A few frames of a sequence, on which another reading of the input can be tried in a fraction of a millisecond."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from trackscore.arrays import Floats, Index, Ints
+from trackscore.errors import InputError
+from trackscore.matching.graph import Edges, offsets
+from trackscore.similarity.boxes import box_iou
+from trackscore.tracks.rows import Rows
+
+_MOST_FRAMES, _FEWEST_FRAMES, _ENOUGH_ROWS = 64, 4, 1200
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The rows of one side in some frames."""
+
+    rows: Rows
+    starts: Index
+
+    @classmethod
+    def of(cls, rows: Rows, frames: Ints) -> Self:
+        first = rows.frame.searchsorted(frames)
+        sizes = rows.frame.searchsorted(frames, side="right") - first
+        starts = offsets(sizes)
+        return cls(rows.take(np.arange(starts[-1]) + np.repeat(first - starts[:-1], sizes)), starts)
+
+    def edges(self, pred: "Sample") -> Edges:
+        return box_iou(self.rows, self.starts, pred.rows, pred.starts)
+
+    def best(self, pred: "Sample") -> Floats:
+        """Each of our rows' greatest similarity to a prediction."""
+        best = np.zeros(len(self.rows))
+        try:
+            edges = self.edges(pred)
+        except InputError:
+            # A reading under which everything overlaps is not the right one.
+            return best
+        overlapped = edges.indptr[1:] > edges.indptr[:-1]
+        best[overlapped] = np.maximum.reduceat(edges.similarity, edges.indptr[:-1][overlapped])
+        return best
+
+    def fit(self, pred: "Sample") -> float:
+        return float(self.best(pred).mean()) if len(self.rows) and len(pred.rows) else 0.0
+
+
+def spread(frames: Ints, rows: int) -> Ints:
+    """Some of the frames, evenly spaced, given how many rows they hold in all."""
+    wanted = min(_MOST_FRAMES, max(_FEWEST_FRAMES, _ENOUGH_ROWS * len(frames) // rows))
+    return (
+        frames if len(frames) <= wanted else frames[(2 * np.arange(wanted) + 1) * len(frames) // (2 * wanted)]
+    )

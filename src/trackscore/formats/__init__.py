@@ -1,0 +1,1 @@
+"""From files, folders, zips and in-memory tables to `Rows`."""

@@ -1,0 +1,107 @@
+"""Tables that are already in memory: data frames, dicts of columns, lists of records and MOT-ordered arrays."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from trackscore import limits
+from trackscore.arrays import Index
+from trackscore.errors import InputError
+from trackscore.formats.reading import Reading
+from trackscore.formats.roles import MOT_ORDER, MOT_REQUIRED, parse_columns, roles_by_name, roles_by_place
+from trackscore.formats.table import EXACT_ROLES, Table, only_sequence
+from trackscore.tracks.building import as_array, no_rows
+from trackscore.tracks.duplicates import Duplicates
+from trackscore.tracks.rows import Origin, Rows
+
+
+def read_one_table(table: Any, columns: str | Mapping[str, str] | None, duplicates: Duplicates) -> Rows:
+    reading = Reading(parse_columns(columns) if columns else (), duplicates)
+    return only_sequence(read_table(table, reading, Origin("Tracks.from_table")))
+
+
+def read_table(table: Any, reading: Reading, origin: Origin, place: Index | None = None) -> dict[str, Rows]:
+    named = _named_columns(table, origin)
+    if named is None:
+        return _read_array(table, reading, origin)
+    lengths = {len(column) if hasattr(column, "__len__") else None for _, column in named}
+    if len(lengths) > 1 or None in lengths:
+        raise InputError(f"{origin.name}: the columns must be arrays or lists of one length.")
+    length = next(iter(lengths), 0)
+    if not length:
+        return {"": no_rows(origin)}
+    roles, on_trust = roles_by_name([name for name, _ in named], reading.columns, origin.name)
+    place = np.arange(length, dtype=np.int32) if place is None else place
+    fetched = Table.of(origin, roles, lambda role, at: _array(named[at][1], role, origin), place, on_trust)
+    return fetched.sequences(reading.duplicates)
+
+
+def _named_columns(table: Any, origin: Origin) -> list[tuple[str, Any]] | None:
+    if hasattr(table, "iloc") and hasattr(table, "columns"):
+        levels = [
+            (name, table.index.get_level_values(name)) for name in table.index.names if name is not None
+        ]
+        columns = [(str(name), table.iloc[:, at]) for at, name in enumerate(table.columns)]
+        return [(str(name), level) for name, level in levels if name not in table.columns] + columns
+    if hasattr(table, "collect") and hasattr(table, "collect_schema") and not hasattr(table, "get_columns"):
+        table = table.collect()
+    if hasattr(table, "get_columns"):
+        # Ultralytics nests the corners in a struct.
+        nested = [c.struct.unnest().get_columns() if hasattr(c.dtype, "fields") else [c] for c in table]
+        return [(column.name, column) for columns in nested for column in columns]
+    if names := getattr(table, "column_names", None) or getattr(getattr(table, "dtype", None), "names", None):
+        return [(name, table[name]) for name in names]
+    if isinstance(table, Mapping):
+        return [(str(name), column) for name, column in table.items()]
+    if isinstance(table, Sequence) and table and all(isinstance(record, Mapping) for record in table):
+        return _columns_of_records(table, origin)
+    return None
+
+
+def _columns_of_records(records: Sequence[Mapping[str, Any]], origin: Origin) -> list[tuple[str, Any]]:
+    nested = [name for name, value in records[0].items() if isinstance(value, Mapping)]
+    for name in nested:
+        records = [
+            {**record[name], **record} if isinstance(record.get(name), Mapping) else record
+            for record in records
+        ]
+    names = [name for name in dict.fromkeys(name for r in records for name in r) if name not in nested]
+    limits.refuse_past(limits.COLUMNS, len(names), "columns", origin.name)
+    return [(str(name), [record.get(name) for record in records]) for name in names]
+
+
+def _array(column: Any, role: str, origin: Origin) -> NDArray[Any]:
+    exact = role in EXACT_ROLES
+    # Integers with gaps would pass through floats, which round large ids.
+    if exact and hasattr(column, "has_nulls") and column.has_nulls():
+        column = column.to_list()
+    elif getattr(column, "hasnans", False) and not isinstance(column.dtype, np.dtype):
+        column = column.to_numpy(dtype=object, na_value=None)
+    if isinstance(column, list) and len(set(map(type, column))) > 1 and not _all_numbers(column):
+        return np.fromiter(column, dtype=object, count=len(column))
+    try:
+        return as_array(column, role, origin, exact)
+    except InputError:
+        # Cells of unequal shape; the check of each one will name the row.
+        return np.fromiter(column, dtype=object, count=len(column))
+
+
+def _all_numbers(column: list[Any]) -> bool:
+    return set(map(type, column)) <= {int, float}
+
+
+def _read_array(table: Any, reading: Reading, origin: Origin) -> dict[str, Rows]:
+    array = as_array(table, "the table", origin, exact=True)
+    if array.size == 0:
+        return {"": no_rows(origin)}
+    if array.ndim != 2 or array.shape[1] < MOT_REQUIRED:
+        found = f"shape {array.shape}" if array.ndim else type(table).__name__
+        raise InputError(
+            f"{origin.name}: expected a path, Tracks, a data frame, or rows of "
+            f"{', '.join(MOT_ORDER[:MOT_REQUIRED])}; found {found}."
+        )
+    place = np.arange(len(array), dtype=np.int32)
+    fetched = Table.of(origin, roles_by_place(array.shape[1]), lambda _, at: array[:, at], place, True)
+    return fetched.sequences(reading.duplicates)

@@ -1,0 +1,11 @@
+"""What a user may say about how files are to be read."""
+
+from dataclasses import dataclass
+
+from trackscore.tracks.duplicates import Duplicates
+
+
+@dataclass(frozen=True)
+class Reading:
+    columns: tuple[tuple[str, str], ...] = ()  # (role, the user's name for its column)
+    duplicates: Duplicates = "error"

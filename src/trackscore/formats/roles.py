@@ -1,0 +1,168 @@
+"""What each column of a table means, from its name or from its place in MOTChallenge's order."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from trackscore.errors import InputError
+from trackscore.tracks.geometry import Layout
+from trackscore.wording import listed, quoted, suggestion
+
+# In lower case without punctuation. Where a table has several, the earliest spelling wins.
+_SPELLINGS = {
+    "frame": "frame frameid frameidx frameindex framenumber framenum frameno framenr fid imageid timestep",
+    "id": "trackid trackerid trackingid track tid objectid objid targetid instanceid identity personid "
+    "trackname id",
+    "left": "bbleft bboxleft boxleft left xmin minx x1 xtl tlx bbx bboxx boxx bboxx1 x0 x",
+    "top": "bbtop bboxtop boxtop top ymin miny y1 ytl tly bby bboxy boxy bboxy1 y0 y",
+    "width": "bbwidth bboxwidth boxwidth bbw bboxw boxw w width",
+    "height": "bbheight bboxheight boxheight bbh bboxh boxh h height",
+    "right": "bbright bboxright boxright right xmax maxx x2 xbr brx bboxx2",
+    "bottom": "bbbottom bboxbottom boxbottom bottom ymax maxy y2 ybr bry bboxy2",
+    "cx": "cx xc xcenter xcentre centerx centrex",
+    "cy": "cy yc ycenter ycentre centery centrey",
+    "xywh": "xywh tlwh ltwh bbox box",
+    "xyxy": "xyxy tlbr ltrb",
+    "cxcywh": "cxcywh",
+    "score": "flag notignored consider mark active score conf confidence confidencescore prob probability",
+    "class": "class classid cls label labelid category categoryid objectcategory classname categoryname",
+    "visibility": "visibility vis visibilityratio",
+    "ignore": "ignore ignored dontcare iscrowd",
+    "sequence": "sequence seq sequencename seqname video videoname videoid camera cameraid",
+}
+SPELLINGS = {role: spellings.split() for role, spellings in _SPELLINGS.items()}
+_ROLE_OF = {spelling: role for role, spellings in SPELLINGS.items() for spelling in spellings}
+
+MOT_ORDER = ("frame", "id", "left", "top", "width", "height", "score", "class", "visibility")
+MOT_REQUIRED = 6
+
+# Corners come first: beside them, "width" and "height" may well be the image's.
+BOX_ROLES: tuple[tuple[Layout, tuple[str, ...]], ...] = (
+    ("xyxy", ("left", "top", "right", "bottom")),
+    ("xywh", ("left", "top", "width", "height")),
+    ("cxcywh", ("cx", "cy", "width", "height")),
+    ("xyxy", ("xyxy",)),
+    ("xywh", ("xywh",)),
+    ("cxcywh", ("cxcywh",)),
+)
+
+# What pandas, Polars, R, MATLAB and Excel call columns that were given no names.
+_NUMBERED = re.compile(r"(?:v|x|c|var|col|column|field|unnamed)?[0-9]+")
+
+
+def role_of(name: str) -> str | None:
+    """
+    >>> role_of("<bb_left>"), role_of("Track ID"), role_of("speed")
+    ('left', 'id', None)
+    """
+    return _ROLE_OF.get(_plain(name))
+
+
+def parse_columns(given: str | Mapping[str, str]) -> tuple[tuple[str, str], ...]:
+    """
+    >>> parse_columns("frame=t, x=links")
+    (('frame', 't'), ('left', 'links'))
+    """
+    if not isinstance(given, str | Mapping):
+        raise InputError(f"--columns: write role=column, as in frame=t,id=animal, not {quoted(given)}.")
+    pairs = given.items() if isinstance(given, Mapping) else [p.partition("=")[::2] for p in given.split(",")]
+    chosen = {}
+    for key, name in pairs:
+        role = role_of(str(key))
+        if not str(name).strip():
+            raise InputError(f"--columns: write role=column, as in frame=t,id=animal, not {quoted(key)}.")
+        if role is None:
+            raise InputError(
+                f"--columns: write role=column; there is no role {quoted(key)}. "
+                f"{suggestion(str(key), SPELLINGS)}"
+            )
+        chosen[role] = str(name).strip()
+    return tuple(sorted(chosen.items()))
+
+
+def roles_by_place(width: int, first: int = 0) -> dict[str, int]:
+    return dict(zip(MOT_ORDER, range(first, width), strict=False))
+
+
+def roles_by_name(
+    header: Sequence[str], chosen: tuple[tuple[str, str], ...], where: str
+) -> tuple[dict[str, int], bool]:
+    """Each role's column, and whether the optional ones were taken on trust from MOTChallenge's order."""
+    names = [_plain(name) for name in header]
+    # pandas and R write their row labels first, under an empty name.
+    first = int(names[:1] in ([""], ["unnamed0"]))
+    roles = _chosen_roles(header, chosen)
+    numbered = all(_NUMBERED.fullmatch(name) for name in names[first:] if name)
+    if numbered and not roles and len(names) - first >= MOT_REQUIRED:
+        return roles_by_place(len(names), first), True
+    roles = _usual_roles(names, roles)
+    by_place = roles_by_place(len(names), first)
+    if _is_mot_header(roles, by_place, names):
+        return by_place | {role: at for role, at in roles.items() if role not in by_place}, True
+    _refuse_incomplete(header, roles, chosen, where)
+    for role, at in roles.items():
+        if names.count(names[at]) > 1 and names[at] not in ("x", "y") and role not in dict(chosen):
+            raise InputError(f"{where}: two columns are named {quoted(header[at])}. Rename one of them.")
+    return roles, False
+
+
+def box_roles(roles: Mapping[str, int]) -> tuple[Layout, tuple[str, ...]] | None:
+    return next(((layout, needs) for layout, needs in BOX_ROLES if set(needs) <= set(roles)), None)
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.lower())
+
+
+def _chosen_roles(header: Sequence[str], chosen: tuple[tuple[str, str], ...]) -> dict[str, int]:
+    """The option serves both sides, so a name that this table lacks is passed over."""
+    places = {name.strip().lower(): at for at, name in enumerate(header)}
+    places |= {name: at for at, name in enumerate(header)}
+    found = {role: places.get(name, places.get(name.lower())) for role, name in chosen}
+    return {role: at for role, at in found.items() if at is not None}
+
+
+def _usual_roles(names: list[str], chosen: dict[str, int]) -> dict[str, int]:
+    free = {name: at for at, name in reversed(list(enumerate(names))) if at not in chosen.values()}
+    usual = {}
+    if {"x0", "y0", "x1", "y1"} <= free.keys() and "x2" not in free:
+        usual = {"left": free["x0"], "top": free["y0"], "right": free["x1"], "bottom": free["y1"]}
+    for role, spellings in SPELLINGS.items():
+        found = [free[spelling] for spelling in spellings if spelling in free]
+        if found:
+            usual.setdefault(role, found[0])
+    # A box that the user spelt out beats another that happens to have usual names.
+    box_parts = {role for _, needs in BOX_ROLES for role in needs}
+    for _, needs in BOX_ROLES:
+        if set() < box_parts & chosen.keys() <= set(needs) <= usual.keys() | chosen.keys():
+            usual = {role: at for role, at in usual.items() if role in needs or role not in box_parts}
+            break
+    return usual | chosen
+
+
+def _is_mot_header(roles: dict[str, int], by_place: dict[str, int], names: list[str]) -> bool:
+    """Whether the names are MOTChallenge's own, or some of them in their places and nothing against it."""
+    if len(by_place) < MOT_REQUIRED or not {"frame", "id"} <= roles.keys():
+        return False
+    if any(by_place.get(role) != at for role, at in roles.items()):
+        return False
+    # The format's description calls the class and visibility columns x and y.
+    unnamed = [at for role, at in list(by_place.items())[MOT_REQUIRED:] if role not in roles]
+    return all(names[at] in ("", "x", "y", "1") for at in unnamed)
+
+
+def _refuse_incomplete(
+    header: Sequence[str], roles: dict[str, int], chosen: tuple[tuple[str, str], ...], where: str
+) -> None:
+    lacking = [] if "frame" in roles else ["frame"]
+    if box_roles(roles) is None:
+        lacking += min(
+            ([role for role in needs if role not in roles] for _, needs in BOX_ROLES[1::-1]), key=len
+        )
+    if lacking:
+        named = dict(chosen)
+        wanted = [f"{role} ({quoted(named[role])})" if role in named else role for role in lacking]
+        example = ",".join(f"{role}=NAME" for role in lacking + ["id"] * ("id" not in roles))
+        raise InputError(
+            f"{where}: no column gives {listed(wanted, last='or')}. The columns are "
+            f"{listed(map(quoted, header), most=12) or 'none'}. Name them with --columns {example}."
+        )

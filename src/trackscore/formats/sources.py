@@ -1,0 +1,86 @@
+"""A source says where one side of one sequence is, and reads it when asked. Sources pickle."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from importlib import import_module
+from pathlib import Path
+
+from trackscore.errors import InputError
+from trackscore.formats.files import Entry
+from trackscore.formats.reading import Reading
+from trackscore.formats.seqinfo import with_seqinfo
+from trackscore.formats.table import only_sequence
+from trackscore.formats.ultralytics import read_labels
+from trackscore.tracks.rows import Rows
+
+# Each suffix's module and function, imported on first use because Polars is slow to load.
+_TEXT = ("text", "read_text")
+READERS = {
+    ".txt": _TEXT,
+    ".csv": _TEXT,
+    ".tsv": _TEXT,
+    ".parquet": ("parquet", "read_parquet"),
+    ".pq": ("parquet", "read_parquet"),
+    ".jsonl": ("json_lines", "read_json_lines"),
+    ".ndjson": ("json_lines", "read_json_lines"),
+    ".json": ("json_lines", "read_json_lines"),
+    ".xml": ("cvat", "read_cvat"),
+}
+_UNREAD = dict.fromkeys(
+    (".xlsx", ".xls", ".ods", ".numbers"), "a spreadsheet; save it as CSV"
+) | dict.fromkeys(
+    (".gz", ".tgz", ".tar", ".bz2", ".xz", ".7z", ".rar", ".zip"), "an archive that we do not open; unpack it"
+)
+
+
+class Source(ABC):
+    @abstractmethod
+    def load(self, reading: Reading) -> Rows: ...
+
+    def paths(self) -> list[Path]:
+        """The files on disk that it reads."""
+        return []
+
+
+@dataclass(frozen=True)
+class Loaded(Source):
+    rows: Rows
+    path: Path | None = None
+
+    def load(self, reading: Reading) -> Rows:
+        return self.rows
+
+    def paths(self) -> list[Path]:
+        return [self.path] if self.path else []
+
+
+@dataclass(frozen=True)
+class File(Source):
+    entry: Entry
+    seqinfo: Entry | None = None
+
+    def load(self, reading: Reading) -> Rows:
+        rows = only_sequence(read_file(self.entry, reading))
+        return rows if self.seqinfo is None else replace(rows, origin=with_seqinfo(rows.origin, self.seqinfo))
+
+    def paths(self) -> list[Path]:
+        return [entry.path for entry in (self.entry, self.seqinfo) if entry]
+
+
+@dataclass(frozen=True)
+class LabelFiles(Source):
+    files: tuple[Entry, ...]
+
+    def load(self, reading: Reading) -> Rows:
+        return read_labels(self.files, reading)
+
+    def paths(self) -> list[Path]:
+        return [entry.path for entry in self.files]
+
+
+def read_file(entry: Entry, reading: Reading) -> dict[str, Rows]:
+    """The sequences in a file; just one, named "", unless a column names them."""
+    if entry.suffix in _UNREAD:
+        raise InputError(f"{entry}: this is {_UNREAD[entry.suffix]}.")
+    module, function = READERS.get(entry.suffix, _TEXT)
+    return getattr(import_module(f"trackscore.formats.{module}"), function)(entry, reading)

@@ -1,0 +1,152 @@
+"""Applying a protocol to one sequence: from the two sides as read to what the metrics are given."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from trackscore.arrays import Mask
+from trackscore.errors import InputError
+from trackscore.matching.prepared import Prepared
+from trackscore.protocols.benchmarks import BENCHMARKS
+from trackscore.protocols.protocol import Protocol
+from trackscore.protocols.regions import in_any
+from trackscore.protocols.rules import DontCare
+from trackscore.protocols.sieve import Sieve
+from trackscore.protocols.values import FrameRange
+from trackscore.tracks.rows import Rows
+from trackscore.wording import natural_key
+
+ALL_CLASSES = "all"
+
+# Why rows are set aside, as it follows "1,204 predicted boxes ..."; ground truth's keys begin with "gt-".
+REASONS = {
+    "distractor": "on distractors",
+    "dont-care": "on don't-care ground truth",
+    "duplicate": "repeating an id",
+    "flag-0": "with flag 0",
+    "frames": "outside --frames",
+    "ignore": "marked ignore",
+    "ignore-region": "in --ignore-region",
+    "min-score": "under --min-score",
+    "min-visibility": "under --min-visibility",
+    "not-a-box": "of other shapes",
+    "other-class": "of other classes",
+    "region": "outside --region",
+    "untracked": "without an id",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Applied:
+    label: str
+    prepared: Prepared
+    set_aside: Counter[str]
+
+
+def apply_protocol(gt: Rows, pred: Rows, protocol: Protocol) -> Iterator[Applied]:
+    """One prepared sequence for each class that is scored. The protocol's benchmark is no longer "auto"."""
+    benchmark = BENCHMARKS[protocol.benchmark]
+    _refuse_unfit(gt, pred, protocol)
+    length = _length(gt, pred, protocol)
+    by_class = protocol.by_class and benchmark.label is None
+    classes = _classes(gt, pred) if by_class else [(benchmark.label or ALL_CLASSES, gt, pred)]
+    # Rows that a reader skipped have no class, so the first class bears them.
+    skipped = Counter(dict(pred.origin.skipped) | {f"gt-{why}": n for why, n in gt.origin.skipped})
+    for label, gt_of_class, pred_of_class in classes:
+        set_aside, skipped = skipped, Counter[str]()
+        kept_gt = _without(gt_of_class, _outside(gt_of_class, gt, protocol), set_aside, "gt-")
+        kept_pred = _without(pred_of_class, _unwanted(pred_of_class, gt, protocol), set_aside, "")
+        sieve = Sieve(kept_gt, kept_pred, set_aside)
+        for rule in (*benchmark.rules, DontCare(protocol.threshold, protocol.min_visibility)):
+            rule.apply(sieve)
+        yield Applied(label, sieve.prepared(length, gt.origin.frame_rate), set_aside)
+
+
+def _refuse_unfit(gt: Rows, pred: Rows, protocol: Protocol) -> None:
+    for rows in (gt, pred):
+        if len(rows) and not len(rows.ids.values):
+            raise InputError(
+                f"{rows.at(0)}: no row has an id (all are -1, or there is no id column), so these are raw "
+                "detections, not tracks. Run a tracker on them, or name the id column with --columns id=NAME."
+            )
+    if protocol.min_score is not None and len(pred):
+        unknown = (
+            np.ones(1, dtype=np.bool_) if pred.score is None else np.isnan(pred.score) & (pred.ids.codes >= 0)
+        )
+        if unknown.any():
+            raise InputError(
+                f"{pred.at(int(unknown.argmax()))}: --min-score needs a score, but the row has none."
+            )
+    if protocol.min_visibility is not None and len(gt):
+        visibility = gt.attributes.get("visibility")
+        if visibility is None or not (visibility >= 0).any():
+            raise InputError(
+                f"{gt.origin.name}: --min-visibility needs a visibility (column 9), but there is none."
+            )
+
+
+def _length(gt: Rows, pred: Rows, protocol: Protocol) -> int:
+    """The number of frames: the declared one if it covers the frames seen, or else their span."""
+    if protocol.frames == "labelled":
+        return len(gt.frames())
+    ends = [int(frame) for rows in (gt, pred) if len(rows) for frame in rows.frame[[0, -1]]]
+    first, last = min(ends, default=1), max(ends, default=0)
+    declared = gt.origin.length or 0
+    start = 0 if gt.origin.format == "cvat" or first == 0 else 1
+    if declared and start <= first and last < start + declared:
+        first, last = start, start + declared - 1
+    crop = protocol.frames or FrameRange()
+    return max(0, min(last, crop.last) - max(first, crop.first) + 1)
+
+
+def _classes(gt: Rows, pred: Rows) -> list[tuple[str, Rows, Rows]]:
+    # Don't-care ground truth without a class is don't-care for every class.
+    for_all = gt.attributes.get("ignore", False) | (gt.ids.codes < 0)
+    for rows, excused in ((gt, for_all), (pred, pred.ids.codes < 0)):
+        lacking = ~excused & (True if rows.labels is None else rows.labels.codes < 0)
+        if lacking.any():
+            raise InputError(
+                f"{rows.at(int(lacking.argmax()))}: --by-class needs a class (column 8) on both sides, but the "
+                "row has none. Without --by-class, classes are not told apart."
+            )
+    for_all &= True if gt.labels is None else gt.labels.codes < 0
+    labels = sorted(
+        {label for rows in (gt, pred) if rows.labels for label in rows.labels.used()}, key=natural_key
+    )
+    return [(label, gt.where(_of(gt, label) | for_all), pred.where(_of(pred, label))) for label in labels]
+
+
+def _of(rows: Rows, label: str) -> Mask:
+    return (
+        np.zeros(len(rows), dtype=np.bool_) if rows.labels is None else rows.labels.among(frozenset({label}))
+    )
+
+
+def _outside(rows: Rows, gt: Rows, protocol: Protocol) -> Iterator[tuple[str, Mask]]:
+    """The filters that treat both sides alike."""
+    if isinstance(protocol.frames, FrameRange):
+        yield "frames", (rows.frame < protocol.frames.first) | (rows.frame > protocol.frames.last)
+    elif protocol.frames == "labelled":
+        yield "frames", ~np.isin(rows.frame, gt.frames())
+    if protocol.region:
+        yield "region", ~in_any(protocol.region, rows.boxes.feet)
+    if protocol.ignore_region:
+        yield "ignore-region", in_any(protocol.ignore_region, rows.boxes.feet)
+
+
+def _unwanted(pred: Rows, gt: Rows, protocol: Protocol) -> Iterator[tuple[str, Mask]]:
+    yield from _outside(pred, gt, protocol)
+    yield "untracked", pred.ids.codes < 0
+    if protocol.min_score is not None and pred.score is not None:
+        yield "min-score", pred.score < protocol.min_score
+
+
+def _without(rows: Rows, filters: Iterator[tuple[str, Mask]], set_aside: Counter[str], prefix: str) -> Rows:
+    keep = np.ones(len(rows), dtype=np.bool_)
+    for reason, which in filters:
+        if dropped := int(np.count_nonzero(keep & which)):
+            set_aside[prefix + reason] += dropped
+            keep &= ~which
+    return rows.where(keep)

@@ -1,0 +1,132 @@
+"""`Protocol`: the options that can change a score, checked once, whether from keywords or from a TOML file."""
+
+import os
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from trackscore.errors import InputError
+from trackscore.formats.files import Entry
+from trackscore.formats.reading import Reading
+from trackscore.formats.roles import parse_columns
+from trackscore.metrics.catalogue import DEFAULT_METRICS, families_named
+from trackscore.metrics.family import Family
+from trackscore.protocols import values
+from trackscore.protocols.benchmarks import BENCHMARKS
+from trackscore.protocols.regions import Region, parse_regions
+from trackscore.protocols.values import BadValueError, FrameRange
+from trackscore.tracks.duplicates import DUPLICATES, Duplicates
+from trackscore.tracks.geometry import LAYOUTS, Layout
+from trackscore.wording import flag, quoted, suggestion
+
+SCHEMA = 1
+AUTO = "auto"
+
+OPTIONS: dict[str, Callable[[Any], Any]] = {
+    "metrics": lambda given: tuple(name.lower() for name in values.names(given)),
+    "threshold": values.threshold,
+    "frames": values.frames,
+    "min_score": values.number,
+    "min_visibility": values.fraction,
+    "region": parse_regions,
+    "ignore_region": parse_regions,
+    "by_class": values.switch,
+    "sequences": values.sequences,
+    "missing": values.one_of("error", "empty", "skip"),
+    "gt_boxes": values.one_of(*LAYOUTS),
+    "pred_boxes": values.one_of(*LAYOUTS),
+    "pred_frame_offset": values.offset,
+    "pred_scale": values.scale,
+    "image_size": values.size,
+    "columns": parse_columns,
+    "duplicates": values.one_of(*DUPLICATES),
+    "similarity": values.one_of("iou"),
+}
+
+
+@dataclass(frozen=True)
+class Protocol:
+    benchmark: str = AUTO
+    file: str | None = None
+    metrics: tuple[str, ...] = DEFAULT_METRICS
+    threshold: float = 0.5
+    frames: FrameRange | Literal["labelled"] | None = None
+    min_score: float | None = None
+    min_visibility: float | None = None
+    region: tuple[Region, ...] = ()
+    ignore_region: tuple[Region, ...] = ()
+    by_class: bool = False
+    sequences: tuple[str, ...] | None = None
+    missing: Literal["error", "empty", "skip"] = "error"
+    gt_boxes: Layout | None = None
+    pred_boxes: Layout | None = None
+    pred_frame_offset: int = 0
+    pred_scale: tuple[float, float] | Literal["image"] | None = None
+    image_size: tuple[float, float] | None = None
+    columns: tuple[tuple[str, str], ...] = ()
+    duplicates: Duplicates = "error"
+    similarity: str = "iou"
+
+    @classmethod
+    def of(cls, protocol: str | os.PathLike[str] | None = None, **options: Any) -> "Protocol":
+        """Options that are given, and not None, override those of a protocol file."""
+        for name in options:
+            if name not in OPTIONS:
+                raise TypeError(f"There is no option {name!r}. {suggestion(name, ['protocol', *OPTIONS])}")
+        made = _named(protocol or AUTO, "--protocol", ())._with(options, flag)
+        made.families()
+        return made
+
+    def families(self) -> tuple[Family[Any], ...]:
+        return families_named(self.metrics, self.threshold)
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(self.columns, self.duplicates)
+
+    def _with(self, options: Mapping[str, Any], naming: Callable[[str], str]) -> "Protocol":
+        parsed = {}
+        for name, given in options.items():
+            try:
+                if given is not None:
+                    parsed[name] = OPTIONS[name](given)
+            except BadValueError as error:
+                raise InputError(f"{naming(name)} {error}") from None
+        return replace(self, **parsed)
+
+
+def _named(given: Any, where: str, within: tuple[Path, ...]) -> Protocol:
+    """`within` are the protocol files that extend this one."""
+    if isinstance(given, str) and (name := given.strip().lower()) in (AUTO, *BENCHMARKS):
+        return Protocol(name)
+    if isinstance(given, os.PathLike) or (isinstance(given, str) and given.lower().endswith(".toml")):
+        return _from_file(within[-1].parent / given if within else Path(given), within)
+    choices = suggestion(str(given), [AUTO, *BENCHMARKS])
+    raise InputError(f"{where}: {quoted(given)} is neither a protocol nor a .toml file. {choices}")
+
+
+def _from_file(path: Path, within: tuple[Path, ...]) -> Protocol:
+    try:
+        options = tomllib.loads(Entry.at(path).text())
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path}: this is not valid TOML: {error}.") from None
+    if any(path.samefile(other) for other in within):
+        raise InputError(f"{path}: the protocol extends itself.")
+    schema = options.pop("schema", None)
+    if type(schema) is not int or schema != SCHEMA:
+        found = "has none" if schema is None else f"has {quoted(schema)}, which may need a newer trackscore"
+        raise InputError(f"{path}: a protocol file needs the line 'schema = {SCHEMA}'; this one {found}.")
+    for name in options:
+        if name not in ("extends", *OPTIONS):
+            raise InputError(
+                f"{path}: there is no option {quoted(name)}. {suggestion(name, ['extends', *OPTIONS])}"
+            )
+    base = _named(options.pop("extends", AUTO), f"{path}: extends", (*within, path))
+    # A seqmap is found from the protocol file, so that the two can move together.
+    if isinstance(options.get("sequences"), str) and values.is_seqmap(
+        str(path.parent / options["sequences"])
+    ):
+        options["sequences"] = path.parent / options["sequences"]
+    return replace(base._with(options, lambda name: f"{path}: {name}"), file=path.name)

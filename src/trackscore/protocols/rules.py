@@ -1,0 +1,90 @@
+"""The rules that benchmarks share. Each sets some rows aside, or refuses input that it does not fit."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from trackscore.errors import InputError
+from trackscore.protocols.sieve import Sieve
+from trackscore.wording import quoted
+
+
+class Rule(ABC):
+    @abstractmethod
+    def apply(self, sieve: Sieve) -> None: ...
+
+
+@dataclass(frozen=True)
+class KnownClasses(Rule):
+    """Refuse ground truth whose classes are not the benchmark's, since its other rules would misfire."""
+
+    benchmark: str
+    classes: frozenset[str]
+    described: str
+
+    def apply(self, sieve: Sieve) -> None:
+        gt = sieve.gt
+        known = np.zeros(len(gt), dtype=np.bool_) if gt.labels is None else gt.labels.among(self.classes)
+        if not known.all():
+            row = int(known.argmin())
+            found = "no class" if gt.labels is None else f"class {quoted(gt.labels.text(row))}"
+            raise InputError(
+                f"{gt.at(row)}: the {self.benchmark} protocol needs {self.described}, but this row has {found}. "
+                "For your own data use --protocol plain."
+            )
+
+
+@dataclass(frozen=True)
+class Distractors(Rule):
+    """A prediction that matches one of these classes is neither right nor wrong."""
+
+    classes: frozenset[str]
+    threshold: float = 0.5  # whatever the threshold of the metrics
+
+    def apply(self, sieve: Sieve) -> None:
+        if sieve.gt.labels is not None:
+            sieve.drop_pred(
+                sieve.matched_to(sieve.gt.labels.among(self.classes), self.threshold), "distractor"
+            )
+
+
+@dataclass(frozen=True)
+class Flagged(Rule):
+    """Ground truth whose flag is exactly 0 is not scored; a prediction on it is a false positive."""
+
+    def apply(self, sieve: Sieve) -> None:
+        if sieve.gt.score is not None:
+            sieve.drop_gt(sieve.gt.score == 0, "flag-0")
+
+
+@dataclass(frozen=True)
+class OnlyClasses(Rule):
+    classes: frozenset[str]
+
+    def apply(self, sieve: Sieve) -> None:
+        if sieve.gt.labels is not None:
+            sieve.drop_gt(~sieve.gt.labels.among(self.classes), "other-class")
+
+
+@dataclass(frozen=True)
+class DontCare(Rule):
+    """Ground truth that a tracker may report or miss without effect."""
+
+    threshold: float
+    min_visibility: float | None
+
+    def apply(self, sieve: Sieve) -> None:
+        gt = sieve.gt
+        reasons = {"untracked": gt.ids.codes < 0}
+        if "ignore" in gt.attributes:
+            reasons["ignore"] = gt.attributes["ignore"]
+        if self.min_visibility is not None and "visibility" in gt.attributes:
+            # MOTChallenge writes -1 for unknown.
+            visibility = gt.attributes["visibility"]
+            reasons["min-visibility"] = (visibility >= 0) & (visibility < self.min_visibility)
+        dont_care = np.logical_or.reduce(list(reasons.values())) & sieve.keep_gt
+        if dont_care.any():
+            sieve.drop_pred(sieve.matched_to(dont_care, self.threshold), "dont-care")
+            for reason, which in reasons.items():
+                sieve.drop_gt(which, reason)

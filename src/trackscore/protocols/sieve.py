@@ -1,0 +1,68 @@
+"""Both sides of a sequence with their similarities, while rules decide which rows count."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from trackscore.arrays import Index, Ints, Mask
+from trackscore.matching.assignment import EPSILON, match_rows
+from trackscore.matching.graph import Edges, Graph, Side, offsets
+from trackscore.matching.prepared import Prepared, Timeline
+from trackscore.similarity.boxes import box_iou
+from trackscore.tracks.rows import Rows, first_repeat
+
+
+class Sieve:
+    """Rules clear rows in `keep_gt` and `keep_pred`. Each row is counted under the first reason given for it."""
+
+    def __init__(self, gt: Rows, pred: Rows, set_aside: Counter[str]) -> None:
+        self.gt, self.pred, self.set_aside = gt, pred, set_aside
+        self.frames: Ints = np.union1d(gt.frames(), pred.frames())
+        self.gt_starts, self.pred_starts = gt.starts(self.frames), pred.starts(self.frames)
+        self.edges = box_iou(gt, self.gt_starts, pred, self.pred_starts)
+        self.keep_gt, self.keep_pred = np.ones(len(gt), dtype=np.bool_), np.ones(len(pred), dtype=np.bool_)
+
+    def drop_gt(self, which: Mask, reason: str) -> None:
+        self._drop(self.keep_gt, which, f"gt-{reason}")
+
+    def drop_pred(self, which: Mask, reason: str) -> None:
+        self._drop(self.keep_pred, which, reason)
+
+    def matched_to(self, which_gt: Mask, threshold: float) -> Mask:
+        """The predictions that one matching of all kept rows gives to some of the ground truth."""
+        matched = np.zeros(len(self.pred), dtype=np.bool_)
+        if which_gt.any():
+            gt_starts, pred_starts, edges = self._kept()
+            edge = match_rows(gt_starts, pred_starts, edges, edges.similarity, threshold - EPSILON)
+            edge = edge[which_gt[self.keep_gt]]
+            matched[np.flatnonzero(self.keep_pred)[edges.pred_row[edge[edge >= 0]]]] = True
+        return matched
+
+    def prepared(self, length: int, frame_rate: float | None) -> Prepared:
+        gt_starts, pred_starts, edges = self._kept()
+        gt, pred = (
+            _with_identities(self.gt.where(self.keep_gt)),
+            _with_identities(self.pred.where(self.keep_pred)),
+        )
+        gt_side = Side.of(gt_starts, gt.ids.codes, len(gt.ids.values))
+        pred_side = Side.of(pred_starts, pred.ids.codes, len(pred.ids.values))
+        return Prepared(Graph(gt_side, pred_side, edges), Timeline(self.frames, length, frame_rate), gt, pred)
+
+    def _drop(self, keep: Mask, which: Mask, reason: str) -> None:
+        if dropped := int(np.count_nonzero(keep & which)):
+            self.set_aside[reason] += dropped
+            keep &= ~which
+
+    def _kept(self) -> tuple[Index, Index, Edges]:
+        if self.keep_gt.all() and self.keep_pred.all():
+            return self.gt_starts, self.pred_starts, self.edges
+        starts = offsets(self.keep_gt)[self.gt_starts], offsets(self.keep_pred)[self.pred_starts]
+        return *starts, self.edges.restricted(self.keep_gt, self.keep_pred)
+
+
+def _with_identities(rows: Rows) -> Rows:
+    """Where ids restart in each class, an identity is a class and an id together."""
+    if rows.labels is None or first_repeat(rows.frame, rows.ids) is None:
+        return rows
+    return replace(rows, ids=rows.ids.within(rows.labels))

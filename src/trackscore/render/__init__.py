@@ -1,0 +1,1 @@
+"""Results as text, tables and documents. Nothing here computes a score."""

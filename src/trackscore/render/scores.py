@@ -1,0 +1,136 @@
+"""The table of a `Result`, and the notes that say how it was scored."""
+
+from collections.abc import Mapping, Sequence
+
+from trackscore.errors import InputError, InputWarning
+from trackscore.metrics.catalogue import FAMILIES, FIELDS, SHORT_NAMES, family_of, field_named
+from trackscore.metrics.family import Field
+from trackscore.protocols.applying import REASONS
+from trackscore.render.document import Block, Prose, Signature, Table, as_html, as_text
+from trackscore.render.grid import Column, field_column, words
+from trackscore.render.markup import csv_table
+from trackscore.render.terminal import Terminal
+from trackscore.result import CLASS_MEAN, Result, Row
+from trackscore.wording import counted, exact, listed
+
+_USUAL_ORDER = ("HOTA", "DetA", "AssA", "LocA", "MOTA", "IDF1", "IDSW", "CLR_FP", "CLR_FN")
+_COMBINED = "combined"
+
+
+def chosen_fields(names: Sequence[str], metrics: Sequence[str]) -> list[Field]:
+    """The fields to show: those named, every one of a family named in lower case, or "all"; else the headlines."""
+    computed = {*(name.partition(":")[0] for name in metrics), "count"}
+    families = [family for name, family in FAMILIES.items() if name in computed]
+    if not names:
+        headlines = [name for family in families for name in family.headline] or [
+            "Dets",
+            "GT_Dets",
+            "IDs",
+            "GT_IDs",
+        ]
+        return [FIELDS[name] for name in dict.fromkeys((*_USUAL_ORDER, *headlines)) if name in headlines]
+    fields: list[Field] = []
+    for name in names:
+        # "hota" is far more likely to mean the field than the family.
+        whole = (
+            families
+            if name.lower() == "all"
+            else [FAMILIES[name]]
+            if name in FAMILIES and name != "hota"
+            else []
+        )
+        fields += [field for family in whole for field in family.fields] or [field_named(name)]
+    for field in fields:
+        if family_of(field) not in computed:
+            raise InputError(f"--fields: {field.name} needs {family_of(field)} among the --metrics.")
+    return list(dict.fromkeys(fields))
+
+
+def scores_document(result: Result, fields: Sequence[Field] = (), per_sequence: bool = False) -> list[Block]:
+    return [
+        Table(scores_grid(result, fields, per_sequence)),
+        Prose(scoring_notes(result)),
+        Signature(result.signature),
+    ]
+
+
+def scores_grid(result: Result, fields: Sequence[Field] = (), per_sequence: bool = False) -> list[Column]:
+    rows = list(result._rows) if per_sequence else result._headline_rows()
+    fields = fields or chosen_fields((), result.protocol.get("metrics", FAMILIES))
+    grid = [words("Tracker", [row.tracker for row in rows])]
+    if len({(row.label, row.class_kind) for row in rows}) > 1:
+        grid.append(words("Class", [_class_name(row) for row in rows]))
+    if any(row.sequence is not None for row in rows):
+        grid.append(words("Sequence", [_COMBINED if row.sequence is None else row.sequence for row in rows]))
+    if len(grid) > 1 and len(result.trackers) == 1:
+        del grid[0]
+    rivals = [(row.label, row.class_kind, row.sequence) for row in rows]
+    return grid + [
+        field_column(
+            SHORT_NAMES.get(field.name, field.name),
+            field,
+            [row.fields.get(field.name) for row in rows],
+            rivals,
+        )
+        for field in fields
+    ]
+
+
+def scoring_notes(result: Result) -> list[str]:
+    notes = [protocol_note(result)]
+    totals = {row.tracker: row.set_aside for row in result._headline_rows() if row.class_kind != CLASS_MEAN}
+    of_gt = {tracker: _reasons(set_aside, gt=True) for tracker, set_aside in totals.items()}
+    if len(set(of_gt.values())) == 1:
+        notes += [
+            f"Set aside from the ground truth: {reasons}." for reasons in set(of_gt.values()) if reasons
+        ]
+    else:
+        notes += [f"Set aside from the ground truth for {name}: {why}." for name, why in of_gt.items() if why]
+    of_pred = {tracker: _reasons(set_aside, gt=False) for tracker, set_aside in totals.items()}
+    notes += [f"Set aside from {tracker}: {reasons}." for tracker, reasons in of_pred.items() if reasons]
+    return notes if len(notes) > 1 else [*notes, "No rows were set aside."]
+
+
+def protocol_note(result: Result) -> str:
+    protocol = result.protocol
+    why = f" (auto: {protocol['auto']})" if protocol.get("auto") else ""
+    why += f" with {protocol['file']}" if protocol.get("file") else ""
+    threshold = f"; a match needs IoU {exact(protocol['threshold'])}" if "threshold" in protocol else ""
+    return f"{counted(len(result.sequences), 'sequence')}, protocol {protocol.get('name')}{why}{threshold}."
+
+
+def warning_blocks(warnings: Sequence[InputWarning]) -> list[Block]:
+    return [Prose(Terminal().warnings(warnings).splitlines())] if warnings else []
+
+
+def result_text(result: Result) -> str:
+    return as_text(scores_document(result) + warning_blocks(result.warnings), Terminal())
+
+
+def result_html(result: Result) -> str:
+    return as_html(scores_document(result) + warning_blocks(result.warnings))
+
+
+def result_csv(result: Result, fields: Sequence[Field] = ()) -> str:
+    """Every row, with ratios as fractions in full; every field unless some are chosen."""
+    names = [field.name for field in fields] or list(
+        dict.fromkeys(n for row in result._rows for n in row.fields)
+    )
+    rows = [
+        [row.tracker, row.label, row.sequence, *map(row.fields.get, names), row.class_kind, result.signature]
+        for row in result._rows
+    ]
+    return csv_table(["tracker", "class", "sequence", *names, "class_kind", "signature"], rows)
+
+
+def _class_name(row: Row) -> str:
+    clashes = row.class_kind == "class" and row.label in ("pooled", CLASS_MEAN)
+    return f"{row.label} (class)" if clashes else row.label
+
+
+def _reasons(set_aside: Mapping[str, int], gt: bool) -> str:
+    return listed(
+        f"{counted(count, 'row')} {REASONS.get(why.removeprefix('gt-'), why)}"
+        for why, count in set_aside.items()
+        if why.startswith("gt-") == gt
+    )

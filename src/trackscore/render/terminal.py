@@ -1,0 +1,106 @@
+"""Tables and sentences for a terminal. They read the same without colour."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rich.cells import cell_len, chop_cells
+
+from trackscore.errors import InputWarning
+from trackscore.render.grid import Cell, Column, Grid, rows_of
+from trackscore.wording import counted, printable
+
+_SAME_WARNINGS_SHOWN = 3
+_LEAST_ROOM_FOR_NAMES = 8
+
+
+@dataclass(frozen=True)
+class Terminal:
+    width: int = 80
+    styled: bool = False
+
+    def bold(self, text: str) -> str:
+        return f"\x1b[1m{text}\x1b[0m" if self.styled and text else text
+
+    def prose(self, text: str, first: str = "", rest: str = "") -> str:
+        # Paths and flags stay whole, so that they can be copied.
+        return textwrap.fill(
+            printable(text),
+            self.width,
+            initial_indent=first,
+            subsequent_indent=rest,
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+
+    def signature(self, signature: str) -> str:
+        return self.prose(signature.replace("|", "| "), "Signature: ", "  ").replace("| ", "|")
+
+    def table(self, grid: Grid) -> str:
+        """Columns that do not fit go to further blocks, under the same leading names."""
+        count = next((at for at, column in enumerate(grid) if column.numeric), 1)
+        names, blocks = list(grid[:count]), list[list[Column]]([[]])
+        room = self.width - min(_span(names, 1), _LEAST_ROOM_FOR_NAMES)
+        if _span(grid[count:], 1) > room:
+            room = max(self.width // 2, self.width - _span(names, 2))
+            for column in grid[count:]:
+                if blocks[-1] and _span([*blocks[-1], column], 2) + 2 > room:
+                    blocks.append([])
+                blocks[-1].append(column)
+        else:
+            blocks[0] += grid[count:]
+        return "\n\n".join(self._block(names, block) for block in blocks)
+
+    def warnings(self, warnings: Sequence[InputWarning]) -> str:
+        """One fault often shows in every sequence; a few of each kind are enough."""
+        kinds: dict[tuple[str, str | None], list[InputWarning]] = {}
+        for warning in warnings:
+            kinds.setdefault((warning.code, warning.tracker), []).append(warning)
+        lines = []
+        for (code, _), same in kinds.items():
+            shown = same if len(same) <= _SAME_WARNINGS_SHOWN else same[: _SAME_WARNINGS_SHOWN - 1]
+            lines += [printable(f"warning: {warning}") for warning in shown]
+            if len(shown) < len(same):
+                more = counted(len(same) - len(shown), "more sequence")
+                lines.append(f"warning: [{code}] The same in {more}; the JSON output has them all.")
+        return "\n".join(lines)
+
+    def _block(self, names: list[Column], values: list[Column]) -> str:
+        columns = names + values
+        gap = 2 if _span(columns, 2) <= self.width else 1
+        room = self.width - _span(values, gap) - gap
+        if _span(names, gap) > room:
+            gap = 2 if _span(values, 2) + 2 <= self.width else 1
+            room = self.width - _span(values, gap) - gap
+        header = tuple(Cell(column.title, bold=True) for column in columns)
+        widths = [_width(column) for column in columns]
+        lines = []
+        for cells in (header, *rows_of(columns)):
+            padded = [self._padded(*each) for each in zip(cells, columns, widths, strict=True)]
+            if _span(names, gap) > room:
+                name = "  ".join(_shown(cell) for cell in cells[: len(names)] if cell.text)
+                if cell_len(name) > room:
+                    # A name too long for its column gets a line to itself, and is never cut short.
+                    lines += chop_cells(name, self.width) * (cells is not header)
+                    name = ""
+                padded[: len(names)] = [name + " " * (room - cell_len(name))]
+            lines.append((" " * gap).join(padded).rstrip())
+        return "\n".join(lines)
+
+    def _padded(self, cell: Cell, column: Column, width: int) -> str:
+        text = _shown(cell)
+        padding = " " * (width - cell_len(text))
+        text = self.bold(text) if cell.bold else text
+        return padding + text if column.numeric else text + padding
+
+
+def _shown(cell: Cell) -> str:
+    return printable(cell.text) + cell.mark
+
+
+def _width(column: Column) -> int:
+    return max(cell_len(_shown(cell)) for cell in (Cell(column.title), *column.cells))
+
+
+def _span(columns: Grid, gap: int) -> int:
+    return sum(map(_width, columns)) + gap * (len(columns) - 1)

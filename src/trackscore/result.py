@@ -1,0 +1,229 @@
+"""`Result`: the scores of a run, ways to look them up, and their JSON form."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from trackscore.errors import ChoiceError, InputError, InputWarning
+from trackscore.metrics.catalogue import FAMILIES, family_of, field_named
+from trackscore.wording import listed, quoted
+
+if TYPE_CHECKING:
+    import polars as pl
+
+SCHEMA = 1
+POOLED, CLASS_MEAN = "pooled", "class-mean"
+
+
+@dataclass(frozen=True)
+class Row:
+    """The scores of one tracker on one class, in one sequence or, where that is None, in all."""
+
+    tracker: str
+    label: str
+    class_kind: str  # "all", "class", "pooled" or "class-mean"
+    sequence: str | None
+    fields: dict[str, Any]
+    curves: dict[str, list[Any]]
+    set_aside: dict[str, int]
+    more: dict[str, Any] = field(default_factory=dict)  # keys from a later version, kept for writing back
+
+
+_ROW_KEYS = ("tracker", "class", "class_kind", "sequence", "fields", "curves", "set_aside")
+_RESULT_KEYS = ("schema", "signature", "protocol", "ground_truth", "warnings", "results")
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """Scores by tracker, class and sequence. Ratios are fractions.
+
+    `result["HOTA"]` is the score over all sequences. Where there are several trackers or classes, narrow the
+    result first with `select`, `trackers` or `classes`.
+    """
+
+    _rows: tuple[Row, ...]
+    signature: str
+    protocol: dict[str, Any]
+    warnings: list[InputWarning]
+    _digests: dict[str, str]  # of each sequence's ground truth
+    _more: dict[str, Any] = field(default_factory=dict)
+
+    def __getitem__(self, name: str) -> Any:
+        fields = self._only_row().fields
+        if name in fields:
+            return fields[name]
+        known = field_named(str(name))
+        if known.name not in fields:
+            family = family_of(known)
+            computed = any(other.name in fields for other in FAMILIES[family].fields)
+            why = "is given only for single sequences" if computed else f"needs {family} among the metrics"
+            raise ChoiceError(f"{known.name} {why}.")
+        return fields[known.name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.fields)
+
+    def keys(self) -> list[str]:
+        return list(self.fields)
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """Every field; one with a value for each alpha is given as its mean."""
+        return dict(self._only_row().fields)
+
+    @property
+    def curves(self) -> dict[str, NDArray[Any]]:
+        """The fields that have a value for each of `HOTA_ALPHAS`."""
+        return {name: np.array(curve) for name, curve in self._only_row().curves.items()}
+
+    @property
+    def set_aside(self) -> dict[str, int]:
+        """How many rows the protocol left out, by reason."""
+        return dict(self._only_row().set_aside)
+
+    @property
+    def trackers(self) -> dict[str, Self]:
+        return self._grouped("tracker")
+
+    @property
+    def classes(self) -> dict[str, Self]:
+        return self._grouped("label")
+
+    @property
+    def sequences(self) -> dict[str, Self]:
+        return self._grouped("sequence")
+
+    def select(
+        self,
+        *,
+        tracker: str | None = None,
+        label: str | int | None = None,
+        sequence: str | None = None,
+        class_kind: str | None = None,
+    ) -> Self:
+        """The part that fits. `class_kind` tells the "pooled" row from a user's class of that name."""
+        chosen = self
+        for key, name in {
+            "tracker": tracker,
+            "label": label,
+            "sequence": sequence,
+            "class_kind": class_kind,
+        }.items():
+            chosen = chosen if name is None else chosen._grouped(key)[str(name)]
+        return chosen
+
+    def to_polars(self) -> "pl.DataFrame":
+        """A row for each tracker, class and sequence; `sequence` is null in the combined rows."""
+        import polars as pl
+
+        records = [
+            dict(zip(_ROW_KEYS[:4], vars(row).values(), strict=False)) | row.fields for row in self._rows
+        ]
+        return pl.DataFrame(records, infer_schema_length=None, schema_overrides={"sequence": pl.String})
+
+    def to_json(self) -> str:
+        return json.dumps(self._document(), allow_nan=False)
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        try:
+            document = json.loads(text.lstrip("\ufeff") if isinstance(text, str) else text)
+            if document["schema"] != SCHEMA:
+                raise InputError(
+                    f"This result has schema {quoted(document['schema'])}; this version of trackscore reads "
+                    f"schema {SCHEMA}. Upgrade trackscore."
+                )
+            return cls._of_document(document)
+        except InputError:
+            raise
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+            cause = f"it has no {error}" if isinstance(error, KeyError) else str(error)
+            raise InputError(f"This is not the JSON of a trackscore result: {cause}.") from None
+
+    def __repr__(self) -> str:
+        from trackscore.render.scores import result_text
+
+        return result_text(self)
+
+    def _repr_html_(self) -> str:
+        from trackscore.render.scores import result_html
+
+        return result_html(self)
+
+    def _document(self) -> dict[str, Any]:
+        rows = [dict(zip(_ROW_KEYS, vars(row).values(), strict=False)) | row.more for row in self._rows]
+        warnings = [asdict(warning) for warning in self.warnings]
+        known = (SCHEMA, self.signature, self.protocol, {"sequences": self._digests}, warnings, rows)
+        return dict(zip(_RESULT_KEYS, known, strict=True)) | self._more
+
+    @classmethod
+    def _of_document(cls, document: dict[str, Any]) -> Self:
+        warnings = [
+            InputWarning(each["code"], each["message"], each.get("tracker"), each.get("sequence"))
+            for each in document.get("warnings", [])
+        ]
+        rows = tuple(map(_row_of, document["results"]))
+        if not rows:
+            raise ValueError("it holds no scores")
+        digests = dict(document.get("ground_truth", {}).get("sequences", {}))
+        more = {key: value for key, value in document.items() if key not in _RESULT_KEYS}
+        return cls(rows, str(document["signature"]), dict(document["protocol"]), warnings, digests, more)
+
+    def _headline_rows(self) -> list[Row]:
+        """The rows over all sequences, unless the result has been narrowed to one."""
+        return [row for row in self._rows if row.sequence is None] or list(self._rows)
+
+    def _only_row(self) -> Row:
+        rows = self._headline_rows()
+        for key in ("tracker", "label", "class_kind", "sequence"):
+            if len(choices := _distinct(getattr(row, key) for row in rows)) > 1:
+                raise ChoiceError(
+                    f"There are several scores. Choose one with .select({key}=...): "
+                    f"{listed(map(repr, choices), most=20, last='or')}."
+                )
+        return rows[0]
+
+    def _grouped(self, key: str) -> dict[str, Self]:
+        groups: dict[str, list[Row]] = {}
+        for row in self._rows:
+            if (name := getattr(row, key)) is not None:
+                groups.setdefault(name, []).append(row)
+        parts = _Choices()
+        for name, rows in groups.items():
+            warnings = [each for each in self.warnings if getattr(each, key, None) in (None, name)]
+            parts[name] = replace(self, _rows=tuple(rows), warnings=warnings)
+        return parts
+
+
+class _Choices(dict[str, Any]):
+    def __missing__(self, name: object) -> Any:
+        # Classes are often numbers.
+        if str(name) in self:
+            return self[str(name)]
+        raise ChoiceError(
+            f"There is no {quoted(name)}. Choose from {listed(map(repr, self), most=20, last='or')}."
+        )
+
+
+def _row_of(given: Mapping[str, Any]) -> Row:
+    label, sequence, fields = str(given["class"]), given["sequence"], dict(given["fields"])
+    if not all(value is None or isinstance(value, int | float) for value in fields.values()):
+        raise ValueError("a field is not a number")
+    return Row(
+        str(given["tracker"]),
+        label,
+        str(given.get("class_kind", label if label in ("all", POOLED, CLASS_MEAN) else "class")),
+        None if sequence is None else str(sequence),
+        fields,
+        dict(given.get("curves", {})),
+        dict(given.get("set_aside", {})),
+        {key: value for key, value in given.items() if key not in _ROW_KEYS},
+    )
+
+
+def _distinct(items: Iterable[Any]) -> list[Any]:
+    return list(dict.fromkeys(items))
