@@ -10,12 +10,29 @@ from trackeval.metrics import CLEAR, HOTA, Count, Identity
 
 from trackscore.arrays import Floats
 from trackscore.matching.sequence import MOTSequence
+from trackscore.result import Result
 
 Fields: TypeAlias = dict[str, Any]
 
 TOLERANCE = 1e-9
 _BENCHMARKS = {"mot16": "MOT16", "mot17": "MOT17", "mot20": "MOT20"}
 _BENCHMARKS |= dict.fromkeys(("plain", "mot15", "dancetrack", "sportsmot"), "MOT15")
+
+
+def assert_parity(result: Result, expected: Fields | dict[str, Fields]) -> None:
+    """Every row of one tracker's result against what `score_files` or `score_folders` gave."""
+    if "HOTA" in expected:
+        expected = dict.fromkeys(result.sequences, expected)
+    assert result.sequences.keys() == expected.keys()
+    rows = [(name, result.sequences[name], fields) for name, fields in expected.items()]
+    for name, ours, fields in [*rows, ("combined", result, combine(expected.values()))]:
+        assert_same_fields(fields_of(ours), fields, name)
+        assert_same_fields(ours.fields, {field: np.mean(value) for field, value in fields.items()}, name)
+
+
+def fields_of(result: Result) -> Fields:
+    """One row in TrackEval's form: an array for each field that has a value per alpha."""
+    return result.fields | result.curves
 
 
 def assert_same_fields(ours: Mapping[str, Any], expected: Mapping[str, Any], where: object = "") -> None:
@@ -34,14 +51,20 @@ def box_iou(gt_xywh: Floats, pred_xywh: Floats) -> Floats:
     return MotChallenge2DBox._calculate_box_ious(gt_xywh, pred_xywh)
 
 
-def score_arrays(seq: MOTSequence, threshold: float = 0.5, alphas: Iterable[float] | None = None) -> Fields:
-    """The fields of HOTA, CLEAR and Identity. TrackEval knows nothing of `seq.resets`."""
+def sequence_data(seq: MOTSequence) -> dict[str, Any]:
+    """What TrackEval's metrics take."""
     data: dict[str, Any] = {"num_timesteps": len(seq), "similarity_scores": seq.similarity}
     for side, ids in (("gt", seq.gt_ids), ("tracker", seq.pred_ids)):
         every = np.concatenate([np.empty(0, dtype=np.int64), *ids])
         known = np.unique(every)
         data[f"{side}_ids"] = [known.searchsorted(step) for step in ids]
         data[f"num_{side}_ids"], data[f"num_{side}_dets"] = len(known), len(every)
+    return data
+
+
+def score_arrays(seq: MOTSequence, threshold: float = 0.5, alphas: Iterable[float] | None = None) -> Fields:
+    """The fields of HOTA, CLEAR and Identity. TrackEval knows nothing of `seq.resets`."""
+    data = sequence_data(seq)
     families = _families(threshold)
     if alphas is not None:
         families[0].array_labels = np.array(list(alphas))

@@ -1,0 +1,84 @@
+"""What must hold for every metric family. A family added to the catalogue is tested here unasked."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from support.oracle import assert_same_fields, fields_of
+from support.scenes import FRAME, ID, walking_scene
+
+import trackscore as ts
+from trackscore.metrics.catalogue import FAMILIES
+
+pytestmark = pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
+
+SCENE = walking_scene(0)
+
+# Fields that trade places when the sides do. Any field not named here or below keeps its value.
+MIRRORED = [
+    ("DetRe", "DetPr"),
+    ("AssRe", "AssPr"),
+    ("HOTA_FN", "HOTA_FP"),
+    ("CLR_Re", "CLR_Pr"),
+    ("CLR_FN", "CLR_FP"),
+    ("IDR", "IDP"),
+    ("IDFN", "IDFP"),
+    ("Dets", "GT_Dets"),
+    ("IDs", "GT_IDs"),
+]
+ONE_SIDED = {"OWTA", "MOTA", "MODA", "sMOTA", "MOTAL", "FP_per_frame", "IDSW", "Frag"}
+ONE_SIDED |= {"MT", "PT", "ML", "MTR", "PTR", "MLR"}
+# Without matches, TrackEval calls localisation perfect.
+ONE_WHEN_EMPTY = {"LocA", "LocA(0)"}
+
+
+def score(family, **sides):
+    fields = fields_of(
+        ts.evaluate(*replace(SCENE, **sides).tracks(), protocol="plain", metrics=[family.name])
+    )
+    return {field.name: fields[field.name] for field in family.fields if field.name in fields}
+
+
+def changed(column, change):
+    """Both sides, with a function applied to one column."""
+    sides = {"gt": SCENE.gt.copy(), "pred": SCENE.pred.copy()}
+    for rows in sides.values():
+        rows[:, column] = change(rows[:, column])
+    return sides
+
+
+def test_perfect_input(family):
+    fields = score(family, pred=SCENE.gt)
+    best = {field.name: 0 for field in family.fields if field.better == "lower"}
+    best |= {field.name: 1 for field in family.fields if (field.unit, field.better) == ("ratio", "higher")}
+    best |= {pred: fields[gt] for pred, gt in MIRRORED if gt in fields and pred not in best}
+    assert best
+    assert {name: np.mean(fields[name]) for name in best} == pytest.approx(best)
+
+
+def test_no_predictions(family):
+    fields = score(family, pred=SCENE.pred[:0])
+    assert all(np.isfinite(value).all() for value in fields.values())
+    for field in family.fields:
+        if field.better == "higher":
+            assert np.all(fields[field.name] == (field.name in ONE_WHEN_EMPTY)), field.name
+
+
+def test_renamed_ids(family):
+    assert_same_fields(score(family, **changed(ID, lambda ids: 10**15 - 7 * ids)), score(family))
+
+
+@pytest.mark.parametrize("shift", [-20, 10**12])
+def test_shifted_frames(family, shift):
+    assert_same_fields(score(family, **changed(FRAME, lambda frames: frames + shift)), score(family))
+
+
+def test_row_order_without_ties(family):
+    assert_same_fields(score(family, gt=SCENE.gt[::-1], pred=SCENE.pred[::-1]), score(family))
+
+
+def test_exchanged_sides(family):
+    forward, backward = score(family), score(family, gt=SCENE.pred, pred=SCENE.gt)
+    mirror = dict(MIRRORED) | {second: first for first, second in MIRRORED}
+    names = forward.keys() - ONE_SIDED
+    assert_same_fields({n: backward[mirror.get(n, n)] for n in names}, {n: forward[n] for n in names})
