@@ -24,7 +24,7 @@ class InputWarning:
     sequence: str | None = None
 
     def __str__(self) -> str:
-        where = ", ".join(name for name in (self.tracker, self.sequence) if name is not None)
+        where = ", ".join(filter(None, (self.tracker, self.sequence and f"sequence {self.sequence}")))
         return f"[{self.code}] {where}{': ' if where else ''}{self.message}"
 
     def __getitem__(self, key: str) -> str | None:

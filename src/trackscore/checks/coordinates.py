@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
 import numpy as np
 
-from trackscore.arrays import Floats
 from trackscore.checks.finding import Finding
 from trackscore.checks.sample import Sample
+from trackscore.checks.scaling import likely_factors
 from trackscore.protocols.placing import scaled
 from trackscore.protocols.protocol import Protocol
 from trackscore.tracks.geometry import LAYOUTS, Boxes, Layout
@@ -19,7 +18,7 @@ _GOOD_FIT = 0.6  # mean best IoU, above which nothing is tried
 _CLEARLY_BETTER = 1.25
 _LEAST_FIT = 0.3
 _LEAST_GAIN = 0.02
-_SNAP = 0.006  # how far an estimated factor may lie from a round one
+_AS_GOOD = 0.96  # of the best fit, for a rounder factor to be preferred
 _MEANING = {"xyxy": "left, top, right and bottom", "cxcywh": "a centre, a width and a height"}
 
 
@@ -59,8 +58,8 @@ def _guesses(truth: Sample, pred: Sample) -> Iterator[_Guess]:
     for layout in _other_layouts(truth.rows):
         yield _Guess(_fit(_read_as(truth, layout), pred), gt_layout=layout)
     for pred_layout, reread in [(None, pred), *pred_layouts]:
-        if factors := _estimate_factors(truth, reread):
-            yield _Guess(_fit(truth, _scaled(reread, factors)), pred_layout=pred_layout, factors=factors)
+        if guess := _best_scaling(truth, reread):
+            yield replace(guess, pred_layout=pred_layout)
 
 
 def _findings(
@@ -113,47 +112,8 @@ def _holds_corners(rows: Rows) -> bool:
     return bool(((far - near).std(axis=0) < 0.5 * far.std(axis=0)).any())
 
 
-def _estimate_factors(truth: Sample, pred: Sample) -> tuple[float, float] | None:
-    """Start from ratios that need no matching, then refine each on the boxes that it brings together."""
-    true, predicted = truth.rows.boxes.xywh, pred.rows.boxes.xywh
-    with np.errstate(all="ignore"):
-        by_place = _centres(true).mean(axis=0) / _centres(predicted).mean(axis=0)
-        by_size = np.median(true[:, 2:], axis=0) / np.median(predicted[:, 2:], axis=0)
-    image_size = truth.rows.origin.image_size
-    starts = [by_place, by_size, np.ones(2), *([np.array(image_size)] if image_size else [])]
-    starts = [start for start in starts if ((start > 1e-6) & (start < 1e6)).all()]
-    factors = max(starts, key=lambda start: _fit(truth, _scaled(pred, tuple(start))))
-    for _ in range(4):
-        factors = factors * _correction(truth, _scaled(pred, tuple(factors)))
-    if image_size and np.allclose(factors, image_size, rtol=3 * _SNAP):
-        return image_size
-    if np.isclose(*factors, rtol=_SNAP):
-        factors[:] = factors.mean()
-    return None if np.allclose(factors, 1, rtol=_SNAP) else (_rounded(factors[0]), _rounded(factors[1]))
-
-
-def _correction(truth: Sample, pred: Sample) -> Floats:
-    edges = truth.edges(pred)
-    gt_row = edges.gt_row()
-    closest = edges.similarity == truth.best(pred)[gt_row]
-    if closest.any():
-        closest &= edges.similarity >= np.median(edges.similarity[closest])
-    true = _centres(truth.rows.boxes.xywh)[gt_row[closest]]
-    predicted = _centres(pred.rows.boxes.xywh)[edges.pred_row[closest]]
-    with np.errstate(all="ignore"):
-        correction = (true * predicted).sum(axis=0) / (predicted * predicted).sum(axis=0)
-    return np.where((correction > 0.5) & (correction < 2), correction, 1)
-
-
-def _centres(xywh: Floats) -> Floats:
-    return xywh[:, :2] + xywh[:, 2:] / 2
-
-
-def _rounded(factor: float) -> float:
-    """Images are resized by simple ratios, and their sides are mostly multiples of 40."""
-    simple = (
-        40 * round(factor / 40)
-        if factor > 100
-        else float(Fraction(factor).limit_denominator(16 if factor < 2 else 4))
-    )
-    return float(f"{simple:.6g}") if abs(simple / factor - 1) < _SNAP / 2 else float(f"{factor:.4g}")
+def _best_scaling(truth: Sample, pred: Sample) -> _Guess | None:
+    tried = [_Guess(_fit(truth, _scaled(pred, each)), factors=each) for each in likely_factors(truth, pred)]
+    best = max((guess.fit for guess in tried), default=0)
+    simplest = next((guess for guess in tried if guess.fit >= _AS_GOOD * best), None)
+    return simplest if simplest and simplest.factors != (1, 1) else None

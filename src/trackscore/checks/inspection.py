@@ -25,8 +25,10 @@ def inspect(gt: Rows, pred: Rows, classes: Sequence[Applied], protocol: Protocol
     ]
     if len(gt) and len(pred):
         frames = spread(gt.frames(), len(gt))
-        truth, sampled = Sample.of(gt, frames), Sample.of(pred, frames)
-        findings += frame_offset(gt, pred, frames, truth, protocol.pred_frame_offset)
+        truth = Sample.of(gt, frames)
+        shift, late_or_early = frame_offset(gt, pred, frames, truth, protocol.pred_frame_offset)
+        findings += late_or_early
+        sampled = Sample.of(pred, frames - shift)
         if len(sampled.rows):
             findings += misread_boxes(truth, sampled, protocol)
         gt, pred = _cropped(gt, protocol), _cropped(pred, protocol)

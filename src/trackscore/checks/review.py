@@ -12,37 +12,54 @@ from trackscore.wording import flag
 Rescore: TypeAlias = Callable[[Fix, tuple[str, ...]], float | None]
 
 _COMMON = 1 / 3  # a fix suspected in this share of the sequences is tried on all of them
+_AS_GOOD = 0.95
 
 
 def review(tracker: str, findings: Mapping[str, Sequence[Finding]], rescore: Rescore) -> list[InputWarning]:
     """`findings` has an entry for every sequence scored."""
     everywhere = tuple(findings)
     warnings: list[InputWarning] = []
-    explained: set[str] = set()
-    for symptoms in (False, True):
-        groups: dict[tuple[str, Fix, bool], dict[str, Finding]] = {}
-        for sequence, found in findings.items():
-            for finding in found:
-                if finding.symptom == symptoms and not (symptoms and sequence in explained):
-                    groups.setdefault((finding.code, finding.fix, finding.about_gt), {})[sequence] = finding
-        for (_, fix, _), group in groups.items():
-            # One warning serves where one flag puts every sequence right.
-            if fix and len(everywhere) > 1 and _suits_all(fix, group, everywhere, rescore):
-                scopes = [(everywhere, *next(iter(group.items())))]
-            else:
-                scopes = [((sequence,), sequence, finding) for sequence, finding in group.items()]
-            for scope, sequence, finding in scopes:
-                if warning := _warning(tracker, finding, sequence, scope, len(everywhere), rescore):
-                    warnings.append(warning)
-                    explained.update(scope if finding.least_gain is not None else ())
+    said: set[tuple[str, str]] = set()  # sequence and code, of each confirmed suspicion
+    for group in _alike(findings):
+        explained = {sequence for sequence, _ in said}
+        group = {
+            sequence: finding
+            for sequence, finding in group.items()
+            if (sequence, finding.code) not in said and not (finding.symptom and sequence in explained)
+        }
+        scopes: list[tuple[tuple[str, ...], str, Finding]]
+        scopes = [((sequence,), sequence, finding) for sequence, finding in group.items()]
+        # One warning serves where one flag puts every sequence right.
+        if len(group) >= _COMMON * len(everywhere) and _suits_all(group, findings, rescore):
+            scopes = [(everywhere, *next(iter(group.items())))]
+        for scope, sequence, finding in scopes:
+            if warning := _warning(tracker, finding, sequence, scope, len(everywhere), rescore):
+                warnings.append(warning)
+                said.update((name, finding.code) for name in scope if finding.least_gain is not None)
     return warnings
 
 
-def _suits_all(fix: Fix, group: Mapping[str, Finding], everywhere: tuple[str, ...], rescore: Rescore) -> bool:
-    if len(group) < _COMMON * len(everywhere):
-        return False
-    others = [(name,) for name in everywhere if name not in group]
-    return all((rescore(fix, other) or 0) >= 0.98 * (rescore((), other) or 0) for other in others)
+def _alike(findings: Mapping[str, Sequence[Finding]]) -> list[dict[str, Finding]]:
+    """Findings of one kind with one fix, by sequence. Causes come before symptoms, and common ones first."""
+    groups: dict[tuple[bool, str, Fix, bool], dict[str, Finding]] = {}
+    for sequence, found in findings.items():
+        for finding in found:
+            key = (finding.symptom, finding.code, finding.fix, finding.about_gt)
+            groups.setdefault(key, {})[sequence] = finding
+    return [groups[key] for key in sorted(groups, key=lambda key: (key[0], -len(groups[key])))]
+
+
+def _suits_all(
+    group: Mapping[str, Finding], findings: Mapping[str, Sequence[Finding]], rescore: Rescore
+) -> bool:
+    """Whether each other sequence does about as well under the group's fix as without it, or under its own."""
+    shared = next(iter(group.values()))
+    return bool(shared.fix) and all(
+        (rescore(shared.fix, (sequence,)) or 0) >= _AS_GOOD * (rescore(other, (sequence,)) or 0)
+        for sequence, found in findings.items()
+        if sequence not in group
+        for other in ((), *(finding.fix for finding in found if finding.code == shared.code))
+    )
 
 
 def _warning(

@@ -57,9 +57,7 @@ class Destination:
 
 
 def option_files(options: dict[str, Any]) -> list[Path]:
-    return [
-        Path(options[name]) for name in ("protocol", "sequences") if os.path.isfile(options.get(name) or "")
-    ]
+    return [Path(options[name]) for name in ("protocol", "sequences") if options.get(name)]
 
 
 def show_warnings(warnings: Sequence[InputWarning]) -> None:

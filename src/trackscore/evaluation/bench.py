@@ -25,7 +25,7 @@ from trackscore.protocols.applying import REASONS
 from trackscore.protocols.auto import pick_benchmark
 from trackscore.protocols.protocol import AUTO, Protocol
 from trackscore.protocols.signature import describe, signature
-from trackscore.result import Result
+from trackscore.result import Result, Row
 from trackscore.wording import listed
 
 
@@ -104,7 +104,8 @@ class Bench:
         outcomes: dict[str, dict[str, Outcome]] = {tracker: {} for tracker in entrants}
         for (tracker, name), outcome in zip(pairs, self.workers.map(Job.run, jobs, "Scoring"), strict=True):
             outcomes[tracker][name] = outcome
-        rows, warnings = [], []
+        rows: list[Row] = []
+        warnings: list[InputWarning] = []
         for tracker, entrant in entrants.items():
             self._refuse_without_truth(outcomes[tracker], protocol)
             rows += tally(tracker, outcomes[tracker], protocol)

@@ -44,7 +44,7 @@ def _pooled(families: Sequence[Family[Any]], parts: Sequence[Scored]) -> dict[st
     return values
 
 
-def _class_mean(families: Sequence[Family[Any]], per_class: Sequence[dict[str, Value]]) -> dict[str, Value]:
+def _class_mean(families: Sequence[Family[Any]], per_class: Sequence[dict[str, Any]]) -> dict[str, Value]:
     """As in TrackEval, counts add and everything else is averaged."""
     combine = {f.name: np.sum if f.unit == "count" else np.mean for family in families for f in family.fields}
     return {name: combine[name]([values[name] for values in per_class], axis=0) for name in per_class[0]}

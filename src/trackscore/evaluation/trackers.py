@@ -34,7 +34,7 @@ def _holds_trackers(given: Mapping[Any, Any], gt: Found) -> bool:
 
 
 def _holds_many(path: str | os.PathLike[str]) -> bool:
-    return os.path.isdir(path) or Path(path).suffix.lower() == ".zip"  # noqa: PTH112 - never raises
+    return os.path.isdir(path) or Path(path).suffix.lower() == ".zip"
 
 
 def _is_tracker(item: Any) -> bool:
@@ -46,9 +46,10 @@ def _is_tracker(item: Any) -> bool:
 
 def _trail(given: str | os.PathLike[str]) -> list[str]:
     """A path's parts, without those that say nothing about the tracker."""
-    path = Path(os.path.abspath(given))  # noqa: PTH100 - a link is known by its own name
-    parts = [*path.parent.parts[1:], path.name if os.path.isdir(path) else path.stem]  # noqa: PTH112
-    return parts[:-1] if parts[-1] in ("data", "labels") and len(parts) > 1 and os.path.isdir(path) else parts  # noqa: PTH112
+    path = Path(os.path.abspath(given))
+    parts = [*path.parent.parts[1:], path.name if os.path.isdir(path) else path.stem]
+    generic = parts[-1] in ("data", "labels") and len(parts) > 1 and os.path.isdir(path)
+    return parts[:-1] if generic else parts
 
 
 def _told_apart(trails: list[list[str]]) -> list[str]:

@@ -79,6 +79,10 @@ def _one(given: Any, reading: Reading, role: str, wanted: str) -> Source:
 def _at_path(entry: Entry, reading: Reading, wanted: str) -> Found:
     if entry.is_folder:
         sources = _in_folder(entry, wanted)
+        if not sources and wanted != "det" and _in_folder(entry, "det"):
+            raise InputError(
+                f"{entry} holds only raw detections (det/det.txt), not tracks. Run a tracker on them."
+            )
         if not sources:
             raise InputError(
                 f"{entry}: found no sequences. Expected <sequence>.txt or <sequence>/{wanted}/{wanted}.txt; "
@@ -115,9 +119,9 @@ def _in_folder(folder: Entry, wanted: str, depth: int = 0) -> dict[str, Source]:
     if source := _own_sequence(folder, children, wanted):
         return {_normal(_sequence_folder(folder).name): source}
     for inner in ("data", "labels"):
-        if inner in children and children[inner].is_folder and depth < _DEEPEST:
-            if sources := _in_folder(children[inner], wanted, depth + 1):
-                return sources
+        descends = inner in children and children[inner].is_folder and depth < _DEEPEST
+        if descends and (sources := _in_folder(children[inner], wanted, depth + 1)):
+            return sources
     if videos := label_files(children):
         name = _sequence_folder(folder).name
         return {_normal(video) or name: LabelFiles(tuple(files)) for video, files in videos.items()}

@@ -28,7 +28,7 @@ class Entry:
         """The entry for a path that a user gave."""
         if not os.fspath(given):
             raise InputError("A path is empty.")
-        path = Path(os.path.expanduser(given))  # noqa: PTH111 - Path.expanduser raises on "~name.txt"
+        path = Path(os.path.expanduser(given))
         with _naming(path):
             if path.is_dir():
                 return cls(path, is_folder=True)
@@ -44,7 +44,7 @@ class Entry:
         if self.member:
             return PurePosixPath(self.member).name
         # Not resolve(): a link is known by its own name.
-        path = Path(os.path.abspath(self.path))  # noqa: PTH100
+        path = Path(os.path.abspath(self.path))
         return path.name if self.member is None else path.stem
 
     @property
@@ -59,7 +59,7 @@ class Entry:
     def parent(self) -> "Entry":
         if self.member:
             return replace(self, member=self.member.rpartition("/")[0], is_folder=True)
-        return Entry(Path(os.path.abspath(self.path)).parent, is_folder=True)  # noqa: PTH100
+        return Entry(Path(os.path.abspath(self.path)).parent, is_folder=True)
 
     def children(self) -> dict[str, "Entry"]:
         """What a folder holds, by name in natural order, without the litter of operating systems."""
@@ -78,7 +78,7 @@ class Entry:
         """One file in a folder that may be huge or unlistable."""
         if self.member is not None:
             return self.children().get(name)
-        return Entry(self.path / name) if os.path.isfile(self.path / name) else None  # noqa: PTH113
+        return Entry(self.path / name) if os.path.isfile(self.path / name) else None
 
     def read(self, most: int = -1) -> bytes:
         """The content, or its first bytes."""

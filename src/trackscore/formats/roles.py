@@ -155,9 +155,8 @@ def _refuse_incomplete(
 ) -> None:
     lacking = [] if "frame" in roles else ["frame"]
     if box_roles(roles) is None:
-        lacking += min(
-            ([role for role in needs if role not in roles] for _, needs in BOX_ROLES[1::-1]), key=len
-        )
+        shortfalls = [[role for role in needs if role not in roles] for _, needs in BOX_ROLES[1::-1]]
+        lacking.extend(min(shortfalls, key=lambda shortfall: len(shortfall)))
     if lacking:
         named = dict(chosen)
         wanted = [f"{role} ({quoted(named[role])})" if role in named else role for role in lacking]

@@ -43,7 +43,7 @@ def check_output(path: Path, inputs: Iterable[Path]) -> None:
     try:
         if path.is_dir():
             raise InputError(f"{path} is a folder; give the name of a file to write.")
-        if path.is_file() and any(given.exists() and path.samefile(given) for given in inputs):
+        if path.is_file() and any(os.path.exists(given) and path.samefile(given) for given in inputs):
             raise InputError(f"{path} is one of the inputs; write to another file.")
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}.") from None

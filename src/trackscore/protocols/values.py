@@ -56,9 +56,9 @@ def frames(given: Any) -> FrameRange | Literal["labelled"] | None:
         first, last = (
             limit * limits.FRAME if end is None else end for limit, end in zip((-1, 1), ends, strict=True)
         )
-        if isinstance(first, Integral) and isinstance(last, Integral):
-            if -limits.FRAME <= int(first) <= int(last) <= limits.FRAME:
-                return FrameRange(int(first), int(last))
+        whole = isinstance(first, Integral) and isinstance(last, Integral)
+        if whole and -limits.FRAME <= int(first) <= int(last) <= limits.FRAME:
+            return FrameRange(int(first), int(last))
     raise BadValueError("FIRST-LAST, such as 50-100, or 'labelled'", given)
 
 
@@ -119,7 +119,7 @@ def sequences(given: Any) -> tuple[str, ...]:
 
 def is_seqmap(given: Any) -> bool:
     if isinstance(given, str):
-        return os.path.isfile(given) or given.lower().endswith(".txt")  # noqa: PTH113 - never raises
+        return os.path.isfile(given) or given.lower().endswith(".txt")
     return isinstance(given, os.PathLike)
 
 

@@ -64,7 +64,9 @@ def scores_grid(result: Result, fields: Sequence[Field] = (), per_sequence: bool
         grid.append(words("Sequence", [_COMBINED if row.sequence is None else row.sequence for row in rows]))
     if len(grid) > 1 and len(result.trackers) == 1:
         del grid[0]
-    rivals = [(row.label, row.class_kind, row.sequence) for row in rows]
+    # Scores over different sequences are no rivals.
+    scope = {name: tuple(part.sequences) for name, part in result.trackers.items()}
+    rivals = [(row.label, row.class_kind, row.sequence or scope[row.tracker]) for row in rows]
     return grid + [
         field_column(
             SHORT_NAMES.get(field.name, field.name),
@@ -78,6 +80,9 @@ def scores_grid(result: Result, fields: Sequence[Field] = (), per_sequence: bool
 
 def scoring_notes(result: Result) -> list[str]:
     notes = [protocol_note(result)]
+    sizes = {name: len(part.sequences) for name, part in result.trackers.items()}
+    if fewer := [f"{name} on {size}" for name, size in sizes.items() if size < len(result.sequences)]:
+        notes[0] += f" Scored on fewer, and so not comparable: {listed(fewer)}."
     totals = {row.tracker: row.set_aside for row in result._headline_rows() if row.class_kind != CLASS_MEAN}
     of_gt = {tracker: _reasons(set_aside, gt=True) for tracker, set_aside in totals.items()}
     if len(set(of_gt.values())) == 1:
@@ -95,7 +100,7 @@ def protocol_note(result: Result) -> str:
     protocol = result.protocol
     why = f" (auto: {protocol['auto']})" if protocol.get("auto") else ""
     why += f" with {protocol['file']}" if protocol.get("file") else ""
-    threshold = f"; a match needs IoU {exact(protocol['threshold'])}" if "threshold" in protocol else ""
+    threshold = f", IoU >= {exact(protocol['threshold'])}" if "threshold" in protocol else ""
     return f"{counted(len(result.sequences), 'sequence')}, protocol {protocol.get('name')}{why}{threshold}."
 
 

@@ -159,7 +159,7 @@ class _Columns:
                 raise self._error(row, given, cause) from None
         return converted
 
-    def _refuse(self, bad: Mask, values: NDArray[Any], cause: str) -> None:
+    def _refuse(self, bad: Mask | np.bool_, values: NDArray[Any], cause: str) -> None:
         if bad.any():
             raise self._error(int(bad.argmax()), values, cause)
 
