@@ -1,0 +1,69 @@
+"""The examples in the docs run and print what is shown, and the reference tables are complete."""
+
+import doctest
+import re
+import shlex
+
+import pytest
+from support.command import trackscore
+from support.shared import EXAMPLES, ROOT
+
+from trackscore.metrics.catalogue import FIELDS
+from trackscore.protocols.benchmarks import BENCHMARKS
+from trackscore.protocols.protocol import OPTIONS, Protocol
+from trackscore.wording import flag
+
+PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+TEXT = {name: page.read_text(encoding="utf-8") for name, page in PAGES.items()}
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def blocks(name, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", TEXT[name], re.MULTILINE | re.DOTALL)
+
+
+@pytest.fixture
+def scratch(tmp_path, monkeypatch):
+    (tmp_path / "examples").symlink_to(EXAMPLES)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.usefixtures("scratch")
+@pytest.mark.parametrize("name", [name for name in PAGES if blocks(name, "console")])
+def test_commands(name):
+    for example in re.split(r"^\$ ", "".join(blocks(name, "console")), flags=re.MULTILINE)[1:]:
+        command, _, shown = example.replace("\\\n", " ").partition("\n")
+        finished = trackscore(*shlex.split(command)[1:])
+        printed = finished.out + finished.err
+        assert doctest.OutputChecker().check_output(shown, printed, FLAGS), f"{command}\n{printed}"
+
+
+@pytest.mark.usefixtures("scratch")
+@pytest.mark.parametrize("name", [name for name in PAGES if ">>> " in TEXT[name]])
+def test_python(name):
+    outcome = doctest.testfile(str(PAGES[name]), module_relative=False, optionflags=FLAGS, encoding="utf-8")
+    assert (outcome.failed, outcome.attempted > 0) == (0, True)
+
+
+def test_the_protocol_file(tmp_path):
+    (tmp_path / "rules.toml").write_text(blocks("protocols.md", "toml")[0])
+    assert [len(region.corners) for region in Protocol.of(tmp_path / "rules.toml").ignore_region] == [4, 3]
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_links(name):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", TEXT[name])
+    assert [target for target in targets if not (PAGES[name].parent / target).exists()] == []
+
+
+def test_every_field_option_protocol_and_warning_is_listed():
+    source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "src").rglob("*.py"))
+    wanted = {
+        "metrics.md": [f"| `{field.name}` | {field.meaning} |" for field in FIELDS.values()],
+        "cli.md": [f"`{flag(option)}" for option in OPTIONS],
+        "protocols.md": [f"`{name}`" for name in BENCHMARKS],
+        "warnings.md": [
+            f"| `{code}` |" for code in re.findall(r'(?:Finding|InputWarning)\(\s*"([a-z-]+)"', source)
+        ],
+    }
+    assert [entry for name, entries in wanted.items() for entry in entries if entry not in TEXT[name]] == []
