@@ -1,0 +1,1 @@
+"""Time trackscore beside TrackEval and motrics. docs/performance.md gives the method."""

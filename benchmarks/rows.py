@@ -1,0 +1,71 @@
+"""Every row of the benchmark. To add one, add it to ROWS."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from benchmarks.measurement import Outcomes
+from benchmarks.races import from_arrays, from_files, under_stress
+from benchmarks.reaches import FasterThan, Reach, Within
+from benchmarks.settings import Settings
+from benchmarks.workloads.folders import mot17, read
+from benchmarks.workloads.scene import Scene
+from benchmarks.workloads.synthetic import new_id_per_box, timestamped, walkers
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    work: str
+    reach: Reach
+    measure: Callable[[Settings], Outcomes]
+
+
+def _stress(name: str, work: str, scene: Callable[[], Scene]) -> Row:
+    return Row(f"stress-{name}", work, Within(20, 1.5), lambda settings: under_stress(scene(), settings))
+
+
+ROWS = (
+    Row(
+        "arrays-mot17",
+        "Arrays, MOT17 train",
+        FasterThan({"TrackEval": 25, "motrics": 2}),
+        lambda settings: from_arrays(read(mot17(settings.data)), settings),
+    ),
+    Row(
+        "arrays-crowd",
+        "Arrays, crowd of 3,300 frames x 200 boxes",
+        FasterThan({"TrackEval": 40}),
+        lambda settings: from_arrays([walkers(frames=3_300, boxes=200)], settings),
+    ),
+    Row(
+        "command-mot17",
+        "Command, MOT17 train",
+        FasterThan({"TrackEval": 10}),
+        lambda settings: from_files(mot17(settings.data), settings),
+    ),
+    _stress(
+        "ids",
+        "Command, a new id for each of 90,000 boxes",
+        lambda: new_id_per_box(predictions=90_000),
+    ),
+    _stress(
+        "long",
+        "Command, 200,000 frames x 4 boxes",
+        lambda: walkers(frames=200_000, boxes=4),
+    ),
+    _stress(
+        "wide",
+        "Command, 500 frames x 1,000 boxes",
+        lambda: walkers(frames=500, boxes=1_000, area=(3840, 2160)),
+    ),
+    _stress(
+        "overlapping",
+        "Command, 1,000 frames x 100 boxes, all overlapping",
+        lambda: walkers(frames=1_000, boxes=100, area=(15, 15)),
+    ),
+    _stress(
+        "timestamps",
+        "Command, 3,000 millisecond timestamps x 30 boxes, 16-digit ids",
+        lambda: timestamped(frames=3_000, boxes=30),
+    ),
+)

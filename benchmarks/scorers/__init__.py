@@ -1,0 +1,1 @@
+"""One adapter per program: `prepare` and `score` for arrays, `command` for files."""
