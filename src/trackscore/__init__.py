@@ -1,5 +1,8 @@
 """Score multi-object trackers with TrackEval's exact numbers, and learn why a score moved."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from trackscore.errors import InputError, InputWarning
 from trackscore.evaluation.api import Scorer, evaluate, read
 from trackscore.matching.sequence import MOTSequence, relabel_contiguous
@@ -15,8 +18,22 @@ from trackscore.result import Result
 from trackscore.tracks.api import Tracks
 from trackscore.version import VERSION as __version__
 
+if TYPE_CHECKING:
+    from trackscore.analysis.comparison import Comparison, compare
+    from trackscore.analysis.explanation import Explanation, explain
+
+# These need Polars, which is slow to load, so they are imported on first use.
+_LAZY = {
+    "Comparison": "analysis.comparison",
+    "compare": "analysis.comparison",
+    "Explanation": "analysis.explanation",
+    "explain": "analysis.explanation",
+}
+
 __all__ = [
     "HOTA_ALPHAS",
+    "Comparison",
+    "Explanation",
     "InputError",
     "InputWarning",
     "MOTSequence",
@@ -26,10 +43,22 @@ __all__ = [
     "__version__",
     "clear_metrics",
     "combine_sequences",
+    "compare",
     "evaluate",
+    "explain",
     "hota_metrics",
     "id_metrics",
     "mot_metrics",
     "read",
     "relabel_contiguous",
 ]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'trackscore' has no attribute {name!r}")
+    return getattr(import_module(f"trackscore.{_LAZY[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

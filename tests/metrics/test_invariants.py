@@ -23,6 +23,8 @@ MIRRORED = [
     ("CLR_FN", "CLR_FP"),
     ("IDR", "IDP"),
     ("IDFN", "IDFP"),
+    ("Det_Recall", "Det_Precision"),
+    ("Det_FN", "Det_FP"),
     ("Dets", "GT_Dets"),
     ("IDs", "GT_IDs"),
 ]

@@ -1,12 +1,26 @@
 """`trackscore eval`."""
 
+import sys
+from dataclasses import replace
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from trackscore.cli.options import Format, GroundTruth, Output, Predictions, with_scoring_options
+from trackscore.analysis.gates import Gate, apply_gates
+from trackscore.cli.options import Format, GroundTruth, Output, Predictions, own_option, with_scoring_options
 from trackscore.cli.streams import Destination, bench_for
+from trackscore.errors import InputError
+from trackscore.formats.files import Entry
+from trackscore.render.document import as_text
+from trackscore.render.gates import gates_document, gates_json
 from trackscore.render.scores import chosen_fields, result_csv, scores_document
+from trackscore.render.terminal import Terminal
+from trackscore.result import Result
+
+_GATES = "Gates: exit with status 1 on failure"
+_REQUIRE = "Such as 'HOTA>=60%' or 'IDSW<=200'; repeatable."
+_MAX_DROP = "How much worse than the baseline a field may be, as in HOTA=0.5% (points); repeatable."
 
 
 @with_scoring_options
@@ -24,18 +38,49 @@ def evaluate(
     per_sequence: Annotated[
         bool, typer.Option("--per-sequence", help="Add a row for each sequence.", rich_help_panel="Output")
     ] = False,
+    require: Annotated[list[str] | None, own_option("RULE", _REQUIRE, panel=_GATES)] = None,
+    baseline: Annotated[str | None, own_option("FILE", "The JSON of an earlier eval.", panel=_GATES)] = None,
+    max_drop: Annotated[list[str] | None, own_option("FIELD=X", _MAX_DROP, panel=_GATES)] = None,
     **options: Any,
 ) -> None:
     """Score trackers against the ground truth: one row for each."""
     destination = Destination(format, output)
     with bench_for(gt, options) as bench:
         shown = chosen_fields(fields.replace(",", " ").split(), bench.protocol.metrics)
+        rules = [("--require", rule) for rule in require or ()] + [
+            ("--max-drop", rule) for rule in max_drop or ()
+        ]
+        gates = [Gate.parse(rule, option, bench.protocol.metrics) for option, rule in rules]
+        if max_drop and baseline is None:
+            raise InputError("--max-drop needs a --baseline: the JSON of an earlier eval.")
+        stored = None if baseline is None else _stored_result(baseline)
         entrants = bench.enter(preds)
-        destination.protect(bench.paths(entrants), options)
+        destination.protect([*bench.paths(entrants), *([Path(baseline)] if baseline else [])], options)
         result = bench.score(entrants).result
+        checks, cautions = apply_gates(result, gates, stored, baseline or "")
+        bench.refuse_if_strict(cautions)
+    more = {"gates": gates_json(checks)} if checks else {}
+    result = replace(result, warnings=result.warnings + cautions, _more=more)
+    summary = gates_document(checks)
     if destination.format == "json":
         destination.write(result.to_json(), result.warnings)
     elif destination.format == "csv":
         destination.write(result_csv(result, shown if fields else ()), result.warnings)
     else:
-        destination.write_document(scores_document(result, shown, per_sequence), result.warnings)
+        table, *notes = scores_document(result, shown, per_sequence)
+        destination.write_document(
+            [table, *(summary if destination.for_people else ()), *notes], result.warnings
+        )
+    # Whatever else was written, a log must say why the build failed.
+    if summary and (destination.path or not destination.for_people):
+        print(as_text(summary, Terminal()), file=sys.stdout if destination.path else sys.stderr)
+    if not all(check.passed for check in checks):
+        raise typer.Exit(1)
+
+
+def _stored_result(path: str) -> Result:
+    text = Entry.at(path).text()
+    try:
+        return Result.from_json(text)
+    except InputError as error:
+        raise InputError(f"--baseline {path}: {error}") from None

@@ -7,7 +7,9 @@ from typing import Annotated
 
 import typer
 
+from trackscore.cli.compare import compare
 from trackscore.cli.eval import evaluate
+from trackscore.cli.explain import explain
 from trackscore.cli.streams import tell
 from trackscore.errors import InputError
 from trackscore.version import VERSION
@@ -20,6 +22,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command("eval")(evaluate)
+app.command()(explain)
+app.command()(compare)
 
 
 def _show_version(asked: bool) -> None:

@@ -44,6 +44,17 @@ Format = Annotated[
     ),
 ]
 
+
+def own_option(
+    metavar: str, text: str, *names: str, panel: str = "What to show", least: int | None = None
+) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text, rich_help_panel=panel, min=least)
+
+
+Top = Annotated[int | None, own_option("N", "The most rows in each table; 0 for all.", least=0)]
+Window = Annotated[int | None, own_option("N", "Frames in each range. Default: 50 for most sequences.")]
+Class = Annotated[str | None, own_option("NAME", "Under --by-class, the class to show.", "--class")]
+
 _TEXT, _TEXTS = str | None, list[str] | None
 _REGION = "LEFT,TOP,RIGHT,BOTTOM or a polygon X1,Y1,X2,Y2,X3,Y3,...; repeatable."
 _LAYOUTS = "xywh (default), xyxy or cxcywh."

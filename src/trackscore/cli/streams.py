@@ -31,6 +31,7 @@ class Destination:
         self.format = (format or _BY_SUFFIX.get(path.suffix.lower() if path else "", "table")).lower()
         if self.format not in _FORMATS:
             raise InputError(f"--format: there is no {quoted(format)}. {suggestion(self.format, _FORMATS)}")
+        self.for_people = self.format in ("table", "markdown")
         on_screen = self.path is None and sys.stdout.isatty()
         styled = on_screen and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         self.terminal = Terminal(max(40, shutil.get_terminal_size().columns) if on_screen else 80, styled)

@@ -87,11 +87,13 @@ class Bench:
         self._summaries.update(zip(unread, summaries, strict=True))
         return {name: self._summaries[name] for name in names}
 
-    def score(self, entrants: Mapping[str, Entrant], study: Study | None = None) -> Run:
+    def score(
+        self, entrants: Mapping[str, Entrant], study: Study | None = None, metrics: tuple[str, ...] = ()
+    ) -> Run:
         summaries = self.load(
             [name for name in self.truths if any(name in e.sources for e in entrants.values())]
         )
-        protocol, reason = self.protocol, None
+        protocol, reason = replace(self.protocol, metrics=metrics or self.protocol.metrics), None
         if protocol.benchmark == AUTO:
             names = [*summaries, *(name for entrant in entrants.values() for name in entrant.names)]
             benchmark, reason = pick_benchmark(names, [summary.traits for summary in summaries.values()])

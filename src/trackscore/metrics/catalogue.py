@@ -6,6 +6,7 @@ from typing import Any
 
 from trackscore.errors import ChoiceError, InputError
 from trackscore.metrics.clear import Clear
+from trackscore.metrics.detection import Detection
 from trackscore.metrics.family import Family, Field
 from trackscore.metrics.hota import Hota
 from trackscore.metrics.identity import Identity
@@ -18,6 +19,7 @@ FAMILIES: dict[str, type[Family[Any]]] = {
         Hota,
         Clear,
         Identity,
+        Detection,
         Sizes,
     )
 }

@@ -13,7 +13,7 @@ from trackscore.wording import exact
 _LONGEST_REGION = 60
 
 # These say how one tracker's files were read, so they may differ between results that are compared.
-READING_KEYS = ("gt-boxes", "pred-boxes", "pred-offset", "pred-scale", "image", "missing")
+READING_KEYS = ("pred-boxes", "pred-offset", "pred-scale", "image", "missing")
 
 
 def signature(protocol: Protocol) -> str:
@@ -37,8 +37,9 @@ def signature(protocol: Protocol) -> str:
         "ids": "sequence",
         "combine": "pooled",
     }
+    if protocol.gt_boxes not in (None, "xywh"):
+        parts["gt-boxes"] = str(protocol.gt_boxes)
     reading = (
-        protocol.gt_boxes != "xywh" and protocol.gt_boxes,
         protocol.pred_boxes != "xywh" and protocol.pred_boxes,
         protocol.pred_frame_offset,
         protocol.pred_scale,

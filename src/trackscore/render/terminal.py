@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rich.cells import cell_len, chop_cells
 
@@ -38,6 +38,7 @@ class Terminal:
 
     def table(self, grid: Grid) -> str:
         """Columns that do not fit go to further blocks, under the same leading names."""
+        grid = list(map(_with_marks_aligned, grid))
         count = next((at for at, column in enumerate(grid) if column.numeric), 1)
         names, blocks = list(grid[:count]), list[list[Column]]([[]])
         room = self.width - min(_span(names, 1), _LEAST_ROOM_FOR_NAMES)
@@ -92,6 +93,12 @@ class Terminal:
         padding = " " * (width - cell_len(text))
         text = self.bold(text) if cell.bold else text
         return padding + text if column.numeric else text + padding
+
+
+def _with_marks_aligned(column: Column) -> Column:
+    width = max((len(cell.mark) for cell in column.cells), default=0)
+    cells = [replace(cell, mark=cell.mark.ljust(width)) for cell in column.cells] if width else column.cells
+    return replace(column, title=column.title + " " * width, cells=cells)
 
 
 def _shown(cell: Cell) -> str:

@@ -1,0 +1,211 @@
+"""`compare`: what changed from a first tracker to each other one, where, and whether it is noise."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from trackscore.analysis import significance, tables, units
+from trackscore.analysis.explanation import overall, part_holding
+from trackscore.analysis.ledger import SCORES, Ledger, changes, quotient
+from trackscore.analysis.study import Part, Study, parts_of
+from trackscore.analysis.switches import changed_switches
+from trackscore.analysis.verdict import verdict
+from trackscore.errors import InputError
+from trackscore.evaluation.bench import Bench, Entrant, Run
+from trackscore.result import SCHEMA, Result
+from trackscore.wording import listed
+
+
+def compare(gt: Any, pred: Any, *more: Any, window: int | None = None, **options: Any) -> "Comparison":
+    """Compare each tracker with the first. It takes the inputs and options of `evaluate`.
+
+    >>> from trackscore import Tracks
+    >>> gt, old = (Tracks(frame=[1, 2], id=ids, xywh=[[0, 0, 10, 10]] * 2) for ids in ([1, 1], [7, 8]))
+    >>> compare(gt, {"old": old, "new": gt}).changes.select("field", "delta").rows()[1:]
+    [('MOTA', 0.5), ('IDF1', 0.5)]
+    """
+    study, bench = Study.of(window=window), Bench(gt, **options)
+    return Comparison(study.run(bench, on_common_sequences(bench.enter([pred, *more]))))
+
+
+def on_common_sequences(entrants: dict[str, Entrant]) -> dict[str, Entrant]:
+    """Under `--missing skip`, a sequence that one tracker lacks is left out for all."""
+    if len(entrants) < 2:
+        raise InputError("compare needs at least two trackers: the baseline, then those to set against it.")
+    common = set.intersection(*(set(entrant.sources) for entrant in entrants.values()))
+    if not common:
+        raise InputError(f"{listed(entrants)} have no sequence in common.")
+    return {
+        name: replace(
+            entrant, sources={key: source for key, source in entrant.sources.items() if key in common}
+        )
+        for name, entrant in entrants.items()
+    }
+
+
+class Comparison:
+    """Polars tables of each tracker against `.baseline`. A change is the tracker's score minus the baseline's.
+
+    In `.sequences`, `.objects` and `.windows`, the columns HOTA, MOTA and IDF1 add up to those changes.
+    """
+
+    def __init__(self, run: Run) -> None:
+        self.result: Result = run.result
+        self.signature, self.warnings = self.result.signature, self.result.warnings
+        self._parts = {tracker: parts_of(run, tracker) for tracker in run.outcomes}
+        self._overall = {tracker: overall(part) for tracker, part in self.result.trackers.items()}
+        self.baseline, *self._rivals = self._parts
+
+    @cached_property
+    def changes(self) -> pl.DataFrame:
+        """A row for each tracker and score: `delta`, its 95% interval, and `p` with Holm's correction."""
+        rows = [row for tracker in self._rivals for row in self._changes_of(tracker)]
+        table = pl.DataFrame(
+            rows, schema_overrides=dict.fromkeys(("low", "high", "detection", "association"), pl.Float64)
+        )
+        corrected = np.apply_along_axis(significance.holm, 0, table["p"].to_numpy().reshape(-1, len(SCORES)))
+        return table.with_columns(p=corrected.ravel())
+
+    @cached_property
+    def sequences(self) -> pl.DataFrame:
+        return self._split(units.by_sequence)
+
+    @cached_property
+    def objects(self) -> pl.DataFrame:
+        """Where `gt` is null, the unit is the sequence's false positives."""
+        return self._split(units.by_object)
+
+    @cached_property
+    def windows(self) -> pl.DataFrame:
+        return self._split(units.by_window)
+
+    @cached_property
+    def switches(self) -> pl.DataFrame:
+        """Each switch, with its `change`: fixed, introduced or kept."""
+        return self._each_rival(lambda parts: changed_switches(self._parts[self.baseline], parts))
+
+    @cached_property
+    def same_boxes(self) -> dict[str, bool]:
+        """Whether each tracker's scored boxes are the baseline's, whatever their ids and order."""
+        boxes = {
+            name: {(p.sequence, p.label): p.found.boxes for p in parts} for name, parts in self._parts.items()
+        }
+        return {tracker: boxes[tracker] == boxes[self.baseline] for tracker in self._rivals}
+
+    @cached_property
+    def verdicts(self) -> dict[str, str]:
+        """For each tracker, the comparison in words."""
+        return {tracker: " ".join(self._verdict(tracker)) for tracker in self._rivals}
+
+    def object(self, gt: Any, *, sequence: str | None = None, label: Any = None) -> pl.DataFrame:
+        """One object's matches under each track of each run, and the track that Identity chose."""
+        place = part_holding(self._parts[self.baseline], str(gt), None, sequence, label)
+        found = []
+        for tracker, parts in self._parts.items():
+            same = [part for part in parts if (part.sequence, part.label) == (place.sequence, place.label)]
+            pairs = (
+                tables.pairing(same).filter(gt=str(gt)).sort("matches", descending=True, maintain_order=True)
+            )
+            found.append(pairs.select(pl.lit(tracker).alias("tracker"), pl.all()))
+        return pl.concat(found)
+
+    def to_json(self) -> str:
+        return json.dumps(self._document(), allow_nan=False)
+
+    def __repr__(self) -> str:
+        from trackscore.render.comparison import comparison_text
+
+        return comparison_text(self)
+
+    def _repr_html_(self) -> str:
+        from trackscore.render.comparison import comparison_html
+
+        return comparison_html(self)
+
+    def _document(self) -> dict[str, Any]:
+        comparisons = []
+        for row in self.changes.to_dicts():
+            low, high = row.pop("low"), row.pop("high")
+            shares = self.sequences.filter(tracker=row["tracker"]).select("sequence", row["field"])
+            row = {key: value for key, value in row.items() if value is not None}
+            comparisons.append(
+                row | {"interval": None if low is None else [low, high], "by_sequence": dict(shares.rows())}
+            )
+        trackers = [
+            {"tracker": tracker, "verdict": self.verdicts[tracker], "same_boxes": self.same_boxes[tracker]}
+            | {f"switches_{change}": count for change, count in self._switch_counts(tracker).items()}
+            for tracker in self._rivals
+        ]
+        warnings = [asdict(warning) for warning in self.warnings]
+        head = {"schema": SCHEMA, "signature": self.signature, "warnings": warnings}
+        return head | {"comparisons": comparisons, "trackers": trackers}
+
+    def _changes_of(self, tracker: str) -> list[dict[str, Any]]:
+        names, *ledgers = units.aligned(
+            *(units.by_sequence(self._parts[name]) for name in (self.baseline, tracker))
+        )
+        video = significance.videos(names["sequence"].to_list())
+        before, after = (ledger.grouped(video, max(video) + 1) for ledger in ledgers)
+        interval, p = significance.interval(before, after), significance.p_values(before, after)
+        old, new = self._overall[self.baseline], self._overall[tracker]
+        return [
+            {"baseline": self.baseline, "tracker": tracker, "field": field}
+            | {"before": old[field], "after": new[field], "delta": new[field] - old[field]}
+            | dict(
+                zip(
+                    ("low", "high"),
+                    (None, None) if interval is None else interval[:, at].tolist(),
+                    strict=True,
+                )
+            )
+            | {"p": p[at], "p_uncorrected": p[at], "videos": max(video) + 1}
+            | (
+                _detection_and_association(old, new)
+                if field == "HOTA"
+                else {"detection": None, "association": None}
+            )
+            for at, field in enumerate(SCORES)
+        ]
+
+    def _split(self, by: Callable[[Sequence[Part]], tuple[pl.DataFrame, Ledger]]) -> pl.DataFrame:
+        baseline = by(self._parts[self.baseline])
+
+        def shares(parts: Sequence[Part]) -> pl.DataFrame:
+            names, before, after = units.aligned(baseline, by(parts))
+            return units.with_scores(names, changes(before, after)).sort("HOTA", maintain_order=True)
+
+        return self._each_rival(shares)
+
+    def _each_rival(self, table: Callable[[Sequence[Part]], pl.DataFrame]) -> pl.DataFrame:
+        return pl.concat(
+            [
+                table(self._parts[name]).select(pl.lit(name).alias("tracker"), pl.all())
+                for name in self._rivals
+            ]
+        )
+
+    def _switch_counts(self, tracker: str) -> dict[str, int]:
+        changed = self.switches.filter(tracker=tracker)["change"]
+        return {change: int((changed == change).sum()) for change in ("fixed", "introduced", "kept")}
+
+    def _verdict(self, tracker: str) -> list[str]:
+        rows = {row["field"]: row for row in self.changes.filter(tracker=tracker).to_dicts()}
+        old, new = self._overall[self.baseline], self._overall[tracker]
+        return verdict(rows, old, new, self.same_boxes[tracker], self._switch_counts(tracker))
+
+
+def _detection_and_association(old: Result, new: Result) -> dict[str, float]:
+    """Exact, because at each alpha HOTA squared is DetA x AssA."""
+    a, b = old.curves, new.curves
+
+    def part(moving: str, held: str) -> float:
+        return float(
+            quotient((b[moving] - a[moving]) * (a[held] + b[held]) / 2, a["HOTA"] + b["HOTA"]).mean()
+        )
+
+    return {"detection": part("DetA", "AssA"), "association": part("AssA", "DetA")}

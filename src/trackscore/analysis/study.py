@@ -1,0 +1,84 @@
+"""The work that explanations and comparisons add to each scoring job, and the way to collect it."""
+
+from dataclasses import dataclass, replace
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from trackscore import limits
+from trackscore.analysis.anatomy import Anatomy, dissect
+from trackscore.analysis.ledger import Accounts, accounts
+from trackscore.analysis.repairs import repaired_counts
+from trackscore.errors import InputError
+from trackscore.evaluation.bench import Bench, Entrant, Run
+from trackscore.matching.prepared import Prepared
+from trackscore.metrics.catalogue import DEFAULT_METRICS
+from trackscore.metrics.hota import HOTA_ALPHAS
+from trackscore.protocols import values
+from trackscore.protocols.protocol import Protocol
+from trackscore.tracks.names import Names
+from trackscore.tracks.rows import Rows
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    anatomy: Anatomy
+    accounts: Accounts
+    boxes: str  # a digest of the predictions without their ids
+    repairs: dict[str, dict[str, Any]]
+    rows: tuple[Rows, Rows] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One class of one sequence, for one tracker."""
+
+    sequence: str
+    label: str
+    found: Findings
+
+
+@dataclass(frozen=True)
+class Study:
+    alpha: float = 0.5
+    window: int | None = None
+    repairs: bool = False
+    keep_rows: bool = False
+
+    @classmethod
+    def of(cls, alpha: Any = 0.5, window: Any = None, **more: bool) -> "Study":
+        try:
+            alpha = values.threshold(alpha)
+        except values.BadValueError as error:
+            raise InputError(f"--alpha {error}") from None
+        if window is not None and not (isinstance(window, Integral) and 1 <= int(window) < limits.FRAME):
+            raise InputError(f"--window must be a number of frames from 1 up, not {window!r}.")
+        # Nine of HOTA's alphas lie a rounding error from the number that names them.
+        alpha = next((each for each in HOTA_ALPHAS.tolist() if abs(each - alpha) < 1e-9), alpha)
+        return cls(alpha, None if window is None else int(window), **more)
+
+    def __call__(self, sequence: Prepared, protocol: Protocol) -> Findings:
+        anatomy = dissect(sequence, protocol.threshold, self.alpha)
+        pred = sequence.pred
+        nameless = Names(np.zeros(len(pred), dtype=np.int32), np.zeros(1, dtype=np.int64))
+        return Findings(
+            anatomy,
+            accounts(sequence, protocol.threshold, self.window),
+            replace(pred, ids=nameless, score=None, labels=None, attributes={}).digest(),
+            repaired_counts(sequence, anatomy, protocol) if self.repairs else {},
+            (sequence.gt, pred) if self.keep_rows else None,
+        )
+
+    def run(self, bench: Bench, entrants: dict[str, Entrant]) -> Run:
+        metrics = tuple(dict.fromkeys((*DEFAULT_METRICS, "detection", *bench.protocol.metrics)))
+        return bench.score(entrants, self, metrics)
+
+
+def parts_of(run: Run, tracker: str) -> list[Part]:
+    outcomes = run.outcomes[tracker].items()
+    return [
+        Part(name, label, scored.studied)
+        for name, outcome in outcomes
+        for label, scored in outcome.classes.items()
+    ]

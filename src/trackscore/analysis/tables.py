@@ -1,0 +1,141 @@
+"""The anatomies of a run as Polars tables, in the user's own ids and frame numbers."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from trackscore.analysis.anatomy import Anatomy
+from trackscore.analysis.study import Part
+from trackscore.arrays import Index
+
+PLACE = ("sequence", "class")
+KINDS = ("miss", "false-positive", "switch", "fragment")
+
+
+def gathered(parts: Sequence[Part], columns: Callable[[Part], dict[str, Any]]) -> pl.DataFrame:
+    """One table from every part's columns, led by the part's sequence and class."""
+    tables = [pl.DataFrame(columns(part)) for part in parts]
+    part = np.repeat(np.arange(len(parts)), [table.height for table in tables])
+    sequences, labels = [each.sequence for each in parts], [each.label for each in parts]
+    place = {
+        name: pl.Series(_storable(texts)).gather(part)
+        for name, texts in zip(PLACE, (sequences, labels), strict=True)
+    }
+    return pl.concat(tables, how="vertical_relaxed").with_columns(**place).select(*PLACE, *tables[0].columns)
+
+
+def named(names: list[str], codes: Index) -> pl.Series:
+    """Null where the code is -1."""
+    return pl.Series([*_storable(names), None], dtype=pl.String).gather(codes)
+
+
+def boxes(parts: Sequence[Part], side: str) -> pl.DataFrame:
+    """A row for each box of "gt" or "pred". `part`, `step` and `code` give the order of places, frames and ids."""
+    numbers = {part: at for at, part in enumerate(parts)}
+
+    def columns(part: Part) -> dict[str, Any]:
+        anatomy = part.found.anatomy
+        own, other = (anatomy.gt, anatomy.pred) if side == "gt" else (anatomy.pred, anatomy.gt)
+        shared = {
+            "part": np.full(len(own.step), numbers[part], dtype=np.int32),
+            "step": own.step,
+            "code": own.track,
+            "frame": anatomy.frames[own.step],
+            side: named(own.names, own.track),
+            "clear": named(other.names, own.clear),
+            "hota": named(other.names, own.hota),
+            "right": own.right,
+        }
+        if side == "gt":
+            return shared | {
+                "previous": named(other.names, anatomy.switched_from),
+                "resumed": anatomy.resumed,
+            }
+        return shared | {"lies_on": named(other.names, anatomy.lies_on)}
+
+    return gathered(parts, columns)
+
+
+def events(gt: pl.DataFrame, pred: pl.DataFrame) -> pl.DataFrame:
+    nobody, clear, previous = pl.lit(None, pl.String), pl.col("clear"), pl.col("previous")
+    found = (
+        gt.filter(clear.is_null()).with_columns(pred=nobody),
+        pred.filter(clear.is_null()).with_columns(gt=nobody, previous=nobody),
+        gt.filter(previous.is_not_null()).with_columns(pred=clear),
+        gt.filter("resumed").with_columns(pred=clear, previous=nobody),
+    )
+    columns = (*PLACE, "frame", "kind", "gt", "pred", "previous")
+    tables = [
+        each.with_columns(kind=pl.lit(kind)).select("part", *columns)
+        for kind, each in zip(KINDS, found, strict=True)
+    ]
+    return pl.concat(tables).sort("part", "frame", maintain_order=True).drop("part")
+
+
+def object_timeline(gt: pl.DataFrame) -> pl.DataFrame:
+    state = gt.with_columns(pred=pl.col("clear"), switch=pl.col("previous").is_not_null())
+    return _runs(state, "gt", ["pred"], ["switch"])
+
+
+def track_timeline(pred: pl.DataFrame) -> pl.DataFrame:
+    wrong = pl.when(pl.col("lies_on").is_null()).then(pl.lit("unmatched")).otherwise(pl.lit("wrong-id"))
+    state = pred.with_columns(
+        state=pl.when("right").then(pl.lit("right-id")).otherwise(wrong), gt=pl.col("lies_on")
+    )
+    return _runs(state, "pred", ["state", "gt"], [])
+
+
+def pairing(parts: Sequence[Part]) -> pl.DataFrame:
+    def columns(part: Part) -> dict[str, Any]:
+        anatomy = part.found.anatomy
+        pairs = anatomy.overlaps
+        order = np.lexsort((pairs.pred, pairs.gt))
+        counts = {"matches": pairs.frames[order].astype(np.int64), "chosen": pairs.chosen[order]}
+        return _pair(anatomy, pairs.gt[order], pairs.pred[order]) | counts
+
+    return gathered(parts, columns)
+
+
+def associations(parts: Sequence[Part]) -> pl.DataFrame:
+    def columns(part: Part) -> dict[str, Any]:
+        anatomy = part.found.anatomy
+        gt, stride = anatomy.gt, max(1, len(anatomy.pred.names))
+        pairs, tpa = np.unique(
+            (gt.track.astype(np.int64) * stride + gt.hota)[gt.hota >= 0], return_counts=True
+        )
+        objects, tracks = np.divmod(pairs, stride)
+        fna, fpa = np.bincount(gt.track)[objects] - tpa, np.bincount(anatomy.pred.track)[tracks] - tpa
+        return _pair(anatomy, objects, tracks) | {
+            "TPA": tpa,
+            "FNA": fna,
+            "FPA": fpa,
+            "score": tpa / (tpa + fna + fpa),
+        }
+
+    return gathered(parts, columns)
+
+
+def _pair(anatomy: Anatomy, objects: Any, tracks: Any) -> dict[str, Any]:
+    return {"gt": named(anatomy.gt.names, objects), "pred": named(anatomy.pred.names, tracks)}
+
+
+def _runs(table: pl.DataFrame, side: str, state: list[str], of_first: list[str]) -> pl.DataFrame:
+    """Consecutive boxes of one id in one state, as one row."""
+    table = table.select(*PLACE, "part", "code", "step", "frame", side, *state, *of_first).sort(
+        "part", "code", "step"
+    )
+    changes = [pl.col(name).ne_missing(pl.col(name).shift()) for name in ("part", "code", *state)]
+    starts = (
+        table.select(pl.any_horizontal(*changes, pl.col("step").diff().ne_missing(1))).to_series().arg_true()
+    )
+    first = starts.to_numpy().astype(np.int64)
+    after = np.append(first[1:], table.height)[: len(first)]
+    runs = table[first].with_columns(last=table["frame"].gather(after - 1), boxes=pl.Series(after - first))
+    return runs.select(*PLACE, side, pl.col("frame").alias("first"), "last", "boxes", *state, *of_first)
+
+
+def _storable(texts: list[str]) -> list[str]:
+    """A file's name may hold bytes that are not UTF-8."""
+    return [text if text.isascii() else text.encode(errors="backslashreplace").decode() for text in texts]

@@ -1,0 +1,65 @@
+"""`trackscore compare`."""
+
+import json
+from typing import Annotated, Any
+
+import typer
+
+from trackscore.cli.options import (
+    Class,
+    Format,
+    GroundTruth,
+    Output,
+    Predictions,
+    Top,
+    Window,
+    own_option,
+    with_scoring_options,
+)
+from trackscore.cli.streams import Destination, bench_for
+from trackscore.render.document import Table
+
+
+@with_scoring_options
+def compare(
+    gt: GroundTruth,
+    base: Annotated[str, typer.Argument(metavar="BASE", help="The tracker that the others are set against.")],
+    preds: Predictions,
+    object: Annotated[
+        str | None, own_option("ID", "Show this object's matches under each track of each run.")
+    ] = None,
+    label: Class = None,
+    window: Window = None,
+    top: Top = None,
+    format: Format = None,
+    output: Output = None,
+    **options: Any,
+) -> None:
+    """Say what changed from BASE to each PRED, where, and whether it is noise."""
+    # Polars is slow to load, and --help should not wait for it.
+    from trackscore.analysis.comparison import Comparison, on_common_sequences
+    from trackscore.analysis.study import Study
+    from trackscore.render import comparison as rendering
+    from trackscore.render.frames import frame_csv
+
+    destination, study = Destination(format, output), Study.of(window=window)
+    with bench_for(gt, options) as bench:
+        entrants = bench.enter([base, *preds])
+        destination.protect(bench.paths(entrants), options)
+        comparison = Comparison(study.run(bench, on_common_sequences(entrants)))
+    matches = None if object is None else comparison.object(object, label=label)
+    if destination.format == "json":
+        document = comparison._document() | ({} if matches is None else {"object": matches.to_dicts()})
+        destination.write(json.dumps(document, allow_nan=False), comparison.warnings)
+        return
+    if destination.format == "csv":
+        destination.write(frame_csv(comparison.changes if matches is None else matches), comparison.warnings)
+        return
+    if object is not None:
+        middle = rendering.object_document(comparison, object, label)
+    elif destination.format == "latex":
+        middle = [Table(rendering.changes_grid(comparison.changes))]
+    else:
+        middle = rendering.details(comparison, rendering.USUAL_TOP if top is None else top)
+    blocks = [*rendering.headline(comparison), *middle, *rendering.closing(comparison)]
+    destination.write_document(blocks, comparison.warnings)

@@ -1,0 +1,143 @@
+"""`trackscore explain`."""
+
+import json
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Annotated, Any
+
+from trackscore.cli.options import (
+    Class,
+    Format,
+    GroundTruth,
+    Output,
+    Prediction,
+    Top,
+    Window,
+    own_option,
+    with_scoring_options,
+)
+from trackscore.cli.streams import Destination, bench_for
+from trackscore.errors import InputError
+from trackscore.protocols import values
+from trackscore.wording import listed, quoted, suggestion
+
+if TYPE_CHECKING:
+    from trackscore.analysis.explanation import Explanation
+    from trackscore.render.selection import Selection
+
+_SHOW = (
+    "Sections: summary, track-timeline, timeline, detection, pairing, associations, arithmetic, events, objects, "
+    "windows, repairs; or all."
+)
+
+
+@with_scoring_options
+def explain(
+    gt: GroundTruth,
+    pred: Prediction,
+    show: Annotated[list[str] | None, own_option("LIST", _SHOW)] = None,
+    object: Annotated[str | None, own_option("ID", "Show only this object of the ground truth.")] = None,
+    track: Annotated[str | None, own_option("ID", "Show only this predicted track.")] = None,
+    label: Class = None,
+    pair: Annotated[str | None, own_option("OBJECT,TRACK", "One pair's association, frame by frame.")] = None,
+    kind: Annotated[
+        list[str] | None,
+        own_option("LIST", "Show only these events: miss, false-positive, switch, fragment."),
+    ] = None,
+    between: Annotated[
+        str | None, own_option("RANGE", "Show only these frames; unlike --frames, score them all.")
+    ] = None,
+    alpha: Annotated[str, own_option("X", "HOTA's threshold for the associations.")] = "0.5",
+    window: Window = None,
+    top: Top = None,
+    format: Format = None,
+    output: Output = None,
+    **options: Any,
+) -> None:
+    """Say why a tracker's score is what it is. With --format csv, export the events or another table."""
+    # Polars is slow to load, and --help should not wait for it.
+    from trackscore.analysis.explanation import explain_entrant
+    from trackscore.analysis.study import Study
+    from trackscore.analysis.tables import KINDS
+    from trackscore.render.explanation import SECTIONS, explanation_document
+    from trackscore.render.selection import Selection
+
+    sections, kinds = _chosen("--show", show, [*SECTIONS, "all"]), _chosen("--kind", kind, KINDS)
+    selection = Selection(sections, object, track, label, kinds, _range(between), _pair(pair), top)
+    destination, study = Destination(format, output), Study.of(alpha, window, repairs=True)
+    with bench_for(gt, options) as bench:
+        entrants = bench.enter([pred])
+        destination.protect(bench.paths(entrants), options)
+        explanation = explain_entrant(bench, entrants, study)
+    _refuse_unknown(explanation, selection)
+    if destination.format == "json":
+        destination.write(_json(explanation, selection), explanation.warnings)
+    elif destination.format == "csv":
+        destination.write(_csv(explanation, selection), explanation.warnings)
+    else:
+        destination.write_document(explanation_document(explanation, selection), explanation.warnings)
+
+
+def _json(explanation: "Explanation", selection: "Selection") -> str:
+    narrowed = {
+        name: selection.narrow(getattr(explanation, name))
+        for name in ("pairing", "associations", "events", "tracks")
+    }
+    document = explanation._document(narrowed)
+    if selection.pair:
+        document["pair"] = explanation.pair(*selection.pair, label=selection.label).to_dicts()
+    return json.dumps(document, allow_nan=False)
+
+
+def _csv(explanation: "Explanation", selection: "Selection") -> str:
+    from trackscore.render.frames import frame_csv
+
+    if selection.pair:
+        return frame_csv(selection.narrow(explanation.pair(*selection.pair, label=selection.label)))
+    name, *others = selection.sections or ("events",)
+    if others or name in ("all", "summary", "arithmetic"):
+        raise InputError("--format csv holds one table. Name it with --show; the default is events.")
+    return frame_csv(
+        selection.narrow(getattr(explanation, "tracks" if name == "objects" else name.replace("-", "_")))
+    )
+
+
+def _refuse_unknown(explanation: "Explanation", selection: "Selection") -> None:
+    """A mistyped id must not pass for an object without errors."""
+    asked = (
+        ("--object", selection.gt, "_gt", "gt"),
+        ("--track", selection.pred, "_pred", "pred"),
+        ("--class", selection.label, "detection", "class"),
+    )
+    for option, name, table, column in asked:
+        if name is not None and name not in (known := getattr(explanation, table)[column]):
+            choices = listed(known.unique(maintain_order=True), most=12) or "none"
+            raise InputError(
+                f"{option}: there is no {quoted(name)} among the scored boxes; there are {choices}."
+            )
+
+
+def _chosen(option: str, given: list[str] | None, choices: Collection[str]) -> tuple[str, ...]:
+    names = ",".join(given or ()).lower().replace("_", "-").replace(",", " ").split()
+    for name in names:
+        if name not in choices:
+            raise InputError(f"{option}: there is no {quoted(name)}. {suggestion(name, choices)}")
+    return tuple(dict.fromkeys(names))
+
+
+def _range(given: str | None) -> values.FrameRange | None:
+    try:
+        frames = None if given is None else values.frames(given)
+    except values.BadValueError:
+        frames = "labelled"
+    if isinstance(frames, str):
+        raise InputError(f"--between must be FIRST-LAST, such as 50-100, not {quoted(given)}.")
+    return frames
+
+
+def _pair(given: str | None) -> tuple[str, str] | None:
+    if given is None:
+        return None
+    gt, comma, pred = given.partition(",")
+    if not comma:
+        raise InputError(f"--pair must be an object's id and a track's, as in 3,17, not {quoted(given)}.")
+    return gt.strip(), pred.strip()

@@ -1,0 +1,140 @@
+"""A comparison as a document."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from trackscore.analysis.comparison import Comparison
+from trackscore.analysis.ledger import SCORES
+from trackscore.analysis.significance import FEWEST_TO_TELL
+from trackscore.metrics.catalogue import FIELDS, SHORT_NAMES
+from trackscore.render.document import Block, Heading, Prose, Signature, Table, as_html, as_text
+from trackscore.render.frames import frame_grid, top_rows
+from trackscore.render.grid import Cell, Column, field_column, numbers, words
+from trackscore.render.scores import scoring_notes, warning_blocks
+from trackscore.render.terminal import Terminal
+
+USUAL_TOP = 5
+_STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"))
+_SHOWN = ("HOTA", "DetA", "AssA", "MOTA", "IDF1", "IDSW", "CLR_FP", "CLR_FN")
+_NOTHING = 1e-12
+
+
+def comparison_document(comparison: Comparison) -> list[Block]:
+    return [*headline(comparison), *details(comparison, USUAL_TOP), *closing(comparison)]
+
+
+def details(comparison: Comparison, top: int) -> list[Block]:
+    blocks: list[Block] = []
+    for tracker in comparison._rivals:
+        blocks += [Heading(f"{tracker} against {comparison.baseline}"), Prose([comparison.verdicts[tracker]])]
+        blocks += [Table(changes_grid(comparison.changes.filter(tracker=tracker)))]
+        blocks += where_it_changed(comparison, tracker, top)
+    return blocks
+
+
+def headline(comparison: Comparison) -> list[Block]:
+    """Every tracker's scores, marked where they differ from the baseline's by more than noise."""
+    p = {
+        (tracker, field): p for tracker, field, p in comparison.changes.select("tracker", "field", "p").rows()
+    }
+    trackers = list(comparison._overall)
+    grid = [words("Tracker", trackers)]
+    for name in _SHOWN:
+        values = [comparison._overall[tracker][name] for tracker in trackers]
+        column = field_column(SHORT_NAMES.get(name, name), FIELDS[name], values, [0] * len(values))
+        cells = [
+            replace(cell, mark=_stars(p.get((tracker, name), 1)))
+            for tracker, cell in zip(trackers, column.cells, strict=True)
+        ]
+        grid.append(replace(column, cells=cells))
+    return [Table(grid)]
+
+
+def closing(comparison: Comparison) -> list[Block]:
+    videos = comparison.changes["videos"][0]
+    corrected = ", with Holm's correction" * (len(comparison._rivals) > 1)
+    key = (
+        f"Marks: * p < 0.05, ** p < 0.01, *** p < 0.001 against {comparison.baseline}, by a paired "
+        f"permutation test over {videos} videos{corrected}."
+    )
+    if videos < FEWEST_TO_TELL:
+        key = f"No significance is marked: fewer than {FEWEST_TO_TELL} videos are too few to tell."
+    return [Prose([key, *scoring_notes(comparison.result)]), Signature(comparison.signature)]
+
+
+def changes_grid(changes: pl.DataFrame) -> list[Column]:
+    several = changes["tracker"].n_unique() > 1
+    ends = changes.select("low", "high").rows()
+    deltas = [
+        Cell(f"{100 * delta:+z.3f}", mark=_stars(p)) for delta, p in changes.select("delta", "p").rows()
+    ]
+    return [
+        *frame_grid(changes.select(*["tracker"] * several, "field", "before", "after")),
+        Column("Change", deltas),
+        numbers(
+            "95% interval",
+            [None if low is None else f"[{100 * low:+z.2f}, {100 * high:+z.2f}]" for low, high in ends],
+        ),
+        numbers("p", changes["p"].to_list(), ".4f"),
+    ]
+
+
+def where_it_changed(comparison: Comparison, tracker: str, top: int) -> list[Block]:
+    places = ["sequence"] * (len(comparison.result.sequences) > 1) + ["class"] * (
+        len(comparison.result.classes) > 1
+    )
+    objects = comparison.objects.with_columns(pl.col("gt").fill_null("(false positives)"))
+    splits = {
+        "sequence": comparison.sequences.select("tracker", "sequence", *SCORES),
+        "object": objects.select("tracker", *places, "gt", *SCORES),
+        "frame range": comparison.windows.select("tracker", *places, "first", "last", *SCORES),
+    }
+    blocks: list[Block] = []
+    for unit, table in splits.items():
+        table = table.filter(tracker=tracker).drop("tracker")
+        moved = table.filter(pl.any_horizontal(pl.col(SCORES).abs() > _NOTHING))
+        if table.height > 1 and moved.height:
+            blocks += [Heading(f"The change by {unit}, in points"), Table(_largest(moved, top))]
+    switches = comparison.switches.filter(pl.col("change") != "kept", tracker=tracker)
+    for change in ("introduced", "fixed"):
+        if (table := switches.filter(change=change)).height:
+            heading = Heading(f"Switches {change} (CLEAR)")
+            blocks += [heading, *top_rows(table.select(*places, "gt", "frame", "previous", "pred"), top)]
+    return blocks
+
+
+def object_document(comparison: Comparison, gt: str, label: str | None) -> list[Block]:
+    pairs = comparison.object(gt, label=label)
+    threshold = comparison.result.protocol["threshold"]
+    unmatched = [tracker for tracker in comparison._parts if tracker not in pairs["tracker"]]
+    notes = [Prose([f"No track of {tracker} reaches it." for tracker in unmatched])] if unmatched else []
+    table = pairs.select("tracker", "pred", "matches", "chosen")
+    return [
+        Heading(f"Object {gt}: matches under each track (Identity at {threshold:g})"),
+        *top_rows(table, 0),
+        *notes,
+    ]
+
+
+def comparison_text(comparison: Comparison) -> str:
+    return as_text(comparison_document(comparison) + warning_blocks(comparison.warnings), Terminal())
+
+
+def comparison_html(comparison: Comparison) -> str:
+    return as_html(comparison_document(comparison) + warning_blocks(comparison.warnings))
+
+
+def _largest(table: pl.DataFrame, top: int) -> list[Column]:
+    """The largest moves either way, then the sum of the others, so that each column adds up to the change."""
+    table = table.sort(pl.col("HOTA").abs(), descending=True, maintain_order=True)
+    if not top or table.height <= top + 1:
+        return frame_grid(table, sign="+")
+    grid, rest = frame_grid(table.head(top), sign="+"), table.slice(top)
+    sums = [column.cells[0] for column in frame_grid(rest.select(pl.col(SCORES).sum()), sign="+")]
+    last = [Cell(f"{rest.height:,} others"), *[Cell("")] * (len(grid) - len(sums) - 1), *sums]
+    return [replace(column, cells=[*column.cells, cell]) for column, cell in zip(grid, last, strict=True)]
+
+
+def _stars(p: float) -> str:
+    return next((stars for level, stars in _STARS if p < level), "")

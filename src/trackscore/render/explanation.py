@@ -1,0 +1,224 @@
+"""An explanation as a document: everything for a small case, one screen for a large one, or what was asked for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import polars as pl
+
+from trackscore.analysis.explanation import Explanation
+from trackscore.analysis.tables import PLACE
+from trackscore.render.document import Block, Heading, Prose, Signature, Table, Verbatim, as_html, as_text
+from trackscore.render.frames import frame_grid, top_rows
+from trackscore.render.grid import numbers, words
+from trackscore.render.reasons import arithmetic, summary
+from trackscore.render.scores import protocol_note, scoring_notes, warning_blocks
+from trackscore.render.selection import Selection
+from trackscore.render.terminal import Terminal
+from trackscore.render.timelines import object_lanes, pairing_matrix, track_lanes
+from trackscore.wording import exact, natural_key
+
+_SMALL_BOXES, _SMALL_IDS = 100, 8
+_ROWS_IN_AN_OVERVIEW, _ROWS_WHEN_ASKED = 4, 40
+_MOST_IN_A_MATRIX = 12
+_DEEPER = (
+    "Go deeper with --sequences NAME and --object ID, --pair OBJECT,TRACK or --kind switch; or --show any of "
+    "detection, timeline, track-timeline, pairing, associations, events, arithmetic."
+)
+
+
+@dataclass(frozen=True)
+class _View:
+    explanation: Explanation
+    selection: Selection
+    top: int
+    brief: bool
+
+    def table(self, name: str) -> pl.DataFrame:
+        """Narrowed, and without the sequence or the class where there is only one."""
+        table = self.selection.narrow(getattr(self.explanation, name))
+        return table.drop(name for name in PLACE if name not in self.places)
+
+    @property
+    def places(self) -> list[str]:
+        return [name for name in PLACE if self.explanation.detection[name].n_unique() > 1]
+
+    def under(self, title: str, matching: str) -> Heading:
+        return Heading(f"{title} ({matching} at {exact(self.explanation.threshold)})")
+
+    def rows(self, table: pl.DataFrame, titles: dict[str, str] | None = None) -> list[Block]:
+        return top_rows(table, self.top, titles)[: 1 if self.brief else None]
+
+
+def explanation_document(explanation: Explanation, selection: Selection) -> list[Block]:
+    asked = sections_asked(selection)
+    scores = explanation._overall
+    small = explanation.detection.height == 1 and max(scores["GT_Dets"], scores["Dets"]) <= _SMALL_BOXES
+    small = small and max(scores["GT_IDs"], scores["IDs"]) <= _SMALL_IDS
+    brief = not (asked or small)
+    usual = _ROWS_IN_AN_OVERVIEW if brief else _ROWS_WHEN_ASKED
+    view = _View(explanation, selection, usual if selection.top is None else selection.top, brief)
+    names = asked or (
+        ["summary", "repairs", "objects", "windows"] if brief else [n for n in SECTIONS if n != "windows"]
+    )
+    blocks = [block for name in names for block in (_pair if name == "pair" else SECTIONS[name])(view)]
+    if brief:
+        return [
+            *blocks,
+            Prose([_DEEPER, protocol_note(explanation.result)]),
+            Signature(explanation.signature),
+        ]
+    return [*blocks, Prose(scoring_notes(explanation.result)), Signature(explanation.signature)]
+
+
+def sections_asked(selection: Selection) -> list[str]:
+    """Those named, or else those that the filters point to."""
+    pair = ["pair"] if selection.pair else []
+    if selection.sections or pair:
+        return [*(SECTIONS if "all" in selection.sections else selection.sections), *pair]
+    if selection.kinds:
+        return ["events"]
+    about = ["objects", "timeline"] * (selection.gt is not None) + ["track-timeline"] * (
+        selection.pred is not None
+    )
+    return [*about, "pairing", "associations", "events"] if about else ["events"] * bool(selection.between)
+
+
+def explanation_text(explanation: Explanation) -> str:
+    return as_text(
+        explanation_document(explanation, Selection()) + warning_blocks(explanation.warnings), Terminal()
+    )
+
+
+def explanation_html(explanation: Explanation) -> str:
+    return as_html(explanation_document(explanation, Selection()) + warning_blocks(explanation.warnings))
+
+
+def _summary(view: _View) -> list[Block]:
+    return [Prose([" ".join(summary(view.explanation))])]
+
+
+def _detection(view: _View) -> list[Block]:
+    table = view.table("detection").drop("IDTP", "IDFP", "IDFN")
+    titles = {"IDP": "Id precision", "IDR": "Id recall"}
+    return [view.under("Detection and identity", "boxes alone, and Identity,"), *view.rows(table, titles)]
+
+
+def _track_timeline(view: _View) -> list[Block]:
+    return [
+        view.under("Timeline by track", "Identity"),
+        *track_lanes(view.table("track_timeline"), view.places, view.top),
+    ]
+
+
+def _timeline(view: _View) -> list[Block]:
+    return [
+        view.under("Timeline by object", "CLEAR"),
+        *object_lanes(view.table("timeline"), view.places, view.top),
+    ]
+
+
+def _pairing(view: _View) -> list[Block]:
+    pairs = view.table("pairing")
+    objects, tracks = (sorted(pairs[side].unique(), key=natural_key) for side in ("gt", "pred"))
+    fits = not view.places and 0 < max(len(objects), len(tracks)) <= _MOST_IN_A_MATRIX
+    return [
+        view.under("Pairing", "Identity"),
+        *(pairing_matrix(pairs, objects, tracks) if fits else view.rows(pairs)),
+    ]
+
+
+def _associations(view: _View) -> list[Block]:
+    table = view.table("associations")
+    shown = table.head(view.top) if view.top else table
+    fractions = [
+        f"{tpa}/{tpa + fna + fpa} = {score:.3f}"
+        for tpa, fna, fpa, score in shown.select("TPA", "FNA", "FPA", "score").rows()
+    ]
+    blocks = view.rows(table.drop("score"))
+    if isinstance(blocks[0], Table):
+        blocks[0] = Table([*blocks[0].grid, numbers("Score", fractions)])
+    return [Heading(f"Associations (HOTA at alpha {exact(view.explanation.alpha)})"), *blocks]
+
+
+def _pair(view: _View) -> list[Block]:
+    assert view.selection.pair
+    (gt, pred), explanation = view.selection.pair, view.explanation
+    frames = view.selection.narrow(explanation.pair(gt, pred, label=view.selection.label))
+    tpa, fna, fpa = [int(frames[name].sum()) for name in ("TPA", "FNA", "FPA")]
+    state = frames.columns[1:]
+    runs = frames.group_by(pl.struct(state).rle_id().alias("run"), maintain_order=True).agg(
+        pl.col(state).first(), first=pl.col("frame").min(), last=pl.col("frame").max(), count=pl.len()
+    )
+
+    def partner(column: str, present: str) -> pl.Expr:
+        return pl.col(column).fill_null(
+            pl.when(present).then(pl.lit("nothing")).otherwise(pl.lit("(absent)"))
+        )
+
+    table = runs.select(
+        "first",
+        "last",
+        partner("gt_matched_to", "FNA"),
+        partner("pred_matched_to", "FPA"),
+        *(pl.col(name) * pl.col("count") for name in ("TPA", "FNA", "FPA")),
+    )
+    titles = {"gt_matched_to": "Object matches", "pred_matched_to": "Track matches"}
+    total = f"TPA {tpa}, FNA {fna}, FPA {fpa}: score {tpa}/{tpa + fna + fpa} = {tpa / max(1, tpa + fna + fpa):.3f}"
+    heading = Heading(f"Object {gt} and track {pred} (HOTA at alpha {exact(explanation.alpha)})")
+    return [heading, *view.rows(table, titles), Prose([total])]
+
+
+def _arithmetic(view: _View) -> list[Block]:
+    return [Heading("Arithmetic"), Verbatim(arithmetic(view.explanation))]
+
+
+def _events(view: _View) -> list[Block]:
+    """Misses and false positives in consecutive frames share a row."""
+    events = view.table("events").with_row_index("order")
+    lane = [*view.places, "kind", "gt", "pred", "previous"]
+    run = pl.col("frame") - pl.int_range(pl.len()).over(lane)
+    runs = (
+        events.with_columns(run=run)
+        .group_by(*lane, "run")
+        .agg(pl.col("order").min(), first=pl.col("frame").min(), last=pl.col("frame").max())
+    )
+    table = runs.sort("order").select(*view.places, "first", "last", "kind", "gt", "pred", "previous")
+    return [view.under("Events", "CLEAR"), *view.rows(table)]
+
+
+def _objects(view: _View) -> list[Block]:
+    table = view.table("tracks").select(
+        *view.places, "gt", "first", "last", "boxes", "misses", "switches", "tracks", "HOTA_lost"
+    )
+    return [view.under("Objects, worst first", "CLEAR"), *view.rows(table)]
+
+
+def _windows(view: _View) -> list[Block]:
+    table = view.table("windows").drop("MOTA_lost", "IDF1_lost")
+    return [view.under("Frame ranges, worst first", "CLEAR"), *view.rows(table)]
+
+
+def _repairs(view: _View) -> list[Block]:
+    repairs = view.explanation.repairs.sort("HOTA_gain", descending=True, maintain_order=True)
+    grid = [words("Repair", [name.replace("-", " ") for name in repairs["repair"]])]
+    for name in ("HOTA", "MOTA", "IDF1"):
+        grid += [
+            *frame_grid(repairs.select(name)),
+            *frame_grid(repairs.select(gain=f"{name}_gain"), sign="+"),
+        ]
+    return [view.under("After one repair at a time", "errors found by CLEAR"), Table(grid)]
+
+
+SECTIONS: dict[str, Callable[[_View], list[Block]]] = {
+    "summary": _summary,
+    "track-timeline": _track_timeline,
+    "timeline": _timeline,
+    "detection": _detection,
+    "pairing": _pairing,
+    "associations": _associations,
+    "arithmetic": _arithmetic,
+    "events": _events,
+    "objects": _objects,
+    "windows": _windows,
+    "repairs": _repairs,
+}
