@@ -1,5 +1,6 @@
 """trackscore, through its public interface only."""
 
+import compileall
 import json
 import sysconfig
 from pathlib import Path
@@ -24,6 +25,9 @@ def score(scenes: list[Scene]) -> dict[str, float]:
 
 def command(files: Folders) -> list[str]:
     """No protocol is named, so picking one is timed too."""
+    # pip byte-compiled the peers but not an editable install, which PYTHONDONTWRITEBYTECODE would then
+    # leave to be compiled in every run.
+    compileall.compile_dir(Path(ts.__file__).parent, quiet=1)
     program = Path(sysconfig.get_path("scripts"), "trackscore")
     return [str(program), "eval", str(files.gt), str(files.pred), "--format", "json"]
 
