@@ -1,19 +1,26 @@
-"""The sizes past which input is refused, before it can exhaust memory."""
+"""The sizes past which input is refused, before it can exhaust memory. docs/inputs.md lists them."""
 
 from trackscore.errors import InputError
 
-ROWS = 50_000_000  # on one side of one sequence
+ROWS = 10_000_000  # in one file or table
+CELLS = 200_000_000  # rows times columns, of regular text
+# JSON, XML, label files and irregular text take several times the memory for each row.
+LOOSE_ROWS = 5_000_000
+LOOSE_CELLS = 50_000_000
 OVERLAPPING_PAIRS = 100_000_000  # in one sequence
-FILE_BYTES = 4 * 2**30
-UNPACKED_BYTES = 2**30  # of a pipe, or of one member of a zip
+FILE_BYTES = 2**31
+UNPACKED_BYTES = 2**30  # of a pipe, one member of a zip, or one column of a Parquet file
+ZIP_GROWTH = 2**32  # bytes gained by unpacking a whole zip; images and videos gain none
 LINE_BYTES = 2**17
-XML_DEPTH = 32
+PREAMBLE_LINES = 100_000  # blank lines and comments above the first row
+DEPTH = 32  # of XML elements, and of folders in a zip
+SEQUENCES = 100_000  # in one file
 COLUMNS = 1_000
 COORDINATE = 1e15  # keeps areas finite
 FRAME = 2**62  # holds nanosecond timestamps, and leaves room to add an offset
 
 
-def refuse_past(limit: int, size: int, what: str, where: str) -> None:
+def refuse_past(limit: int, size: int, what: str, where: str, advice: str = "") -> None:
     """Raise if `size`, counted in `what`, exceeds the limit."""
     if size > limit:
-        raise InputError(f"{where}: {size:,} {what} is past the limit of {limit:,}.")
+        raise InputError(f"{where}: {size:,} {what} is past the limit of {limit:,}. {advice}".rstrip())

@@ -1,5 +1,6 @@
 """CVAT's "for video" XML. Frames keep CVAT's numbers, which start at 0."""
 
+from array import array
 from collections import Counter
 from dataclasses import dataclass, field
 from xml.parsers import expat
@@ -21,7 +22,9 @@ _EXPORT = 'Export the task as "CVAT for video".'
 
 def read_cvat(entry: Entry, reading: Reading) -> dict[str, Rows]:
     export = _Export(str(entry), expat.ParserCreate())
-    export.parse(entry.read())
+    content = entry.read()
+    limits.refuse_past(limits.LOOSE_ROWS, content.count(b"<box "), "boxes", str(entry))
+    export.parse(content)
     boxes = export.boxes
     if not boxes and (export.images or export.other_shapes):
         held = "shapes without tracks" if export.images else "tracks of other shapes"
@@ -39,7 +42,7 @@ def read_cvat(entry: Entry, reading: Reading) -> dict[str, Rows]:
         origin,
         frame=[box.frame for box in boxes],
         ids=[box.track for box in boxes],
-        boxes=[box.corners for box in boxes],
+        boxes=np.array(export.corners).reshape(-1, 4),
         layout="xyxy",
         label=[box.label for box in boxes],
         visibility=[box.visibility for box in boxes] if export.attributes["visibility"] else None,
@@ -56,7 +59,6 @@ class _Box:
     track: str
     label: str
     frame: str
-    corners: list[float]
     visibility: str = "nan"
     ignored: bool = False
 
@@ -68,6 +70,7 @@ class _Export:
     where: str
     parser: expat.XMLParserType
     boxes: list[_Box] = field(default_factory=list)
+    corners: "array[float]" = field(default_factory=lambda: array("d"))
     meta: dict[str, str] = field(default_factory=dict)
     attributes: Counter[str] = field(default_factory=Counter)
     images: int = 0
@@ -81,7 +84,7 @@ class _Export:
         self.parser.StartElementHandler = self._start
         self.parser.EndElementHandler = self._end
         self.parser.CharacterDataHandler = self._text.append
-        self.parser.EntityDeclHandler = self._refuse_entity
+        self.parser.EntityDeclHandler = self.parser.AttlistDeclHandler = self._refuse_entity
         self.parser.buffer_text = True
         try:
             self.parser.Parse(content, True)
@@ -98,8 +101,8 @@ class _Export:
         self._open.append((tag, attributes))
         self._text.clear()
         depth = len(self._open)
-        if depth > limits.XML_DEPTH:
-            raise self._error(f"elements are nested past the limit of {limits.XML_DEPTH}.")
+        if depth > limits.DEPTH:
+            raise self._error(f"elements are nested past the limit of {limits.DEPTH}.")
         if depth == 1 and tag != "annotations":
             raise self._error(f"the root is {quoted(tag)}, but CVAT's is 'annotations'. {_EXPORT}")
         if depth == 2 and tag == "image":
@@ -119,18 +122,20 @@ class _Export:
             self.other_shapes += tag != "attribute"
             return
         try:
-            corners = [float(shape[name]) for name in _CORNERS]
+            self.corners.extend(float(shape[name]) for name in _CORNERS)
             line = self.parser.CurrentLineNumber
-            self._box = _Box(line, track["id"], track.get("label", ""), shape["frame"], corners)
+            self._box = _Box(line, track["id"], track.get("label", ""), shape["frame"])
             rotated = float(shape.get("rotation", 0)) % 180
         except KeyError as error:
             raise self._error(f"the box or its track has no {error.args[0]}.") from None
-        except ValueError as error:
-            raise self._error(f"a box must be numeric: {quoted(error)}.") from None
+        except ValueError:
+            raise self._error(
+                f"a box must be numeric; found {quoted([shape.get(name) for name in _CORNERS])}."
+            ) from None
         if rotated:
             raise self._error("the box is rotated, and only upright boxes can be scored.")
         self.boxes.append(self._box)
-        limits.refuse_past(limits.ROWS, len(self.boxes), "rows", self.where)
+        limits.refuse_past(limits.LOOSE_ROWS, len(self.boxes), "boxes", self.where)
 
     def _end(self, tag: str) -> None:
         attributes, text = self._open.pop()[1], "".join(self._text).strip()
@@ -147,7 +152,9 @@ class _Export:
                 self._box.visibility = text
 
     def _refuse_entity(self, *_declaration: object) -> None:
-        raise self._error("XML entities are refused: CVAT declares none, and they can expand without bound.")
+        raise self._error(
+            "XML entities and defaults are refused: CVAT has none, and they expand without bound."
+        )
 
     def _error(self, cause: str) -> InputError:
         return InputError(f"{self.where}, line {self.parser.CurrentLineNumber}: {cause}")

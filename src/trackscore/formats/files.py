@@ -1,16 +1,18 @@
 """Files and folders, on disk or inside a zip, behind one small picklable type."""
 
+import io
 import os
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from trackscore import limits
 from trackscore.errors import InputError
+from trackscore.formats.zips import open_zip
 from trackscore.wording import natural_key
 
 _CHUNK = 2**24
@@ -68,8 +70,7 @@ class Entry:
                 with os.scandir(self.path) as found:
                     held = {e.name: Entry(self.path / e.name, is_folder=e.is_dir()) for e in found}
             else:
-                status = self.path.stat()
-                names = _zip_tree(self.path, status.st_mtime_ns, status.st_size).get(self.member, {})
+                names = open_zip(self.path).folders.get(self.member, {})
                 held = {name: Entry(self.path, *found) for name, found in names.items()}
         wanted = [name for name in held if not name.startswith((".", "~$", "__MACOSX"))]
         return {name: held[name] for name in sorted(wanted, key=natural_key)}
@@ -86,36 +87,27 @@ class Entry:
             return self.piped if most < 0 else self.piped[:most]
         with _naming(self):
             if self.member is not None:
-                return self._unpack(most)
+                return open_zip(self.path).read(self.member, most)
             with self.path.open("rb") as file:
                 size = os.fstat(file.fileno()).st_size
                 limits.refuse_past(limits.FILE_BYTES, size, "bytes", str(self))
                 if size or most >= 0:
                     return file.read(most)
                 # A pipe does not tell its size.
-                content = bytearray()
-                while chunk := file.read(_CHUNK):
-                    content += chunk
-                    limits.refuse_past(limits.UNPACKED_BYTES, len(content), "piped bytes", str(self))
-                return bytes(content)
+                content = io.BytesIO()
+                while content.write(file.read(_CHUNK)):
+                    limits.refuse_past(limits.UNPACKED_BYTES, content.tell(), "piped bytes", str(self))
+                return content.getvalue()
 
     def text(self) -> str:
         return decode(self.read(), str(self))
 
-    def _unpack(self, most: int) -> bytes:
-        with zipfile.ZipFile(self.path) as archive:
-            info = next(info for info in archive.infolist() if _member_name(info) == self.member)
-            limits.refuse_past(limits.UNPACKED_BYTES, info.file_size, "unpacked bytes", str(self))
-            with archive.open(info) as file:
-                # Asking for the declared size stops a member that understates it.
-                return file.read(info.file_size if most < 0 else most)
 
-
-def decode(content: bytes, where: str) -> str:
+def decode(content: bytes, where: str, first_line: int = 1) -> str:
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
+        line = content.count(b"\n", 0, error.start) + first_line
         raise InputError(
             f"{where}, line {line}: this is not UTF-8 text. If it is text in another encoding, such as "
             "UTF-16 or Windows-1252, save it as UTF-8."
@@ -132,26 +124,5 @@ def _naming(where: object) -> Iterator[None]:
         raise InputError(f"{where}: there is no such file or folder.") from None
     except (OSError, ValueError) as error:
         raise InputError(f"{where}: cannot be read: {getattr(error, 'strerror', None) or error}.") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OverflowError, RuntimeError) as error:
         raise InputError(f"{where}: the zip is damaged, encrypted or not a zip: {error}.") from None
-
-
-@lru_cache(maxsize=8)
-def _zip_tree(path: Path, *_version: int) -> dict[str, dict[str, tuple[str, bool]]]:
-    """For each folder in a zip, its children's full names and whether they are folders."""
-    tree: dict[str, dict[str, tuple[str, bool]]] = {}
-    with zipfile.ZipFile(path) as archive:
-        for info in archive.infolist():
-            member, is_folder = _member_name(info), info.filename.endswith(("/", "\\"))
-            while member:
-                folder, _, name = member.rpartition("/")
-                if not is_folder and name in tree.get(folder, {}):
-                    raise InputError(f"{path}: the zip holds {member} twice. Make it afresh.")
-                tree.setdefault(folder, {})[name] = (member, is_folder)
-                member, is_folder = folder, True
-    return tree
-
-
-def _member_name(info: zipfile.ZipInfo) -> str:
-    # PowerShell's Compress-Archive writes backslashes.
-    return "/".join(part for part in info.filename.replace("\\", "/").split("/") if part not in ("", "."))

@@ -27,7 +27,7 @@ def read_frames(frames: Iterable[Any] | Mapping[int, Any], start: int, duplicate
     columns: dict[str, list[NDArray[Any]]] = {name: [] for name in _COLUMNS}
     for number, frame in frames.items() if isinstance(frames, Mapping) else enumerate(frames, start):
         detections = _detections(frame, number)
-        corners = np.empty((0, 4)) if detections is None else _on_host(detections.xyxy, "xyxy")
+        corners = np.empty((0, 4)) if detections is None else as_array(detections.xyxy, "xyxy", _ORIGIN)
         numbers.append(number)
         sizes.append(len(corners) if corners.size else 0)
         if not corners.size:
@@ -48,7 +48,7 @@ def read_frames(frames: Iterable[Any] | Mapping[int, Any], start: int, duplicate
         ids=joined["id"],
         boxes=np.concatenate(boxes),
         layout="xyxy",
-        score=None if np.isnan(joined["score"].astype(np.float64)).all() else joined["score"],
+        score=None if (joined["score"] != joined["score"]).all() else joined["score"],
         label=joined["class"],
         duplicates=duplicates,
     )
@@ -70,15 +70,10 @@ def _detections(frame: Any, number: int) -> Any:
 def _column(detections: Any, name: str, rows: int, number: int) -> NDArray[Any]:
     spellings, absent = _COLUMNS[name]
     given = next((getattr(detections, each) for each in spellings if hasattr(detections, each)), None)
-    column = np.full(rows, absent) if given is None else _on_host(given, name).copy()
+    column = np.full(rows, absent) if given is None else as_array(given, name, _ORIGIN, exact=True).copy()
     if column.shape != (rows,):
         raise InputError(
             f"{_ORIGIN.name}, frame {number}: {rows} boxes, but {name} has shape {column.shape}."
         )
     # Joined with the -1 of an untracked frame, unsigned ids would turn into floats.
     return column.astype(object) if column.dtype == np.uint64 else column
-
-
-def _on_host(given: Any, name: str) -> NDArray[Any]:
-    """Ultralytics leaves its tensors on the GPU."""
-    return as_array(given.cpu() if hasattr(given, "cpu") else given, name, _ORIGIN)

@@ -1,37 +1,66 @@
-"""JSON Lines: one object for each box."""
+"""JSON with one object for each box: JSON Lines, or one array of them as supervision's `JSONSink` writes."""
 
 import json
-
-import numpy as np
+import re
+from collections.abc import Iterator
+from typing import Any
 
 from trackscore import limits
 from trackscore.errors import InputError
 from trackscore.formats.files import Entry
-from trackscore.formats.memory import read_table
+from trackscore.formats.memory import read_records
 from trackscore.formats.reading import Reading
+from trackscore.formats.records import Records
 from trackscore.tracks.rows import Origin, Rows
 from trackscore.wording import quoted
 
+_BETWEEN = re.compile(r"[\s,\ufeff]*")
+_OPENING = re.compile(r"\s*\[")
+# The standard parser, unlike Polars', keeps ids of mixed types apart and can name a bad line.
+_DECODER = json.JSONDecoder()
+
 
 def read_json_lines(entry: Entry, reading: Reading) -> dict[str, Rows]:
-    text, origin = entry.text(), Origin(str(entry), "line", "json-lines")
-    limits.refuse_past(limits.ROWS, text.count("\n"), "lines", origin.name)
-    records, lines = [], []
-    # The standard parser, unlike Polars', keeps ids of mixed types apart and can name a bad line.
-    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), start=1):
-        if not line.strip():
-            continue
+    origin = Origin(str(entry), "line", "json-lines")
+    records = Records(reading, origin)
+    for line, record in _objects(entry.text(), origin):
+        records.add(record, line)
+    return read_records(records)
+
+
+def _objects(text: str, origin: Origin) -> Iterator[tuple[int, dict[str, Any]]]:
+    at, end = _inside_array(text, origin)
+    newline = "\n" if "\n" in text else "\r"
+    # In an array an object may take many lines; an object that holds a box object has two braces.
+    fewest = text.count("{") // 2 if at else min(text.count("{"), text.count(newline))
+    limits.refuse_past(limits.LOOSE_ROWS, fewest, "objects", origin.name)
+    line, counted_to, window, window_start, count = 1, 0, "", 0, 0
+    while (gap := _BETWEEN.match(text, at, end)) and (at := gap.end()) < end:
+        line, counted_to, count = line + text.count(newline, counted_to, at), at, count + 1
+        limits.refuse_past(limits.LOOSE_ROWS, count, "objects", origin.name)
+        # The parser sees only a window, so that one vast object cannot fill the memory.
+        if not window or at - window_start > limits.LINE_BYTES:
+            window, window_start = text[at : at + 2 * limits.LINE_BYTES], at
         try:
-            record = json.loads(line)
+            record, stop = _DECODER.raw_decode(window, at - window_start)
         except (ValueError, RecursionError):
             record = None
         if not isinstance(record, dict):
             raise InputError(
-                f'{origin.at(number)}: expected one JSON object on each line, such as {{"frame": 1, "id": 7, '
-                f'"x": 0, "y": 0, "w": 10, "h": 20}}; found {quoted(line)}.'
+                f"{origin.at(line)}: expected a JSON object for each box, within the limit of "
+                f'{limits.LINE_BYTES:,} characters, such as {{"frame": 1, "id": 7, "x": 0, "y": 0, "w": 10, '
+                f'"h": 20}}; found {quoted(text[at : at + 100].splitlines()[0])}.'
             )
-        records.append(record)
-        lines.append(number)
-    if records and not any(records):
-        raise InputError(f"{origin.at(lines[0])}: the object is empty.")
-    return read_table(records, reading, origin, np.array(lines, dtype=np.int32))
+        yield line, record
+        at = window_start + stop
+
+
+def _inside_array(text: str, origin: Origin) -> tuple[int, int]:
+    """The span that holds the objects."""
+    opening = _OPENING.match(text)
+    if opening is None:
+        return 0, len(text)
+    end = text.rfind("]")
+    if end < 0 or text[end + 1 :].strip():
+        raise InputError(f"{origin.name}: the JSON array is never closed. Was the file cut off?")
+    return opening.end(), end

@@ -1,15 +1,15 @@
 """Tables that are already in memory: data frames, dicts of columns, lists of records and MOT-ordered arrays."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from trackscore import limits
 from trackscore.arrays import Index
 from trackscore.errors import InputError
 from trackscore.formats.reading import Reading
+from trackscore.formats.records import Records
 from trackscore.formats.roles import MOT_ORDER, MOT_REQUIRED, parse_columns, roles_by_name, roles_by_place
 from trackscore.formats.table import EXACT_ROLES, Table, only_sequence
 from trackscore.tracks.building import as_array, no_rows
@@ -22,23 +22,39 @@ def read_one_table(table: Any, columns: str | Mapping[str, str] | None, duplicat
     return only_sequence(read_table(table, reading, Origin("Tracks.from_table")))
 
 
-def read_table(table: Any, reading: Reading, origin: Origin, place: Index | None = None) -> dict[str, Rows]:
-    named = _named_columns(table, origin)
+def read_table(table: Any, reading: Reading, origin: Origin) -> dict[str, Rows]:
+    if isinstance(table, Sequence) and table and all(isinstance(record, Mapping) for record in table):
+        records = Records(reading, origin)
+        for row, record in enumerate(table):
+            records.add(record, row)
+        return read_records(records)
+    named = _named_columns(table)
     if named is None:
         return _read_array(table, reading, origin)
     lengths = {len(column) if hasattr(column, "__len__") else None for _, column in named}
     if len(lengths) > 1 or None in lengths:
         raise InputError(f"{origin.name}: the columns must be arrays or lists of one length.")
-    length = next(iter(lengths), 0)
-    if not length:
+    place = np.arange(next(iter(lengths), 0) or 0, dtype=np.int32)
+    return read_columns([name for name, _ in named], lambda at: named[at][1], place, reading, origin)
+
+
+def read_records(records: Records) -> dict[str, Rows]:
+    place = np.array(records.places, dtype=np.int32)
+    return read_columns(records.names, records.column, place, records.reading, records.origin)
+
+
+def read_columns(
+    names: Sequence[str], column: Callable[[int], Any], place: Index, reading: Reading, origin: Origin
+) -> dict[str, Rows]:
+    """Only the columns that have a role are asked for."""
+    if not len(place):
         return {"": no_rows(origin)}
-    roles, on_trust = roles_by_name([name for name, _ in named], reading.columns, origin.name)
-    place = np.arange(length, dtype=np.int32) if place is None else place
-    fetched = Table.of(origin, roles, lambda role, at: _array(named[at][1], role, origin), place, on_trust)
+    roles, on_trust = roles_by_name(names, reading.columns, origin.name)
+    fetched = Table.of(origin, roles, lambda role, at: _array(column(at), role, origin), place, on_trust)
     return fetched.sequences(reading.duplicates)
 
 
-def _named_columns(table: Any, origin: Origin) -> list[tuple[str, Any]] | None:
+def _named_columns(table: Any) -> list[tuple[str, Any]] | None:
     if hasattr(table, "iloc") and hasattr(table, "columns"):
         levels = [
             (name, table.index.get_level_values(name)) for name in table.index.names if name is not None
@@ -55,21 +71,7 @@ def _named_columns(table: Any, origin: Origin) -> list[tuple[str, Any]] | None:
         return [(name, table[name]) for name in names]
     if isinstance(table, Mapping):
         return [(str(name), column) for name, column in table.items()]
-    if isinstance(table, Sequence) and table and all(isinstance(record, Mapping) for record in table):
-        return _columns_of_records(table, origin)
     return None
-
-
-def _columns_of_records(records: Sequence[Mapping[str, Any]], origin: Origin) -> list[tuple[str, Any]]:
-    nested = [name for name, value in records[0].items() if isinstance(value, Mapping)]
-    for name in nested:
-        records = [
-            {**record[name], **record} if isinstance(record.get(name), Mapping) else record
-            for record in records
-        ]
-    names = [name for name in dict.fromkeys(name for r in records for name in r) if name not in nested]
-    limits.refuse_past(limits.COLUMNS, len(names), "columns", origin.name)
-    return [(str(name), [record.get(name) for record in records]) for name in names]
 
 
 def _array(column: Any, role: str, origin: Origin) -> NDArray[Any]:
@@ -77,19 +79,20 @@ def _array(column: Any, role: str, origin: Origin) -> NDArray[Any]:
     # Integers with gaps would pass through floats, which round large ids.
     if exact and hasattr(column, "has_nulls") and column.has_nulls():
         column = column.to_list()
+    elif exact and hasattr(column, "to_pylist") and column.null_count:
+        column = column.to_pylist()
     elif getattr(column, "hasnans", False) and not isinstance(column.dtype, np.dtype):
-        column = column.to_numpy(dtype=object, na_value=None)
-    if isinstance(column, list) and len(set(map(type, column))) > 1 and not _all_numbers(column):
+        column = [None if gap else value for value, gap in zip(column.tolist(), column.isna(), strict=True)]
+    # Polars' widest integers have no NumPy type.
+    elif str(getattr(column, "dtype", "")).endswith("Int128"):
+        column = column.to_list()
+    if isinstance(column, list) and not set(map(type, column)) <= {int, float}:
         return np.fromiter(column, dtype=object, count=len(column))
     try:
         return as_array(column, role, origin, exact)
     except InputError:
         # Cells of unequal shape; the check of each one will name the row.
         return np.fromiter(column, dtype=object, count=len(column))
-
-
-def _all_numbers(column: list[Any]) -> bool:
-    return set(map(type, column)) <= {int, float}
 
 
 def _read_array(table: Any, reading: Reading, origin: Origin) -> dict[str, Rows]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 
 from trackscore.errors import InputError
 from trackscore.tracks.geometry import Layout
@@ -47,6 +48,7 @@ BOX_ROLES: tuple[tuple[Layout, tuple[str, ...]], ...] = (
 
 # What pandas, Polars, R, MATLAB and Excel call columns that were given no names.
 _NUMBERED = re.compile(r"(?:v|x|c|var|col|column|field|unnamed)?[0-9]+")
+_ROW_LABELS = re.compile(r"|index|level_0|Unnamed: 0(?:\.[0-9]+)?")
 
 
 def role_of(name: str) -> str | None:
@@ -79,6 +81,11 @@ def parse_columns(given: str | Mapping[str, str]) -> tuple[tuple[str, str], ...]
     return tuple(sorted(chosen.items()))
 
 
+def label_columns(header: Sequence[str]) -> int:
+    """How many columns at the left hold row labels, of which pandas adds one each time it saves a table."""
+    return sum(1 for _ in takewhile(_ROW_LABELS.fullmatch, header))
+
+
 def roles_by_place(width: int, first: int = 0) -> dict[str, int]:
     return dict(zip(MOT_ORDER, range(first, width), strict=False))
 
@@ -88,8 +95,7 @@ def roles_by_name(
 ) -> tuple[dict[str, int], bool]:
     """Each role's column, and whether the optional ones were taken on trust from MOTChallenge's order."""
     names = [_plain(name) for name in header]
-    # pandas and R write their row labels first, under an empty name.
-    first = int(names[:1] in ([""], ["unnamed0"]))
+    first = label_columns(header)
     roles = _chosen_roles(header, chosen)
     numbered = all(_NUMBERED.fullmatch(name) for name in names[first:] if name)
     if numbered and not roles and len(names) - first >= MOT_REQUIRED:

@@ -26,11 +26,25 @@ READERS = {
     ".json": ("json_lines", "read_json_lines"),
     ".xml": ("cvat", "read_cvat"),
 }
-_UNREAD = dict.fromkeys(
-    (".xlsx", ".xls", ".ods", ".numbers"), "a spreadsheet; save it as CSV"
-) | dict.fromkeys(
-    (".gz", ".tgz", ".tar", ".bz2", ".xz", ".7z", ".rar", ".zip"), "an archive that we do not open; unpack it"
-)
+# A pipe has no suffix, so its first bytes stand in for one.
+_STARTS = {
+    b"PAR1": ".parquet",
+    b"{": ".json",
+    b"[": ".json",
+    b"<?xml": ".xml",
+    b"<annotations": ".xml",
+    b"PK\3": ".zip",
+}
+_UNREAD = {
+    suffix: kind
+    for suffixes, kind in {
+        "xlsx xls ods numbers": "a spreadsheet; save it as CSV",
+        "gz tgz tar bz2 xz 7z rar zip": "an archive that we do not open; unpack it",
+        "npy npz pkl pickle pt mat h5 feather": "a binary format that we do not read; save it as CSV or Parquet",
+        "mp4 avi mov mkv jpg png": "a video or an image; give the boxes that a tracker found in it",
+    }.items()
+    for suffix in suffixes.split()
+}
 
 
 class Source(ABC):
@@ -80,7 +94,15 @@ class LabelFiles(Source):
 
 def read_file(entry: Entry, reading: Reading) -> dict[str, Rows]:
     """The sequences in a file; just one, named "", unless a column names them."""
-    if entry.suffix in _UNREAD:
-        raise InputError(f"{entry}: this is {_UNREAD[entry.suffix]}.")
-    module, function = READERS.get(entry.suffix, _TEXT)
+    module, function = reader_of(entry)
     return getattr(import_module(f"trackscore.formats.{module}"), function)(entry, reading)
+
+
+def reader_of(entry: Entry) -> tuple[str, str]:
+    suffix = entry.suffix
+    if suffix not in READERS and suffix[1:] not in _UNREAD:
+        start = entry.read(64).removeprefix(b"\xef\xbb\xbf").lstrip()
+        suffix = next((each for magic, each in _STARTS.items() if start.startswith(magic)), suffix)
+    if suffix[1:] in _UNREAD:
+        raise InputError(f"{entry}: this is {_UNREAD[suffix[1:]]}.")
+    return READERS.get(suffix, _TEXT)

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from trackscore import limits
 from trackscore.arrays import Index
 from trackscore.errors import InputError
 from trackscore.formats.roles import box_roles
-from trackscore.tracks.building import build_rows
+from trackscore.tracks.building import build_rows, no_rows
 from trackscore.tracks.duplicates import Duplicates
 from trackscore.tracks.rows import Origin, Rows
 from trackscore.wording import listed, natural_key, quoted
@@ -43,14 +45,22 @@ class Table:
             }
         return cls(origin, columns, place)
 
+    @classmethod
+    def empty(cls, origin: Origin) -> "Table":
+        return cls(origin, {}, np.empty(0, dtype=np.int32))
+
     def sequences(self, duplicates: Duplicates) -> dict[str, Rows]:
         """The rows of each sequence. Without a column that tells sequences apart there is one, named ""."""
-        if "sequence" not in self.columns or not len(self.place):
+        if not len(self.place):
+            return {"": no_rows(self.origin)}
+        if "sequence" not in self.columns:
             return {"": self._rows(duplicates)}
-        names, group = np.unique(self.columns["sequence"].astype(str), return_inverse=True)
+        names: dict[str, int] = {}
+        group = np.array([names.setdefault(str(v), len(names)) for v in self.columns["sequence"].tolist()])
+        limits.refuse_past(limits.SEQUENCES, len(names), "sequences", self.origin.name)
         members = np.split(np.argsort(group, kind="stable"), np.bincount(group).cumsum()[:-1])
         found = {}
-        for name, rows in sorted(zip(names.tolist(), members, strict=True), key=lambda p: natural_key(p[0])):
+        for name, rows in sorted(zip(names, members, strict=True), key=lambda p: natural_key(p[0])):
             if name in ("", "None", "nan", "<NA>"):
                 raise InputError(f"{self.origin.at(int(self.place[rows[0]]))}: the sequence has no name.")
             columns = {role: values[rows] for role, values in self.columns.items()}
@@ -88,7 +98,7 @@ class Table:
             if not isinstance(cell, list | tuple | np.ndarray) or len(cell) != 4:
                 where = self.origin.at(int(self.place[row]))
                 raise InputError(f"{where}: a box must be four numbers; found {quoted(boxes[row])}.")
-        return cells
+        return np.fromiter(chain.from_iterable(cells), dtype=object).reshape(-1, 4)
 
 
 def only_sequence(sequences: Mapping[str, Rows]) -> Rows:

@@ -1,89 +1,103 @@
 """MOTChallenge text, and any other delimited text: CSV, TSV and space-separated columns."""
 
-import io
 import re
 from collections.abc import Iterator
 
 import numpy as np
-import polars as pl
 
 from trackscore import limits
+from trackscore.arrays import Floats
 from trackscore.errors import InputError
-from trackscore.formats.cells import Cells, split_cells
-from trackscore.formats.dialect import NUMBER, Dialect, sniff
+from trackscore.formats.cells import Cells
+from trackscore.formats.dialect import Dialect, sniff
 from trackscore.formats.files import Entry, decode
+from trackscore.formats.irregular import irregular_cells
 from trackscore.formats.reading import Reading
+from trackscore.formats.regular import regular_cells
 from trackscore.formats.roles import MOT_ORDER, MOT_REQUIRED, roles_by_name, roles_by_place
 from trackscore.formats.table import Table
-from trackscore.tracks.building import no_rows
 from trackscore.tracks.rows import Origin, Rows
 from trackscore.wording import counted
 
-_LINE = re.compile(rb"([^\r\n]*)(?:\r*\n|\r|\Z)")
-_EXACT_IN_A_FLOAT = 2**53
+_LINE = re.compile(rb"([^\r\n]*)(?:\r\r\n|\r\n|\n|\r|\Z)")
+_LARGEST_SCORE = 1.5
 
 
 def read_text(entry: Entry, reading: Reading) -> dict[str, Rows]:
+    return _table(entry, reading).sequences(reading.duplicates)
+
+
+def _table(entry: Entry, reading: Reading) -> Table:
+    """Apart from `read_text`, so that the text is freed before the rows are built."""
     content, origin = entry.read(), Origin(str(entry), "line", "text")
-    if len(content) > limits.ROWS:
-        lines = max(content.count(b"\n"), content.count(b"\r"))
-        limits.refuse_past(limits.ROWS, lines, "lines", origin.name)
-    dialect = sniff(_lines(content, origin.name), [name for _, name in reading.columns], origin.name)
+    _refuse_long_lines(content, origin)
+    dialect = sniff(_lines(content, origin), [name for _, name in reading.columns], origin.name)
     if not dialect.first_row:
-        return {"": no_rows(origin)}
-    cells = _clean_cells(content, dialect, origin) or split_cells(
-        decode(content, origin.name), dialect, origin
-    )
+        return Table.empty(origin)
+    if len(content) > limits.ROWS:
+        lines = content.count(b"\n") or content.count(b"\r")
+        limits.refuse_past(limits.ROWS, lines - dialect.skip, "rows", origin.name)
+        limits.refuse_past(limits.CELLS, lines * len(dialect.first_row), "cells", origin.name)
+    cells = regular_cells(content, dialect, reading, origin) or irregular_cells(content, dialect, origin)
+    if not len(cells.lines):
+        return Table.empty(origin)
+    if _starts_with_row_labels(cells, dialect):
+        cells = cells.without_first()
     if dialect.header is None:
         _refuse_too_narrow(cells)
         roles, on_trust = roles_by_place(cells.width), True
     else:
         cells = cells.under(dialect.header)
-        header = [*dialect.header, *[""] * (cells.width - len(dialect.header))]
-        roles, on_trust = roles_by_name(header, reading.columns, origin.name)
-    cells.refuse_mixed_decimals(roles)
-    return Table.of(origin, roles, cells.column, cells.lines, on_trust).sequences(reading.duplicates)
+        roles, on_trust = roles_by_name(dialect.header, reading.columns, origin.name)
+    cells.refuse_grouped_thousands(roles, marks=",." if dialect.separator == ";" else ",")
+    return Table.of(origin, roles, cells.column, cells.lines, on_trust)
 
 
-def _lines(content: bytes, where: str) -> Iterator[str]:
+def _refuse_long_lines(content: bytes, origin: Origin) -> None:
+    start = 0
+    while (end := start + limits.LINE_BYTES + 1) <= len(content):
+        last = content.rfind(b"\n", start, end)
+        last = content.rfind(b"\r", start, end) if last < 0 else last
+        if last < 0:
+            # For a binary file, that it is not text is the better message.
+            decode(content[: content.rfind(b"\n", 0, limits.LINE_BYTES) + 1], origin.name)
+            line = (content.count(b"\n", 0, start) or content.count(b"\r", 0, start)) + 1
+            raise InputError(f"{origin.at(line)}: the line is past the limit of {limits.LINE_BYTES:,} bytes.")
+        start = last + 1
+
+
+def _lines(content: bytes, origin: Origin) -> Iterator[str]:
     """Lines one by one, since only the first few are wanted."""
-    for match in _LINE.finditer(content):
-        line = content[match.start() : min(match.end(1), match.start() + limits.LINE_BYTES + 1)]
-        try:
-            yield line.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            # Raises, with the line's number in the whole file.
-            decode(content[: match.end(1)], where)
-            yield "?" * len(line)
+    for number, match in enumerate(_LINE.finditer(content), start=1):
+        limits.refuse_past(limits.PREAMBLE_LINES, number, "lines before the first row", origin.name)
+        yield decode(match[1], origin.name, number)
 
 
-def _clean_cells(content: bytes, dialect: Dialect, origin: Origin) -> Cells | None:
-    """Parse at full speed if every row is like the first; anything irregular is left to `split_cells`."""
-    if not dialect.first_row[-1] or b'"' in content or b"\r" in content[:200].replace(b"\r\n", b"")[:-1]:
-        return None
-    numeric = [NUMBER.fullmatch(cell) is not None for cell in dialect.first_row]
-    try:
-        table = pl.read_csv(
-            io.BytesIO(content),
-            has_header=False,
-            separator=dialect.separator,
-            quote_char=None,
-            skip_lines=dialect.skip,
-            schema={str(at): pl.Float64 if number else pl.String for at, number in enumerate(numeric)},
-        )
-    except pl.exceptions.PolarsError:
-        return None
-    if table.height and all(value is None for value in table.row(-1)):
-        table = table.head(-1)
-    columns = table.get_columns()
-    if not table.height or any(column.has_nulls() for column in columns):
-        return None
-    for column in columns if dialect.header else columns[:2] + columns[7:8]:
-        if column.dtype == pl.Float64 and not np.abs(column.to_numpy()).max() < _EXACT_IN_A_FLOAT:
-            return None
-    columns = [column.str.strip_chars() if column.dtype == pl.String else column for column in columns]
-    first = dialect.skip + 1
-    return Cells(origin, columns, np.arange(first, first + table.height, dtype=np.int32))
+def _starts_with_row_labels(cells: Cells, dialect: Dialect) -> bool:
+    """Whether pandas or R wrote an index that no header names."""
+    header = dialect.header
+    fits = cells.width > MOT_REQUIRED if header is None else cells.width == len(header) + 1
+    # A look at the first rows settles it for almost every file.
+    if not fits or not all(_distinct(cells.numbers(0, rows)) for rows in (100, len(cells.lines))):
+        return False
+    if header is not None and dialect.indented:
+        return True
+    # One box a frame also gives a first column without repeats. But then frames and ids would not both
+    # recur in the next two columns, never as the same pair, and the seventh would be a score, not a height.
+    if cells.width <= MOT_REQUIRED:
+        return False
+    frame, ids, height = (cells.numbers(at, len(cells.lines)) for at in (1, 2, MOT_REQUIRED))
+    pairs = np.column_stack([frame, ids])[ids != -1]
+    return bool(
+        np.array_equal(pairs, np.floor(pairs))
+        and all(1 < len(np.unique(column)) <= len(column) / 2 for column in (frame, ids))
+        and len(np.unique(pairs, axis=0)) == len(pairs)
+        and np.median(height) > _LARGEST_SCORE
+    )
+
+
+def _distinct(numbers: Floats) -> bool:
+    return len(set(numbers.tolist())) == len(numbers) and not np.isnan(numbers).any()
 
 
 def _refuse_too_narrow(cells: Cells) -> None:

@@ -1,7 +1,9 @@
 """Ultralytics' `save_txt` labels: a file per frame, with rows of `class cx cy w h [conf] [id]` in fractions."""
 
 import re
-from collections.abc import Mapping, Sequence
+from array import array
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -13,9 +15,9 @@ from trackscore.tracks.building import build_rows
 from trackscore.tracks.rows import Origin, Rows
 from trackscore.wording import quoted
 
-_FRAME_FILE = re.compile(r"(.*?)[_-]?([0-9]{1,18})\.txt")
+_FRAME_FILE = re.compile(r"(.*?)[_-]?([0-9]{1,18})\.txt", re.IGNORECASE | re.DOTALL)
 _BOX_ONLY, _BOTH = 5, 7
-_FILES_TO_JUDGE_BY = 5
+_FILES_TO_JUDGE_BY = 3
 _FRACTION = 1.5  # a box may overhang the image
 
 
@@ -25,54 +27,65 @@ def label_files(children: Mapping[str, Entry]) -> dict[str, list[Entry]]:
     for name, entry in children.items():
         if not entry.is_folder and (match := _FRAME_FILE.fullmatch(name)):
             videos.setdefault(match[1], []).append(entry)
-    samples = [
-        entry.read(4096) for files in list(videos.values())[:1] for entry in files[:_FILES_TO_JUDGE_BY]
-    ]
-    rows = [
-        line.split() for sample in samples for line in sample.removeprefix(b"\xef\xbb\xbf").splitlines()[:3]
-    ]
-    try:
-        boxes = np.array([[float(cell) for cell in row[1:_BOX_ONLY]] for row in rows if row])
-    except ValueError:
-        return {}
-    # MOTChallenge text has a whole id where these have the centre.
-    fractions = boxes.shape[1:] == (4,) and (np.abs(boxes) <= _FRACTION).all() and (boxes[:, 0] % 1).any()
-    return videos if fractions else {}
+    # Frames without detections may have empty files.
+    starts = (entry.read(256).removeprefix(b"\xef\xbb\xbf").split() for v in videos.values() for entry in v)
+    return videos if any(map(_is_label, islice(filter(None, starts), _FILES_TO_JUDGE_BY))) else {}
 
 
 def read_labels(files: Sequence[Entry], reading: Reading) -> Rows:
-    frames, cells, places = [], [], []
-    for entry in files:
-        match = _FRAME_FILE.fullmatch(entry.name)
-        assert match is not None
-        for number, line in enumerate(entry.text().splitlines(), start=1):
-            if row := line.split():
-                if not _BOX_ONLY <= len(row) <= _BOTH:
-                    raise InputError(
-                        f"{entry}, line {number}: expected class, centre x, centre y, width, height, "
-                        f"[confidence] and id; found {quoted(line)}."
-                    )
-                frames.append(int(match[2]))
-                cells.append(row)
-                places.append(f"{entry.name} line {number}")
-        limits.refuse_past(limits.ROWS, len(cells), "rows", str(entry.parent))
+    frames, numbers, labels, lasts, places = array("q"), array("d"), [], [], []
+    for entry, frame, line, row in _rows(files):
+        try:
+            if not _BOX_ONLY <= len(row) <= _BOTH:
+                raise ValueError
+            numbers.extend([*map(float, row[1:]), np.nan, np.nan][: _BOTH - 1])
+        except ValueError:
+            raise InputError(
+                f"{entry}, line {line}: expected class, centre x, centre y, width, height, [confidence] "
+                f"and id; found {quoted(' '.join(row))}."
+            ) from None
+        frames.append(frame)
+        labels.append(row[0])
+        lasts.append(row[-1])
+        places.append(f"{entry.name} line {line}")
+    table = np.array(numbers).reshape(-1, _BOTH - 1)
+    sixth, seventh = table[:, 4], table[:, 5]
     # Frames without a confirmed track lack the id, so a sixth cell is a confidence or an id.
-    scored = any(
-        len(row) == _BOTH or (len(row) > _BOX_ONLY and not _is_whole(row[_BOX_ONLY])) for row in cells
-    )
-    id_at = _BOX_ONLY + scored
+    scored = not np.isnan(seventh).all() or bool(((sixth > 0) & (sixth < 1)).any())
+    untracked = np.isnan(seventh if scored else sixth)
     origin = Origin(str(files[0].parent), format="ultralytics", normalised=True, places=tuple(places))
     return build_rows(
         origin,
-        frame=frames,
-        ids=[row[id_at] if len(row) > id_at else "" for row in cells],
-        boxes=[row[1:_BOX_ONLY] for row in cells],
+        frame=np.array(frames),
+        # As text, since a float would round a large id.
+        ids=np.where(untracked, "", np.array(lasts, dtype=object)),
+        boxes=table[:, :4],
         layout="cxcywh",
-        score=[row[_BOX_ONLY] if len(row) > _BOX_ONLY else "nan" for row in cells] if scored else None,
-        label=[row[0] for row in cells],
+        score=sixth if scored else None,
+        label=labels,
         duplicates=reading.duplicates,
     )
 
 
-def _is_whole(cell: str) -> bool:
-    return cell.partition(".")[2].strip("0") == ""
+def _is_label(cells: list[bytes]) -> bool:
+    try:
+        box = [float(cell) for cell in cells[1:_BOX_ONLY]]
+    except ValueError:
+        return False
+    # MOTChallenge text has a whole id where these have the centre.
+    return len(box) == 4 and all(abs(value) <= _FRACTION for value in box) and box[0] % 1 > 0
+
+
+def _rows(files: Sequence[Entry]) -> Iterator[tuple[Entry, int, int, list[str]]]:
+    """Each row's file, frame, line and cells."""
+    lines = 0
+    for entry in files:
+        match, text = _FRAME_FILE.fullmatch(entry.name), entry.text()
+        assert match is not None
+        lines += text.count("\n") or text.count("\r")
+        limits.refuse_past(
+            limits.LOOSE_ROWS, lines, "rows", str(entry.path if entry.member else entry.parent)
+        )
+        for number, line in enumerate(text.splitlines(), start=1):
+            if row := line.split(maxsplit=_BOTH):
+                yield entry, int(match[2]), number, row

@@ -75,6 +75,12 @@ def _in_frame_order(rows: Rows) -> Rows:
 
 def as_array(given: ArrayLike, name: str, origin: Origin, exact: bool = False) -> NDArray[Any]:
     try:
+        # NumPy would pad every string to the length of the longest.
+        if isinstance(given, list) and given and isinstance(given[0], str):
+            return np.fromiter(given, dtype=object, count=len(given))
+        # A tensor may be on a GPU, or carry gradients.
+        for method in ("detach", "cpu"):
+            given = getattr(given, method)() if hasattr(given, method) else given
         array = np.asarray(given)
         # A list that mixes huge integers with other numbers would be rounded to floats.
         if exact and isinstance(given, list | tuple) and array.dtype.kind == "f":
@@ -93,6 +99,8 @@ class _Columns:
 
     def frames(self, given: NDArray[Any]) -> Ints:
         cause = "frame must be a whole number"
+        if given.dtype.kind in "mM":
+            raise InputError(f"{self.origin.name}: {cause}, not a time. Number the frames.")
         if given.dtype.kind not in "iuf":
             given = np.array(self._each(given, _exact_number, cause), dtype=object)
         if given.dtype.kind not in "iu":
@@ -143,12 +151,15 @@ class _Columns:
         return column
 
     def _floats(self, given: NDArray[Any], name: str) -> Floats:
-        if given.dtype.kind not in "biuf":
-            converted = self._each(
-                given, lambda row: np.array(row, dtype=np.float64), f"{name} must be numeric"
-            )
-            given = np.reshape(converted, given.shape)
-        return np.array(given, dtype=np.float64, order="C")
+        cause = f"{name} must be numeric"
+        if given.dtype.kind in "cmM":
+            raise InputError(f"{self.origin.name}: {cause}, not {given.dtype}.")
+        try:
+            return np.array(given, dtype=np.float64, order="C")
+        except (TypeError, ValueError, OverflowError):
+            # Row by row, to name the first that fails.
+            self._each(given, lambda row: np.array(row, dtype=np.float64), cause)
+            raise InputError(f"{self.origin.name}: {cause}, with one number in each cell.") from None
 
     def _each(self, given: NDArray[Any], convert: Callable[[Any], Any], cause: str) -> list[Any]:
         converted = []

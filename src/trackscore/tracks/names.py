@@ -1,6 +1,7 @@
 """A column of ids or class labels: any integers or words, held as small codes."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -124,5 +125,6 @@ def _meaning(spelling: str) -> int | str | None:
     elif spelling.lstrip("+-").lower() in ("inf", "nan"):
         raise ValueError(spelling)
     else:
-        return spelling
+        # An accented letter has two encodings that look alike.
+        return unicodedata.normalize("NFC", spelling)
     return None if number == -1 else number
