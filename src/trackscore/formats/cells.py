@@ -33,9 +33,9 @@ class Cells:
     def width(self) -> int:
         return len(self.columns)
 
-    def numbers(self, at: int, rows: int) -> Floats:
-        """The top of a column, with NaN for whatever is not a number."""
-        cells = self.columns[at].head(rows)
+    def numbers(self, at: int) -> Floats:
+        """A column, with NaN for whatever is not a number."""
+        cells = self.columns[at]
         cells = _decimal_points(cells) if cells.dtype == pl.String else cells
         return cells.cast(pl.Float64, strict=False).to_numpy()
 

@@ -77,8 +77,7 @@ def _starts_with_row_labels(cells: Cells, dialect: Dialect) -> bool:
     """Whether pandas or R wrote an index that no header names."""
     header = dialect.header
     fits = cells.width > MOT_REQUIRED if header is None else cells.width == len(header) + 1
-    # A look at the first rows settles it for almost every file.
-    if not fits or not all(_distinct(cells.numbers(0, rows)) for rows in (100, len(cells.lines))):
+    if not fits or not _distinct(cells.numbers(0)):
         return False
     if header is not None and dialect.indented:
         return True
@@ -86,7 +85,7 @@ def _starts_with_row_labels(cells: Cells, dialect: Dialect) -> bool:
     # recur in the next two columns, never as the same pair, and the seventh would be a score, not a height.
     if cells.width <= MOT_REQUIRED:
         return False
-    frame, ids, height = (cells.numbers(at, len(cells.lines)) for at in (1, 2, MOT_REQUIRED))
+    frame, ids, height = (cells.numbers(at) for at in (1, 2, MOT_REQUIRED))
     pairs = np.column_stack([frame, ids])[ids != -1]
     return bool(
         np.array_equal(pairs, np.floor(pairs))
@@ -97,7 +96,8 @@ def _starts_with_row_labels(cells: Cells, dialect: Dialect) -> bool:
 
 
 def _distinct(numbers: Floats) -> bool:
-    return len(set(numbers.tolist())) == len(numbers) and not np.isnan(numbers).any()
+    # The span settles it for almost every file, and saves a sort.
+    return bool(numbers.max() >= numbers.min() + len(numbers) - 1) and len(np.unique(numbers)) == len(numbers)
 
 
 def _refuse_too_narrow(cells: Cells) -> None:
