@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from trackscore.errors import InputError, InputWarning
 from trackscore.evaluation.api import Scorer, evaluate, read
+from trackscore.evaluation.tracking import track
 from trackscore.matching.sequence import MOTSequence, relabel_contiguous
 from trackscore.metrics.array_api import (
     clear_metrics,
@@ -21,6 +22,7 @@ from trackscore.version import VERSION as __version__
 if TYPE_CHECKING:
     from trackscore.analysis.comparison import Comparison, compare
     from trackscore.analysis.explanation import Explanation, explain
+    from trackscore.analysis.sweeping import Sweep, sweep
 
 # These need Polars, which is slow to load, so they are imported on first use.
 _LAZY = {
@@ -28,6 +30,8 @@ _LAZY = {
     "compare": "analysis.comparison",
     "Explanation": "analysis.explanation",
     "explain": "analysis.explanation",
+    "Sweep": "analysis.sweeping",
+    "sweep": "analysis.sweeping",
 }
 
 __all__ = [
@@ -39,6 +43,7 @@ __all__ = [
     "MOTSequence",
     "Result",
     "Scorer",
+    "Sweep",
     "Tracks",
     "__version__",
     "clear_metrics",
@@ -51,6 +56,8 @@ __all__ = [
     "mot_metrics",
     "read",
     "relabel_contiguous",
+    "sweep",
+    "track",
 ]
 
 

@@ -1,5 +1,7 @@
 """How trackscore says that input is wrong, or looks wrong."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 
 
@@ -12,6 +14,21 @@ class ChoiceError(InputError, KeyError):
 
     # KeyError would show the message in quotes.
     __str__ = ValueError.__str__
+
+
+class MissingExtraError(InputError, ImportError):
+    """An optional dependency is needed. The message gives the command that installs it."""
+
+
+@contextmanager
+def needing_extra(extra: str, purpose: str) -> Iterator[None]:
+    """Around the import of what an extra installs."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise MissingExtraError(
+            f"{purpose} needs {error.name}, which is not installed. Run: pip install 'trackscore[{extra}]'"
+        ) from None
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from statistics import NormalDist
 
 import numpy as np
 
@@ -29,7 +30,7 @@ def videos(sequences: Sequence[str]) -> list[int]:
 
 
 def interval(before: Ledger, after: Ledger) -> Floats | None:
-    """(2, 3) the ends of the 95% percentile bootstrap interval of each score's change; none from one video."""
+    """(2, 3) the ends of the 95% bootstrap interval of each score's change; none from one video."""
     count = len(before.earned)
     if count < 2:
         return None
@@ -38,7 +39,8 @@ def interval(before: Ledger, after: Ledger) -> Floats | None:
     for size in _batches(RESAMPLES, count):
         times = rng.multinomial(count, np.full(count, 1 / count), size).astype(np.float64)
         changes.append(_weighed(after, times).scores() - _weighed(before, times).scores())
-    return np.quantile(np.vstack(changes), [LEVEL / 2, 1 - LEVEL / 2], axis=0)
+    tail = _expanded_tail(count)
+    return np.quantile(np.vstack(changes), [tail, 1 - tail], axis=0)
 
 
 def p_values(before: Ledger, after: Ledger) -> Floats:
@@ -70,6 +72,25 @@ def holm(p: Floats) -> Floats:
     corrected = np.empty(len(p))
     corrected[order] = np.minimum(1, np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)))
     return corrected
+
+
+def _expanded_tail(count: int) -> float:
+    """The share of resamples to cut from each end. With few videos, cutting 2.5% leaves too narrow an interval.
+
+    This is the expanded percentile interval: it reaches as far as Student's t interval would on normal data.
+
+    >>> round(_expanded_tail(7), 4), round(_expanded_tail(1000), 4)
+    (0.0041, 0.0248)
+    """
+    z, freedom = NormalDist().inv_cdf(1 - LEVEL / 2), count - 1
+    # The series for Student's quantile saves importing SciPy.
+    terms = (
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+    )
+    t = z + sum(term / freedom**power for power, term in enumerate(terms, start=1))
+    return NormalDist().cdf(-t * (count / freedom) ** 0.5)
 
 
 def _exchanges(count: int) -> Iterator[Floats]:

@@ -48,10 +48,7 @@ class Study:
 
     @classmethod
     def of(cls, alpha: Any = 0.5, window: Any = None, **more: bool) -> "Study":
-        try:
-            alpha = values.threshold(alpha)
-        except values.BadValueError as error:
-            raise InputError(f"--alpha {error}") from None
+        alpha = values.parsed("--alpha", values.threshold, alpha)
         if window is not None and not (isinstance(window, Integral) and 1 <= int(window) < limits.FRAME):
             raise InputError(f"--window must be a number of frames from 1 up, not {window!r}.")
         # Nine of HOTA's alphas lie a rounding error from the number that names them.

@@ -8,7 +8,15 @@ from typing import Annotated, Any
 import typer
 
 from trackscore.analysis.gates import Gate, apply_gates
-from trackscore.cli.options import Format, GroundTruth, Output, Predictions, own_option, with_scoring_options
+from trackscore.cli.options import (
+    Fields,
+    Format,
+    GroundTruth,
+    Output,
+    Predictions,
+    own_option,
+    with_scoring_options,
+)
 from trackscore.cli.streams import Destination, bench_for
 from trackscore.errors import InputError
 from trackscore.formats.files import Entry
@@ -29,12 +37,7 @@ def evaluate(
     preds: Predictions,
     format: Format = None,
     output: Output = None,
-    fields: Annotated[
-        str,
-        typer.Option(
-            metavar="LIST", help="Columns to show, such as HOTA,MOTP,Frag; or all.", rich_help_panel="Output"
-        ),
-    ] = "",
+    fields: Fields = "",
     per_sequence: Annotated[
         bool, typer.Option("--per-sequence", help="Add a row for each sequence.", rich_help_panel="Output")
     ] = False,

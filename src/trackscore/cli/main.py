@@ -10,7 +10,10 @@ import typer
 from trackscore.cli.compare import compare
 from trackscore.cli.eval import evaluate
 from trackscore.cli.explain import explain
+from trackscore.cli.plot import plot
 from trackscore.cli.streams import tell
+from trackscore.cli.sweep import sweep
+from trackscore.cli.track import track
 from trackscore.errors import InputError
 from trackscore.version import VERSION
 
@@ -24,6 +27,9 @@ app = typer.Typer(
 app.command("eval")(evaluate)
 app.command()(explain)
 app.command()(compare)
+app.command()(plot)
+app.command()(sweep)
+app.command()(track)
 
 
 def _show_version(asked: bool) -> None:

@@ -4,7 +4,7 @@ Values are passed on as typed, so that the command line, Python and protocol fil
 """
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -51,9 +51,18 @@ def own_option(
     return typer.Option(*names, metavar=metavar, help=text, rich_help_panel=panel, min=least)
 
 
+Fields = Annotated[
+    str, own_option("LIST", "Columns to show, such as HOTA,MOTP,Frag; or all.", panel="Output")
+]
 Top = Annotated[int | None, own_option("N", "The most rows in each table; 0 for all.", least=0)]
 Window = Annotated[int | None, own_option("N", "Frames in each range. Default: 50 for most sequences.")]
 Class = Annotated[str | None, own_option("NAME", "Under --by-class, the class to show.", "--class")]
+IouThreshold = Annotated[
+    str, own_option("X", "The least IoU at which a detection continues a track.", panel="Tracking")
+]
+MaxMisses = Annotated[
+    int, own_option("N", "A track missed in this many frames in a row ends.", panel="Tracking")
+]
 
 _TEXT, _TEXTS = str | None, list[str] | None
 _REGION = "LEFT,TOP,RIGHT,BOTTOM or a polygon X1,Y1,X2,Y2,X3,Y3,...; repeatable."
@@ -96,7 +105,7 @@ _SHARED: dict[str, list[tuple[str, Any, str | None, str]]] = {
 }
 
 
-def with_scoring_options(command: _Command) -> _Command:
+def with_scoring_options(command: _Command, only: Collection[str] = ()) -> _Command:
     """Show Typer the shared options in place of the command's `**options`. Any not given is None."""
     signature = inspect.signature(command)
     own = [each for each in signature.parameters.values() if each.kind is not each.VAR_KEYWORD]
@@ -111,6 +120,7 @@ def with_scoring_options(command: _Command) -> _Command:
         )
         for panel, options in _SHARED.items()
         for name, kind, metavar, text in options
+        if not only or name in only
     ]
     command.__signature__ = signature.replace(parameters=own + shared)  # type: ignore[attr-defined]
     command.__annotations__ = {each.name: each.annotation for each in own + shared}

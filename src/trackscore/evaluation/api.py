@@ -8,12 +8,14 @@ from typing import Any
 from trackscore.errors import InputError
 from trackscore.evaluation.bench import Bench
 from trackscore.formats.discovery import find_sequences
+from trackscore.formats.sources import Source
 from trackscore.protocols.placing import in_pixels, with_layout
 from trackscore.protocols.protocol import Protocol
 from trackscore.result import Result
 from trackscore.tracks.api import Tracks
 from trackscore.tracks.duplicates import Duplicates
 from trackscore.tracks.geometry import LAYOUTS, Layout
+from trackscore.tracks.rows import Rows
 
 
 def evaluate(gt: Any, pred: Any, *more: Any, **options: Any) -> Result:
@@ -62,12 +64,16 @@ def read(
         raise InputError(f"boxes must be xywh, xyxy or cxcywh, not {boxes!r}.")
     protocol = Protocol.of(columns=columns, duplicates=duplicates, image_size=image_size)
     found = find_sequences(path, protocol.reading, "input")
-    sequences = {}
-    for name, source in found.sources.items():
-        rows = with_layout(source.load(protocol.reading), boxes, "boxes")
-        rows = in_pixels(rows, protocol.image_size) if rows.origin.normalised else rows
-        # The name goes with the rows, since it may tell the benchmark.
-        sequences[name] = Tracks._of(
-            replace(rows, origin=replace(rows.origin, title=rows.origin.title or name))
-        )
+    sequences = {
+        name: Tracks._of(placed_alone(source, name, boxes, protocol))
+        for name, source in found.sources.items()
+    }
     return next(iter(sequences.values())) if found.lone else sequences
+
+
+def placed_alone(source: Source, name: str, boxes: Layout | None, protocol: Protocol) -> Rows:
+    """One side's rows in pixels, without another side to take the image's size from."""
+    rows = with_layout(source.load(protocol.reading), boxes, "--boxes")
+    rows = in_pixels(rows, protocol.image_size) if rows.origin.normalised else rows
+    # The name goes with the rows, since it may tell the benchmark.
+    return replace(rows, origin=replace(rows.origin, title=rows.origin.title or name))

@@ -8,16 +8,18 @@ from typing import Any
 
 import numpy as np
 
+from trackscore.baselines.association import Baseline
 from trackscore.checks.finding import Fix
 from trackscore.checks.review import Rescore, review
 from trackscore.errors import InputError, InputWarning
 from trackscore.evaluation.jobs import Job, Outcome, Study
+from trackscore.evaluation.kept import Kept, Summary
 from trackscore.evaluation.pairing import chosen_sequences, pair_sequences
 from trackscore.evaluation.tally import tally
 from trackscore.evaluation.trackers import named_trackers
-from trackscore.evaluation.truth import Summary, Truth
 from trackscore.evaluation.workers import Progress, Workers
 from trackscore.formats.discovery import find_sequences
+from trackscore.formats.reading import Reading
 from trackscore.formats.sources import Source
 from trackscore.metrics.family import total
 from trackscore.metrics.hota import Hota
@@ -36,6 +38,10 @@ class Entrant:
     sources: dict[str, Source]
     warnings: list[InputWarning]
     names: list[str]  # its own names for them, which may tell the benchmark
+    # A sweep enters the same predictions many times, in these ways.
+    cutoff: float | None = None
+    baseline: Baseline | None = None
+    checked: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,15 +66,17 @@ class Bench:
             find_sequences(gt, self.protocol.reading, "ground truth"), self.protocol
         )
         self.truths = {
-            name: Truth(source, self.protocol.reading) for name, source in self._found.sources.items()
+            name: Kept(source, self.protocol.reading) for name, source in self._found.sources.items()
         }
         self._summaries: dict[str, Summary] = {}
 
-    def enter(self, given: Sequence[Any]) -> dict[str, Entrant]:
+    def enter(
+        self, given: Sequence[Any], wanted: str = "gt", reading: Reading | None = None
+    ) -> dict[str, Entrant]:
         """Name the trackers and find their sequences, without reading them yet."""
         entrants = {}
         for name, tracker in named_trackers(given, self._found).items():
-            found = find_sequences(tracker, self.protocol.reading, "prediction")
+            found = find_sequences(tracker, reading or self.protocol.reading, "prediction", wanted)
             sources, warnings = pair_sequences(self._found, found, name, self.protocol)
             entrants[name] = Entrant(sources, warnings, list(found.sources) if found.lone else [])
         return entrants
@@ -83,7 +91,7 @@ class Bench:
 
     def load(self, names: Sequence[str]) -> dict[str, Summary]:
         unread = [name for name in names if name not in self._summaries]
-        summaries = self.workers.map(Truth.summary, [self.truths[name] for name in unread], "Reading")
+        summaries = self.workers.map(Kept.summary, [self.truths[name] for name in unread], "Reading")
         self._summaries.update(zip(unread, summaries, strict=True))
         return {name: self._summaries[name] for name in names}
 
@@ -99,10 +107,7 @@ class Bench:
             benchmark, reason = pick_benchmark(names, [summary.traits for summary in summaries.values()])
             protocol = replace(protocol, benchmark=benchmark)
         pairs = [(tracker, name) for tracker, entrant in entrants.items() for name in entrant.sources]
-        jobs = [
-            Job(self.truths[name], entrants[tracker].sources[name], protocol, study)
-            for tracker, name in pairs
-        ]
+        jobs = [self._job(entrants[tracker], name, protocol, study) for tracker, name in pairs]
         outcomes: dict[str, dict[str, Outcome]] = {tracker: {} for tracker in entrants}
         for (tracker, name), outcome in zip(pairs, self.workers.map(Job.run, jobs, "Scoring"), strict=True):
             outcomes[tracker][name] = outcome
@@ -124,6 +129,12 @@ class Bench:
     def refuse_if_strict(self, warnings: Sequence[InputWarning]) -> None:
         if self._strict and warnings:
             raise InputError("\n".join(["--strict makes these warnings fatal:", *map(str, warnings)]))
+
+    def _job(self, entrant: Entrant, name: str, protocol: Protocol, study: Study | None) -> Job:
+        protocol = protocol if entrant.cutoff is None else replace(protocol, min_score=entrant.cutoff)
+        return Job(
+            self.truths[name], entrant.sources[name], protocol, study, entrant.checked, entrant.baseline
+        )
 
     def _refuse_without_truth(self, outcomes: Mapping[str, Outcome], protocol: Protocol) -> None:
         parts = [part for outcome in outcomes.values() for part in outcome.classes.values()]
@@ -147,7 +158,7 @@ class Bench:
         def rescore(fix: Fix, names: tuple[str, ...]) -> float | None:
             tried = replace(protocol, metrics=(Hota.name,), **dict(fix))
             new = [name for name in names if (fix, name) not in known]
-            jobs = [Job(self.truths[name], entrant.sources[name], tried, checked=False) for name in new]
+            jobs = [self._job(replace(entrant, checked=False), name, tried, None) for name in new]
             try:
                 known.update(
                     zip(

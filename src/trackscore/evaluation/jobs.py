@@ -5,9 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from trackscore.baselines.association import Baseline
+from trackscore.baselines.detections import usable
 from trackscore.checks.finding import Finding
 from trackscore.checks.inspection import inspect
-from trackscore.evaluation.truth import Truth
+from trackscore.evaluation.kept import Kept
 from trackscore.formats.sources import Source
 from trackscore.matching.prepared import Prepared
 from trackscore.protocols.applying import apply_protocol
@@ -36,18 +38,25 @@ class Outcome:
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    truth: Truth
+    truth: Kept
     pred: Source
     protocol: Protocol
     study: Study | None = None
     checked: bool = True
+    baseline: Baseline | None = None  # to track the predictions afresh
 
     def run(self) -> Outcome:
         protocol = self.protocol
         pred = self.pred.load(protocol.reading)
         gt = place_gt(self.truth.rows(), protocol)
         pred = place_pred(pred, gt, protocol)
+        unused: Counter[str] = Counter()
+        if self.baseline:
+            pred, unused = usable(pred, protocol)
+            pred = self.baseline.track(pred)
         applied = list(apply_protocol(gt, pred, protocol))
+        for each in applied[:1]:
+            each.set_aside.update(unused)
         classes = {
             each.label: Scored(
                 {family.name: family.count(each.prepared) for family in protocol.families()},

@@ -10,8 +10,8 @@ from trackscore.arrays import Mask
 from trackscore.errors import InputError
 from trackscore.matching.prepared import Prepared
 from trackscore.protocols.benchmarks import BENCHMARKS
+from trackscore.protocols.filters import kept_ground_truth, kept_predictions, require_scores
 from trackscore.protocols.protocol import Protocol
-from trackscore.protocols.regions import in_any
 from trackscore.protocols.rules import DontCare
 from trackscore.protocols.sieve import Sieve
 from trackscore.protocols.values import FrameRange
@@ -56,8 +56,8 @@ def apply_protocol(gt: Rows, pred: Rows, protocol: Protocol) -> Iterator[Applied
     skipped = Counter(dict(pred.origin.skipped) | {f"gt-{why}": n for why, n in gt.origin.skipped})
     for label, gt_of_class, pred_of_class in classes:
         set_aside, skipped = skipped, Counter[str]()
-        kept_gt = _without(gt_of_class, _outside(gt_of_class, gt, protocol), set_aside, "gt-")
-        kept_pred = _without(pred_of_class, _unwanted(pred_of_class, gt, protocol), set_aside, "")
+        kept_gt = kept_ground_truth(gt_of_class, gt, protocol, set_aside)
+        kept_pred = kept_predictions(pred_of_class, gt, protocol, set_aside)
         sieve = Sieve(kept_gt, kept_pred, set_aside)
         for rule in (*benchmark.rules, DontCare(protocol.threshold, protocol.min_visibility)):
             rule.apply(sieve)
@@ -69,16 +69,10 @@ def _refuse_unfit(gt: Rows, pred: Rows, protocol: Protocol) -> None:
         if len(rows) and not len(rows.ids.values):
             raise InputError(
                 f"{rows.at(0)}: no row has an id (all are -1, or there is no id column), so these are raw "
-                "detections, not tracks. Run a tracker on them, or name the id column with --columns id=NAME."
+                "detections, not tracks. Run a tracker on them (trackscore track, or sweep --method), or name "
+                "the id column with --columns id=NAME."
             )
-    if protocol.min_score is not None and len(pred):
-        unknown = (
-            np.ones(1, dtype=np.bool_) if pred.score is None else np.isnan(pred.score) & (pred.ids.codes >= 0)
-        )
-        if unknown.any():
-            raise InputError(
-                f"{pred.at(int(unknown.argmax()))}: --min-score needs a score, but the row has none."
-            )
+    require_scores(pred, protocol)
     if protocol.min_visibility is not None and len(gt):
         visibility = gt.attributes.get("visibility")
         if visibility is None or not (visibility >= 0).any():
@@ -122,31 +116,3 @@ def _of(rows: Rows, label: str) -> Mask:
     return (
         np.zeros(len(rows), dtype=np.bool_) if rows.labels is None else rows.labels.among(frozenset({label}))
     )
-
-
-def _outside(rows: Rows, gt: Rows, protocol: Protocol) -> Iterator[tuple[str, Mask]]:
-    """The filters that treat both sides alike."""
-    if isinstance(protocol.frames, FrameRange):
-        yield "frames", (rows.frame < protocol.frames.first) | (rows.frame > protocol.frames.last)
-    elif protocol.frames == "labelled":
-        yield "frames", ~np.isin(rows.frame, gt.frames())
-    if protocol.region:
-        yield "region", ~in_any(protocol.region, rows.boxes.feet)
-    if protocol.ignore_region:
-        yield "ignore-region", in_any(protocol.ignore_region, rows.boxes.feet)
-
-
-def _unwanted(pred: Rows, gt: Rows, protocol: Protocol) -> Iterator[tuple[str, Mask]]:
-    yield from _outside(pred, gt, protocol)
-    yield "untracked", pred.ids.codes < 0
-    if protocol.min_score is not None and pred.score is not None:
-        yield "min-score", pred.score < protocol.min_score
-
-
-def _without(rows: Rows, filters: Iterator[tuple[str, Mask]], set_aside: Counter[str], prefix: str) -> Rows:
-    keep = np.ones(len(rows), dtype=np.bool_)
-    for reason, which in filters:
-        if dropped := int(np.count_nonzero(keep & which)):
-            set_aside[prefix + reason] += dropped
-            keep &= ~which
-    return rows.where(keep)

@@ -16,7 +16,7 @@ from trackscore.metrics.family import Family
 from trackscore.protocols import values
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.regions import Region, parse_regions
-from trackscore.protocols.values import BadValueError, FrameRange
+from trackscore.protocols.values import FrameRange
 from trackscore.tracks.duplicates import DUPLICATES, Duplicates
 from trackscore.tracks.geometry import LAYOUTS, Layout
 from trackscore.wording import flag, quoted, suggestion
@@ -87,13 +87,8 @@ class Protocol:
         return Reading(self.columns, self.duplicates)
 
     def _with(self, options: Mapping[str, Any], naming: Callable[[str], str]) -> "Protocol":
-        parsed = {}
-        for name, given in options.items():
-            try:
-                if given is not None:
-                    parsed[name] = OPTIONS[name](given)
-            except BadValueError as error:
-                raise InputError(f"{naming(name)} {error}") from None
+        given = {name: value for name, value in options.items() if value is not None}
+        parsed = {name: values.parsed(naming(name), OPTIONS[name], value) for name, value in given.items()}
         return replace(self, **parsed)
 
 

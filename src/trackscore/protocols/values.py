@@ -15,6 +15,7 @@ from trackscore.formats.seqinfo import read_seqmap
 from trackscore.wording import listed, quoted
 
 _T = TypeVar("_T", bound=str)
+_Parsed = TypeVar("_Parsed")
 _RANGE = re.compile(r"(-?[0-9]{1,19})?\s*(?:[-:,\u2013]|\.\.)\s*(-?[0-9]{1,19})?")
 
 
@@ -34,6 +35,13 @@ class FrameRange:
 
     def __str__(self) -> str:
         return "-".join("" if abs(end) == limits.FRAME else str(end) for end in (self.first, self.last))
+
+
+def parsed(option: str, parse: Callable[[Any], _Parsed], given: Any) -> _Parsed:
+    try:
+        return parse(given)
+    except BadValueError as error:
+        raise InputError(f"{option} {error}") from None
 
 
 def frames(given: Any) -> FrameRange | Literal["labelled"] | None:

@@ -84,14 +84,14 @@ def scoring_notes(result: Result) -> list[str]:
     if fewer := [f"{name} on {size}" for name, size in sizes.items() if size < len(result.sequences)]:
         notes[0] += f" Scored on fewer, and so not comparable: {listed(fewer)}."
     totals = {row.tracker: row.set_aside for row in result._headline_rows() if row.class_kind != CLASS_MEAN}
-    of_gt = {tracker: _reasons(set_aside, gt=True) for tracker, set_aside in totals.items()}
+    of_gt = {tracker: reasons_set_aside(set_aside, gt=True) for tracker, set_aside in totals.items()}
     if len(set(of_gt.values())) == 1:
         notes += [
             f"Set aside from the ground truth: {reasons}." for reasons in set(of_gt.values()) if reasons
         ]
     else:
         notes += [f"Set aside from the ground truth for {name}: {why}." for name, why in of_gt.items() if why]
-    of_pred = {tracker: _reasons(set_aside, gt=False) for tracker, set_aside in totals.items()}
+    of_pred = {tracker: reasons_set_aside(set_aside, gt=False) for tracker, set_aside in totals.items()}
     notes += [f"Set aside from {tracker}: {reasons}." for tracker, reasons in of_pred.items() if reasons]
     return notes if len(notes) > 1 else [*notes, "No rows were set aside."]
 
@@ -133,7 +133,7 @@ def _class_name(row: Row) -> str:
     return f"{row.label} (class)" if clashes else row.label
 
 
-def _reasons(set_aside: Mapping[str, int], gt: bool) -> str:
+def reasons_set_aside(set_aside: Mapping[str, int], gt: bool) -> str:
     return listed(
         f"{counted(count, 'row')} {REASONS.get(why.removeprefix('gt-'), why)}"
         for why, count in set_aside.items()

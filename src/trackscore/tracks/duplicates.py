@@ -1,7 +1,7 @@
 """An id twice in one frame: refuse it with the likeliest cause, or keep the best box when asked to."""
 
 from dataclasses import replace
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -11,13 +11,16 @@ from trackscore.tracks.names import Names
 from trackscore.tracks.rows import Rows, first_repeat
 from trackscore.wording import counted, quoted
 
-Duplicates: TypeAlias = Literal["error", "keep-best"]
-DUPLICATES: tuple[Duplicates, ...] = get_args(Duplicates)
+Duplicates: TypeAlias = Literal["error", "keep-best", "allow"]
+DUPLICATES: tuple[Duplicates, ...] = (
+    "error",
+    "keep-best",
+)  # "allow" is for ids that are about to be replaced
 
 
 def settle_duplicates(rows: Rows, duplicates: Duplicates) -> Rows:
     """Rows whose ids are unique within each frame and class."""
-    if first_repeat(rows.frame, rows.ids) is None:
+    if duplicates == "allow" or first_repeat(rows.frame, rows.ids) is None:
         return rows
     identities = rows.ids if rows.labels is None else rows.ids.within(rows.labels)
     repeat = first_repeat(rows.frame, identities)

@@ -1,6 +1,7 @@
-"""One sequence's ground truth, read once however many trackers are scored on it."""
+"""Sources that are read once, however many jobs need them."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from threading import Lock
 from typing import Any
 
@@ -12,24 +13,32 @@ from trackscore.tracks.rows import Rows
 
 @dataclass(frozen=True)
 class Summary:
+    """What a run needs to know of one sequence's ground truth, apart from its boxes."""
+
     digest: str
     traits: Traits
 
 
-class Truth:
+class Kept(Source):
     def __init__(self, source: Source, reading: Reading) -> None:
-        self.source, self._reading = source, reading
+        self._source, self._reading = source, reading
         self._rows: Rows | None = None
         self._lock = Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Another process reads the file for itself.
-        return Truth, (self.source, self._reading)
+        return Kept, (self._source, self._reading)
+
+    def load(self, reading: Reading) -> Rows:
+        return self.rows()
+
+    def paths(self) -> list[Path]:
+        return self._source.paths()
 
     def rows(self) -> Rows:
         with self._lock:
             if self._rows is None:
-                self._rows = self.source.load(self._reading)
+                self._rows = self._source.load(self._reading)
             return self._rows
 
     def summary(self) -> Summary:

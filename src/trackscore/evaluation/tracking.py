@@ -1,0 +1,73 @@
+"""`track`: running a baseline tracker on detections."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from trackscore.baselines.association import Baseline, Method
+from trackscore.baselines.detections import for_detections, usable
+from trackscore.errors import InputError
+from trackscore.evaluation.api import placed_alone
+from trackscore.evaluation.pairing import chosen_sequences
+from trackscore.formats.discovery import Found, find_sequences
+from trackscore.protocols import values
+from trackscore.protocols.protocol import Protocol
+from trackscore.tracks.api import Tracks
+from trackscore.tracks.geometry import LAYOUTS, Layout
+from trackscore.wording import suggestion
+
+OPTIONS = ("min_score", "region", "ignore_region", "frames", "sequences", "columns", "image_size")
+
+
+def track(
+    detections: Any,
+    method: Method = "motion",
+    *,
+    iou_threshold: float = 0.3,
+    max_misses: int = 3,
+    boxes: Layout | None = None,
+    **options: Any,
+) -> Any:
+    """Give ids to detections: `Tracks` for one sequence, or a dict of them by name for several.
+
+    `method` is "last-box" or "motion". The options are `min_score`, `region`, `ignore_region`, `frames`,
+    `sequences`, `columns` and `image_size`, as for `evaluate`. Any ids that the detections have are ignored.
+
+    >>> found = Tracks(frame=[1, 2, 2], xywh=[[0, 0, 10, 10], [50, 0, 10, 10], [2, 0, 10, 10]])
+    >>> track(found, method="last-box").id
+    array([1, 2, 1])
+    """
+    tracking = Tracking.of(detections, Baseline.of(method, iou_threshold, max_misses), boxes, options)
+    tracked, _ = tracking.run()
+    return next(iter(tracked.values())) if tracking.found.lone else tracked
+
+
+@dataclass(frozen=True)
+class Tracking:
+    found: Found
+    baseline: Baseline
+    boxes: Layout | None
+    protocol: Protocol
+
+    @classmethod
+    def of(cls, detections: Any, baseline: Baseline, boxes: Any, options: Mapping[str, Any]) -> "Tracking":
+        for name in options:
+            if name not in OPTIONS:
+                raise TypeError(f"track has no option {name!r}. {suggestion(name, OPTIONS)}")
+        protocol = for_detections(Protocol.of(**options))
+        if protocol.frames == "labelled":
+            raise InputError("--frames labelled needs ground truth; give a range, such as 50-100.")
+        found = chosen_sequences(find_sequences(detections, protocol.reading, "input", "det"), protocol)
+        return cls(
+            found, baseline, boxes and values.parsed("--boxes", values.one_of(*LAYOUTS), boxes), protocol
+        )
+
+    def run(self) -> tuple[dict[str, Tracks], Counter[str]]:
+        """Each sequence's tracks, and how many detections were set aside."""
+        tracked, set_aside = {}, Counter[str]()
+        for name, source in self.found.sources.items():
+            rows, unused = usable(placed_alone(source, name, self.boxes, self.protocol), self.protocol)
+            tracked[name] = Tracks._of(self.baseline.track(rows))
+            set_aside += unused
+        return tracked, set_aside

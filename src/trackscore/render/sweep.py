@@ -1,0 +1,57 @@
+"""A sweep as a document."""
+
+from collections.abc import Sequence
+
+from trackscore.analysis.sweeping import Sweep
+from trackscore.metrics.catalogue import FIELDS, SHORT_NAMES
+from trackscore.metrics.family import Field
+from trackscore.render.document import Block, Prose, Signature, Table, as_html, as_text
+from trackscore.render.grid import field_column, words
+from trackscore.render.scores import protocol_note, warning_blocks
+from trackscore.render.terminal import Terminal
+from trackscore.wording import counted, exact
+
+_USUAL = ("Det_Precision", "Det_Recall", "IDP", "IDR", "IDF1", "MOTA", "HOTA", "IDSW")
+_TITLES = SHORT_NAMES | {"Det_Precision": "Prec.", "Det_Recall": "Recall"}
+
+
+def sweep_document(sweep: Sweep, fields: Sequence[Field] = ()) -> list[Block]:
+    table = sweep.table
+    cutoffs = table["cutoff"].to_list()
+    grid = [words("Cutoff", [exact(cutoff) for cutoff in cutoffs])]
+    if table["tracker"].n_unique() > 1:
+        grid.append(words("Tracker", table["tracker"].to_list()))
+    if sweep.mode == "tracked":
+        grid.append(words("Method", table["method"].to_list()))
+    for field in fields or [FIELDS[name] for name in _USUAL]:
+        values = table[field.name].to_list() if field.name in table.columns else [None] * table.height
+        grid.append(field_column(_TITLES.get(field.name, field.name), field, values, cutoffs))
+    best = sweep._settings[table["HOTA"].arg_max() or 0]
+    whose = f" for {best.method}" if best.method else ""
+    whose += f" on {best.tracker}" if table["tracker"].n_unique() > 1 else ""
+    notes = [
+        _what_was_done(sweep),
+        f"HOTA is highest at {exact(best.cutoff)}{whose}.",
+        protocol_note(sweep._result),
+    ]
+    if not fields:
+        notes.insert(1, "Prec. and Recall are those of the boxes alone; IDP and IDR, of their identities.")
+    return [Table(grid), Prose(notes), Signature(sweep.signature)]
+
+
+def sweep_text(sweep: Sweep) -> str:
+    return as_text(sweep_document(sweep) + warning_blocks(sweep.warnings), Terminal())
+
+
+def sweep_html(sweep: Sweep) -> str:
+    return as_html(sweep_document(sweep) + warning_blocks(sweep.warnings))
+
+
+def _what_was_done(sweep: Sweep) -> str:
+    if not sweep._baselines:
+        return "The tracks were filtered by score at each cutoff. Running the tracker again would differ."
+    baseline = sweep._baselines[0]
+    return (
+        f"The detections were tracked afresh at each cutoff (a track continues at IoU >= "
+        f"{exact(baseline.iou_threshold)}, and ends after {counted(baseline.max_misses, 'miss', 'misses')})."
+    )
