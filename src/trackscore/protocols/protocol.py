@@ -111,7 +111,8 @@ def _from_file(path: Path, within: tuple[Path, ...]) -> Protocol:
         raise InputError(f"{path}: the protocol extends itself.")
     schema = options.pop("schema", None)
     if type(schema) is not int or schema != SCHEMA:
-        found = "has none" if schema is None else f"has {quoted(schema)}, which may need a newer trackscore"
+        newer = ", which needs a newer trackscore" * (type(schema) is int and schema > SCHEMA)
+        found = "has none" if schema is None else f"has {schema!r:.40}{newer}"
         raise InputError(f"{path}: a protocol file needs the line 'schema = {SCHEMA}'; this one {found}.")
     for name in options:
         if name not in ("extends", *OPTIONS):
