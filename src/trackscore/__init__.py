@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from trackscore.analysis.comparison import Comparison, compare
     from trackscore.analysis.explanation import Explanation, explain
     from trackscore.analysis.sweeping import Sweep, sweep
+    from trackscore.render.report.api import report
 
 # These need Polars, which is slow to load, so they are imported on first use.
 _LAZY = {
@@ -30,6 +31,7 @@ _LAZY = {
     "compare": "analysis.comparison",
     "Explanation": "analysis.explanation",
     "explain": "analysis.explanation",
+    "report": "render.report.api",
     "Sweep": "analysis.sweeping",
     "sweep": "analysis.sweeping",
 }
@@ -56,6 +58,7 @@ __all__ = [
     "mot_metrics",
     "read",
     "relabel_contiguous",
+    "report",
     "sweep",
     "track",
 ]

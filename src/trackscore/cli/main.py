@@ -11,6 +11,7 @@ from trackscore.cli.compare import compare
 from trackscore.cli.eval import evaluate
 from trackscore.cli.explain import explain
 from trackscore.cli.plot import plot
+from trackscore.cli.report import report
 from trackscore.cli.streams import tell
 from trackscore.cli.sweep import sweep
 from trackscore.cli.track import track
@@ -27,6 +28,7 @@ app = typer.Typer(
 app.command("eval")(evaluate)
 app.command()(explain)
 app.command()(compare)
+app.command()(report)
 app.command()(plot)
 app.command()(sweep)
 app.command()(track)

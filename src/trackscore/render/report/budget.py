@@ -1,0 +1,42 @@
+"""How much a report holds, so that its size is bounded whatever the input."""
+
+import zlib
+from collections.abc import Sequence
+
+from trackscore.wording import printable
+
+# In the whole file.
+BOXES = 1_500_000
+TIMELINE_RUNS = 200_000
+TABLE_ROWS = 200_000
+NAMES = 200_000  # of the ids in the player
+VIEWS = 1_000  # a view is one tracker on one class of one sequence
+SCORE_ROWS = 2_000
+
+# In each sequence.
+LANES = 1_000
+ERROR_BINS = 1_000
+FRAMES_AROUND_AN_ERROR = 5
+
+_LONGEST_NAME = 80
+
+
+def fair_shares(wants: Sequence[int], total: int) -> list[int]:
+    """Small wants are met in full, and the large ones split what is left.
+
+    >>> fair_shares([100, 2, 50], 30)
+    [14, 2, 14]
+    """
+    shares = [0] * len(wants)
+    for served, at in enumerate(sorted(range(len(wants)), key=wants.__getitem__)):
+        shares[at] = min(wants[at], total // (len(wants) - served))
+        total -= shares[at]
+    return shares
+
+
+def short_name(name: str) -> str:
+    """Printable and of bounded length. A checksum keeps long names apart that begin alike."""
+    name = printable(name)
+    if len(name) <= _LONGEST_NAME:
+        return name
+    return f"{name[: _LONGEST_NAME - 9]}…{zlib.crc32(name.encode()):08x}"

@@ -1,0 +1,118 @@
+// Drawing the errors over time, the frame axis and the lanes. `axis` maps positions to pixels.
+
+const GUTTER = 76;
+const STRIP_HEIGHT = 54;
+const AXIS_HEIGHT = 22;
+const BAND_HEIGHT = 15;
+const LANE_GAP = 5;
+const laneHeight = () => BAND_HEIGHT * state.views.length + LANE_GAP;
+
+function drawErrors(context, axis) {
+  const peak = Math.max(1, ...state.views.map((view) => view.errors.peak));
+  state.views.forEach(({ errors, name }, at) => {
+    const [top, base] = [at * STRIP_HEIGHT, (at + 1) * STRIP_HEIGHT];
+    const unit = (STRIP_HEIGHT - 18) / peak;
+    context.fillStyle = colour("faint");
+    context.textAlign = "right";
+    context.fillText(peak, GUTTER - 8, top + 20);
+    context.fillText(errors.width > 1 ? "errors" : "per frame", GUTTER - 8, base - 7);
+    context.textAlign = "left";
+    withinPlot(context, axis, () => {
+      context.fillStyle = colour("rule");
+      context.fillRect(GUTTER, base, axis.width, 1);
+      errors.misses.forEach((misses, bin) => {
+        const [left, right] = [bin, bin + 1].map((edge) => Math.round(axis.x(edge * errors.width)));
+        const [width, falses] = [Math.max(1, right - left - (right - left > 5)), errors.falsePositives[bin]];
+        context.fillStyle = colour("miss-bar");
+        context.fillRect(left, base, width, -misses * unit);
+        context.fillStyle = colour("false-bar");
+        context.fillRect(left, base - misses * unit, width, -falses * unit);
+      });
+      errors.switches.forEach((count, bin) => count && drawDiamond(context, axis.x((bin + 0.5) * errors.width), top + 10, 4));
+      if (state.views.length > 1) drawTag(context, shortened(context, name, axis.width / 2), top + 24);
+    });
+  });
+}
+
+function drawTag(context, text, y) {
+  Object.assign(context, { fillStyle: colour("ink"), strokeStyle: colour("card"), lineWidth: 3 });
+  context.strokeText(text, GUTTER + 3, y);
+  context.fillText(text, GUTTER + 3, y);
+}
+
+function drawFrameAxis(context, axis, y) {
+  const { clock } = state.scene;
+  const room = context.measureText(clock.frame(clock.count - 1)).width + 50;
+  const least = Math.max(1, (axis.span * room) / axis.width);
+  const every = [1, 2, 5, 10].map((n) => n * 10 ** Math.floor(Math.log10(least))).find((n) => n >= least);
+  const offset = clock.timestamps ? 0 : Number(clock.first % BigInt(every));
+  Object.assign(context, { fillStyle: colour("faint"), textAlign: "right" });
+  context.fillText("frame", GUTTER - 8, y + 13);
+  context.textAlign = "center";
+  for (let at = Math.ceil((axis.start + offset) / every) * every - offset; at < axis.start + axis.span; at += every) {
+    if (clock.timestamps && clock.nearest(at) !== at) continue;
+    const [x, half] = [axis.x(at + 0.5), context.measureText(clock.frame(at)).width / 2];
+    context.fillRect(x, y, 1, 4);
+    context.fillText(clock.frame(at), clamp(x, GUTTER + half, GUTTER + axis.width - half), y + 13);
+  }
+}
+
+function drawLanes(context, axis, scrolled, height) {
+  const { lanes } = state.scene;
+  const last = Math.min(lanes.length - 1, Math.floor((scrolled + height) / laneHeight()));
+  for (let lane = Math.floor(scrolled / laneHeight()); lane <= last; lane++) {
+    const top = lane * laneHeight() - scrolled;
+    const chosen = lanes[lane] === state.selection?.object;
+    context.fillStyle = colour(chosen ? "chosen" : "rule");
+    if (chosen) context.fillRect(0, top, GUTTER + axis.width, laneHeight());
+    else context.fillRect(GUTTER, top + laneHeight() - 0.5, axis.width, 0.5);
+    Object.assign(context, { fillStyle: colour(chosen ? "ink" : "faint"), textAlign: "right" });
+    context.fillText(shortened(context, lanes[lane], GUTTER - 12), GUTTER - 8, top + laneHeight() / 2);
+    context.textAlign = "left";
+    withinPlot(context, axis, () => {
+      state.views.forEach(({ runs }, at) => drawBand(context, axis, runs, lane, top + LANE_GAP / 2 + at * BAND_HEIGHT));
+    });
+  }
+}
+
+function drawBand(context, axis, runs, lane, top) {
+  const switches = new Set();
+  for (let run = lowerBound(runs.lane, lane); runs.lane[run] === lane; run++) {
+    const [start, end, track] = [axis.x(runs.first[run]), axis.x(runs.last[run] + 1), runs.track[run]];
+    if (end < GUTTER || start > GUTTER + axis.width) continue;
+    const left = Math.max(start, GUTTER);
+    const width = Math.max(1, Math.min(end, GUTTER + axis.width) - left);
+    if (runs.switched[run]) switches.add(Math.round(start));
+    if (track === NOBODY) {
+      context.fillStyle = colour("miss-bar");
+      context.fillRect(left, top + BAND_HEIGHT / 2 - 2, width, 3);
+      continue;
+    }
+    context.fillStyle = colour(`track-${runs.colours[track]}`);
+    context.fillRect(left, top + 0.5, width, BAND_HEIGHT - 1);
+    context.fillStyle = colour("on-track");
+    if (width > 18) context.fillText(shortened(context, runs.names[track], width - 11), left + 8, top + BAND_HEIGHT / 2 + 0.5);
+  }
+  for (const x of switches) drawDiamond(context, x, top + BAND_HEIGHT / 2, 5.5);
+}
+
+function drawDiamond(context, x, y, radius) {
+  const diamond = new Path2D(`M${x} ${y - radius}l${radius} ${radius} ${-radius} ${radius} ${-radius} ${-radius}z`);
+  Object.assign(context, { fillStyle: colour("ink"), strokeStyle: colour("card"), lineWidth: 1 });
+  context.fill(diamond);
+  context.stroke(diamond);
+}
+
+function drawPlayhead(context, axis, height) {
+  context.fillStyle = colour("accent");
+  withinPlot(context, axis, () => context.fillRect(axis.x(state.position + 0.5) - 1, 0, 2, height));
+}
+
+function withinPlot(context, axis, draw) {
+  context.save();
+  context.beginPath();
+  context.rect(GUTTER, 0, axis.width, context.canvas.height);
+  context.clip();
+  draw();
+  context.restore();
+}
