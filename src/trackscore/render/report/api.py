@@ -7,7 +7,8 @@ from typing import Any
 from trackscore.analysis.comparison import Comparison, on_common_sequences
 from trackscore.analysis.explanation import Explanation
 from trackscore.analysis.study import Study
-from trackscore.evaluation.bench import Bench, Entrant, Run
+from trackscore.evaluation.bench import Bench, Run
+from trackscore.evaluation.entrant import Entrant
 from trackscore.formats.writing import check_output, write_atomically
 from trackscore.render.report.overview import overview
 from trackscore.render.report.page import page
@@ -41,7 +42,7 @@ def report(
     given_files = [Path(each) for each in options.values() if isinstance(each, str | os.PathLike)]
     check_output(Path(path), [*bench.paths(entrants), *given_files])
     html, result = report_on(bench, entrants, study, title)
-    write_atomically(Path(path), html)
+    write_atomically(Path(path), html + "\n")
     return result
 
 

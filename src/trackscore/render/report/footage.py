@@ -10,7 +10,7 @@ from trackscore.analysis.study import Part
 from trackscore.arrays import Ints, Mask
 from trackscore.render.report import budget
 from trackscore.render.report.clock import Clock
-from trackscore.render.report.shapes import Field, encoded
+from trackscore.render.report.shapes import Extent, encoded
 from trackscore.tracks.rows import Rows
 
 
@@ -56,10 +56,10 @@ def kept_positions(parts: Sequence[Part], clock: Clock, boxes: int, ids: int) ->
     return clock.positions(clock.frames[np.sort(ranked[fits[:-1]])])
 
 
-def footage(part: Part, clock: Clock, kept: Ints | None, field: Field) -> dict[str, Any]:
+def footage(part: Part, clock: Clock, kept: Ints | None, extent: Extent) -> dict[str, Any]:
     anatomy, (gt_rows, pred_rows) = part.found.anatomy, sides_of(part)
-    gt, gt_order = _side(gt_rows, anatomy.gt, clock, kept, field)
-    pred, pred_order = _side(pred_rows, anatomy.pred, clock, kept, field)
+    gt, gt_order = _side(gt_rows, anatomy.gt, clock, kept, extent)
+    pred, pred_order = _side(pred_rows, anatomy.pred, clock, kept, extent)
     objects, (gt["id"], pred["partner"]) = _renumbered(
         anatomy.gt.names, anatomy.gt.track[gt_order], anatomy.pred.clear[pred_order]
     )
@@ -97,13 +97,13 @@ def _distance(positions: Ints, marks: Ints) -> Ints:
 
 
 def _side(
-    rows: Rows, fates: Fates, clock: Clock, kept: Ints | None, field: Field
+    rows: Rows, fates: Fates, clock: Clock, kept: Ints | None, extent: Extent
 ) -> tuple[dict[str, Any], Ints]:
     """Track by track, since a box is most like the one before it, and so compresses best there."""
     position = clock.positions(rows.frame)
     wanted: Mask = np.ones(len(rows), dtype=np.bool_) if kept is None else np.isin(position, kept)
     order = np.flatnonzero(wanted)[np.argsort(fates.track[wanted], kind="stable")]
-    return {"position": position[order], "shapes": encoded(rows.geometry.take(order), field)}, order
+    return {"position": position[order], "shapes": encoded(rows.geometry.take(order), extent)}, order
 
 
 def _renumbered(names: list[str], *columns: Any) -> tuple[list[str], list[Ints]]:

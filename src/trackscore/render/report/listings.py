@@ -75,13 +75,13 @@ def listing(title: str, caption: str, table: pl.DataFrame, clock: Clock, most: i
         "title": title,
         "caption": caption,
         "columns": columns,
-        "kinds": dict(kinds),
+        "kinds": dict(sorted(kinds)),
         "position": clock.positions(kept["_frame"]),
     }
 
 
 def _event_runs(explanation: Explanation) -> pl.DataFrame:
-    """Switches first, then the longest runs."""
+    """Switches first, then the longest runs of each kind in turn."""
     events, lane = explanation.events, [*PLACE, "kind", "gt", "pred", "previous"]
     # Ranks rather than frame numbers, so that timestamps are consecutive too.
     steps = pl.concat(
@@ -96,5 +96,6 @@ def _event_runs(explanation: Explanation) -> pl.DataFrame:
     runs = events.group_by(starts.cum_sum().alias("run"), maintain_order=True).agg(
         pl.col(lane).first(), first=pl.col("frame").min(), last=pl.col("frame").max(), length=pl.len()
     )
-    runs = runs.sort(pl.col("kind") == "switch", "length", descending=True, maintain_order=True)
+    rank = pl.col("length").rank("ordinal", descending=True).over(*PLACE, "kind")
+    runs = runs.sort(pl.col("kind") != "switch", rank, maintain_order=True)
     return runs.select(*PLACE, "first", "last", "kind", "gt", "previous", "pred", _frame="first")

@@ -1,6 +1,6 @@
 """What the report's first page says: scores, charts, repairs and comparisons."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from trackscore.analysis.comparison import Comparison
 from trackscore.analysis.explanation import Explanation, overall
 from trackscore.analysis.ledger import SCORES
+from trackscore.errors import InputWarning
 from trackscore.metrics.catalogue import FIELDS, SHORT_NAMES
 from trackscore.render.comparison import changes_grid, closing, where_it_changed
 from trackscore.render.document import Heading, Prose, Table
@@ -16,12 +17,11 @@ from trackscore.render.reasons import summary
 from trackscore.render.report import budget, charts
 from trackscore.render.report.scenes import Stage
 from trackscore.render.scores import scores_grid, scoring_notes
-from trackscore.render.terminal import Terminal
 from trackscore.result import POOLED, Result, Row
 from trackscore.wording import counted
 
 _LARGEST_CHANGES = 7
-_MOST_WARNINGS = 100
+_WARNINGS_OF_A_KIND = 30
 
 
 @dataclass(frozen=True)
@@ -52,10 +52,10 @@ def overview(
         "scoring_notes": scoring_notes(result),
         "size_notes": notes,
         "signature": result.signature,
-        "warnings": Terminal().warnings(result.warnings).splitlines()[:_MOST_WARNINGS],
+        "warnings": _warnings(result.warnings),
         "meanings": {SHORT_NAMES.get(name, name): field.meaning for name, field in FIELDS.items()},
-        "scores": scores_grid(replace(result, _rows=tuple(combined))),
-        "sequence_scores": scores_grid(replace(result, _rows=tuple(by_sequence))),
+        "scores": _some_rows(scores_grid(result), result._headline_rows(), combined),
+        "sequence_scores": _some_rows(scores_grid(result, per_sequence=True), result._rows, by_sequence),
         "sequence_links": _links(by_sequence, stage),
         "charts": [
             *(charts.against_alpha(name, wholes) for name in ("HOTA", "DetA", "AssA")),
@@ -67,6 +67,23 @@ def overview(
         ],
         "comparisons": _comparisons(comparison, result) if comparison else [],
     }
+
+
+def _some_rows(grid: Grid, its_rows: Sequence[Row], rows: list[Row]) -> Grid:
+    """Cut from the whole grid, which alone knows which scores are rivals."""
+    number = {id(row): at for at, row in enumerate(its_rows)}
+    return [replace(column, cells=[column.cells[number[id(row)]] for row in rows]) for column in grid]
+
+
+def _warnings(warnings: list[InputWarning]) -> list[dict[str, Any]]:
+    """One fault often shows in every sequence, so all but the first of a kind are folded away."""
+    kinds: dict[tuple[str, str | None], list[str]] = {}
+    for warning in warnings:
+        kinds.setdefault((warning.code, warning.tracker), []).append(str(warning))
+    return [
+        {"first": first, "more": len(others), "others": others[:_WARNINGS_OF_A_KIND]}
+        for first, *others in kinds.values()
+    ]
 
 
 def _links(rows: list[Row], stage: Stage) -> list[str | None]:

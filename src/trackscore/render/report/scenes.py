@@ -18,7 +18,7 @@ from trackscore.render.report import budget, footage, timeline
 from trackscore.render.report.clock import Clock
 from trackscore.render.report.listings import listed_tables, listing
 from trackscore.render.report.packing import packed
-from trackscore.render.report.shapes import field_of
+from trackscore.render.report.shapes import extent_of
 from trackscore.result import POOLED
 from trackscore.wording import counted
 
@@ -49,10 +49,13 @@ def staged(run: Run, explanations: Mapping[str, Explanation], comparison: Compar
             parts.setdefault((part.sequence, part.label), {})[tracker] = part
     places = _worst_places(parts, max(1, budget.VIEWS // len(explanations)))
     scenes: dict[Place, dict[str, _View]] = {place: {} for place in places}
+    compared = comparison.result.sequences if comparison else {}
     for tracker, explanation in explanations.items():
         own = [parts[place][tracker] for place in places if tracker in parts[place]]
         for view in _views(own, explanation, listed_tables(explanation, comparison, tracker)):
             scenes[view.part.sequence, view.part.label][tracker] = view
+            if view.part.sequence not in compared:
+                view.tables.pop("Changes", None)
 
     casts = [list(parts[place].values()) for place in places]
     views = [view for scene in scenes.values() for view in scene.values()]
@@ -101,13 +104,13 @@ def _document(
 ) -> dict[str, Any]:
     parts = [view.part for view in views.values()]
     sides = [rows for part in parts for rows in footage.sides_of(part)]
-    clock, field = Clock([rows.frames() for rows in sides]), field_of(sides)
+    clock, extent = Clock([rows.frames() for rows in sides]), extent_of(sides)
     kept = footage.kept_positions(parts, clock, boxes, ids)
     object_tables = [view.tables["Objects"][1] for view in views.values()]
     objects = timeline.lane_objects(object_tables, min(budget.LANES, most_runs))
 
     def view_document(view: _View) -> dict[str, Any]:
-        return footage.footage(view.part, clock, kept, field) | {
+        return footage.footage(view.part, clock, kept, extent) | {
             "scores": {SHORT_NAMES.get(n, n): field_text(FIELDS[n], view.fields[n]) for n in _SCORES_SHOWN},
             "runs": timeline.lanes(view.runs, objects, clock, most_runs),
             "errors": timeline.errors_over_time(view.part.found.anatomy, clock),
@@ -127,7 +130,7 @@ def _document(
         timeline_note += "To bound the file's size, the shortest stretches are left blank."
     return {
         "clock": clock.document(kept),
-        "field": field.document(),
+        "extent": extent.document(),
         "frameRate": sides[0].origin.frame_rate,
         "lanes": list(map(budget.short_name, objects)),
         "views": [documents.get(tracker) for tracker in trackers],

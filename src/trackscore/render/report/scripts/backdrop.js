@@ -63,7 +63,7 @@ async function pictureAt(scene, position) {
   const frame = scene.clock.frame(position);
   try {
     const picture = await source.picture(frame - firstFrame, frameRate);
-    status.textContent = picture ? `Showing ${source.name}.` : `No picture for frame ${frame} in ${source.name}.`;
+    showText(status, picture ? `Showing ${source.name}.` : `No picture for frame ${frame} in ${source.name}.`);
     return picture;
   } catch {
     status.textContent = `The picture for frame ${frame} cannot be read.`;

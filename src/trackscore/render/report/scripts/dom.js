@@ -11,7 +11,8 @@ function element(tag, properties, ...children) {
 }
 
 function showText(target, text) {
-  target.textContent = text;
+  // A screen reader would repeat text that is set again.
+  if (target.textContent !== text) target.textContent = text;
   target.hidden = !text;
 }
 

@@ -22,8 +22,8 @@ async function paintPlayer() {
   }
 }
 
-function paintScreens({ field, clock }, views, position, picture) {
-  const whole = wholeBounds(field, picture);
+function paintScreens({ extent, clock }, views, position, picture) {
+  const whole = wholeBounds(extent, picture);
   const figures = views.map((view) => figuresAt(view, position));
   const chosen = views.flatMap((view, at) => figures[at].filter((each) => each.shapes && isSelected(each, view)));
   if (!state.closeUp || !state.selection) painting.closeUp = null;
@@ -33,7 +33,7 @@ function paintScreens({ field, clock }, views, position, picture) {
 }
 
 // Where the image's size is known a picture is stretched to it, so a smaller copy of the video will do.
-function wholeBounds({ left, top, width, height, step, is_image: isImage }, picture) {
+function wholeBounds({ rectangle: [left, top, width, height], step, isImage }, picture) {
   const bounds = picture && !isImage ? [-left, -top, picture.width - left, picture.height - top] : [0, 0, width, height];
   return bounds.map((value) => value / step);
 }
@@ -80,7 +80,7 @@ function showPosition() {
 
 watch(["views"], () => {
   const { scene, views } = state;
-  screens.forEach((screen, at) => screen.show(views[at], scene.field));
+  screens.forEach((screen, at) => screen.show(views[at], scene.extent));
   byId("panels").classList.toggle("side-by-side", views.length > 1);
   byId("scrubber").max = scene.clock.count - 1;
   byId("previous-switch").disabled = byId("next-switch").disabled = !views.some((view) => view.switches.length);

@@ -11,7 +11,7 @@ const ROLES = {
 const LABEL_HEIGHT = 15;
 const LONGEST_LABEL = 150;
 const CLOSE_UP_ROOM = 2.2;
-const UNSELECTED_OPACITY = 0.5;
+const UNSELECTED_OPACITY = 0.7;
 
 class Screen {
   constructor(figure) {
@@ -20,7 +20,7 @@ class Screen {
     this.canvas.onclick = (event) => this.select(event);
   }
 
-  show(view, { width, height }) {
+  show(view, { rectangle: [, , width, height] }) {
     this.view = view;
     this.figure.hidden = !view;
     if (!view) return;
@@ -30,7 +30,7 @@ class Screen {
     this.figure.querySelector(".scores").replaceChildren(...scores);
   }
 
-  // `area` is the bounds to fit in the canvas, and `whole` those of the field or of the picture.
+  // `area` is the bounds to fit in the canvas, and `whole` those of the extent or of the picture.
   draw(figures, area, whole, picture) {
     const { context, width, height } = freshContext(this.canvas);
     const camera = (this.camera = cameraOn(area, width, height));
@@ -38,7 +38,7 @@ class Screen {
     context.fillStyle = colour("stage");
     context.fillRect(0, 0, width, height);
     const [left, top, right, bottom] = camera.bounds(whole);
-    context.fillStyle = colour("field");
+    context.fillStyle = colour("extent");
     context.fillRect(left, top, right - left, bottom - top);
     if (picture) context.drawImage(picture.image, left, top, right - left, bottom - top);
 
@@ -104,17 +104,20 @@ function drawFigure(context, figure, camera, opacity) {
   context.stroke(outline);
 }
 
-// Unless it would cover a label that matters more.
+// Never over a label that matters more. An error's label may go below its shape instead.
 function drawLabel(context, figure, camera, opacity, taken) {
   const { label, isError } = ROLES[figure.role];
   const [left, top, right, bottom] = camera.bounds(boundsOf(figure));
   if (!label(figure) || right < 0 || bottom < 0 || left > camera.width || top > camera.height) return;
   const text = shortened(context, label(figure), LONGEST_LABEL);
   const width = context.measureText(text).width + 6;
-  const [x, y] = [clamp(left - 1, 0, camera.width - width), Math.max(0, top - LABEL_HEIGHT)];
-  if (taken.some((other) => x < other.x + other.width && other.x < x + width && Math.abs(y - other.y) < LABEL_HEIGHT)) return;
+  const x = clamp(left - 1, 0, camera.width - width);
+  const isFree = (y) => !taken.some((it) => x < it.x + it.width && it.x < x + width && Math.abs(y - it.y) < LABEL_HEIGHT);
+  const places = isError ? [top - LABEL_HEIGHT, bottom + 1] : [top - LABEL_HEIGHT];
+  const y = places.map((place) => clamp(place, 0, camera.height - LABEL_HEIGHT)).find(isFree);
+  if (y === undefined) return;
   taken.push({ x, y, width });
-  context.globalAlpha = Math.max(opacity, 0.75);
+  context.globalAlpha = Math.max(opacity, 0.9);
   context.fillStyle = colour(isError ? figure.role : "stage");
   context.fillRect(x, y, width, LABEL_HEIGHT - 1);
   context.fillStyle = colour(isError ? "stage" : figure.role);

@@ -1,5 +1,5 @@
 // How each kind of geometry is drawn, from the columns that shapes.py gives it under the same name.
-// Coordinates are the field's steps; `camera.x` and `camera.y` turn them into pixels.
+// Coordinates are the extent's steps; `camera.x` and `camera.y` turn them into pixels.
 //   bounds(shapes, row)               [left, top, right, bottom], for labels, clicks and close-ups
 //   trace(path, shapes, row, camera)  adds the outline to a Path2D; the screen styles it by its role
 

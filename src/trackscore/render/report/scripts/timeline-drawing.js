@@ -15,7 +15,7 @@ function drawErrors(context, axis) {
     context.fillStyle = colour("faint");
     context.textAlign = "right";
     context.fillText(peak, GUTTER - 8, top + 20);
-    context.fillText(errors.width > 1 ? "errors" : "per frame", GUTTER - 8, base - 7);
+    context.fillText("errors", GUTTER - 8, base - 7);
     context.textAlign = "left";
     withinPlot(context, axis, () => {
       context.fillStyle = colour("rule");
@@ -50,10 +50,11 @@ function drawFrameAxis(context, axis, y) {
   context.fillText("frame", GUTTER - 8, y + 13);
   context.textAlign = "center";
   for (let at = Math.ceil((axis.start + offset) / every) * every - offset; at < axis.start + axis.span; at += every) {
-    if (clock.timestamps && clock.nearest(at) !== at) continue;
-    const [x, half] = [axis.x(at + 0.5), context.measureText(clock.frame(at)).width / 2];
+    const known = clock.timestamps ? clock.nearest(at) : at;
+    if (Math.abs(known - at) > every / 10) continue;
+    const [x, half] = [axis.x(known + 0.5), context.measureText(clock.frame(known)).width / 2];
     context.fillRect(x, y, 1, 4);
-    context.fillText(clock.frame(at), clamp(x, GUTTER + half, GUTTER + axis.width - half), y + 13);
+    context.fillText(clock.frame(known), clamp(x, GUTTER + half, GUTTER + axis.width - half), y + 13);
   }
 }
 
@@ -101,11 +102,6 @@ function drawDiamond(context, x, y, radius) {
   Object.assign(context, { fillStyle: colour("ink"), strokeStyle: colour("card"), lineWidth: 1 });
   context.fill(diamond);
   context.stroke(diamond);
-}
-
-function drawPlayhead(context, axis, height) {
-  context.fillStyle = colour("accent");
-  withinPlot(context, axis, () => context.fillRect(axis.x(state.position + 0.5) - 1, 0, 2, height));
 }
 
 function withinPlot(context, axis, draw) {

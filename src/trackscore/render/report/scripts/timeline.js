@@ -21,9 +21,16 @@ function paintTimeline() {
   const [axis, above, below] = [timeAxis(), freshContext(errorsCanvas), freshContext(lanesCanvas)];
   drawErrors(above.context, axis);
   drawFrameAxis(above.context, axis, strips);
-  drawPlayhead(above.context, axis, strips + 4);
   drawLanes(below.context, axis, lanesScroller.scrollTop, below.height);
-  drawPlayhead(below.context, axis, below.height);
+  placePlayhead();
+}
+
+// An element of its own, so that playing does not redraw the lanes.
+function placePlayhead() {
+  const axis = timeAxis();
+  const x = axis.x(state.position + 0.5);
+  byId("playhead").hidden = x < GUTTER || x > GUTTER + axis.width;
+  byId("playhead").style.left = `${x}px`;
 }
 
 function showRange(start, span) {
@@ -114,11 +121,13 @@ watch(["views"], () => {
 });
 watch(["position"], () => {
   const outside = state.position < zoom.start || state.position + 1 > zoom.start + zoom.span;
-  if (outside) showRange(state.position - zoom.span / 2, zoom.span);
+  if (!outside) return placePlayhead();
+  showRange(state.position - zoom.span / 2, zoom.span);
+  paintTimeline();
 });
 watch(["selection"], () => {
   const top = state.scene.lanes.indexOf(state.selection?.object) * laneHeight();
   const { scrollTop, clientHeight } = lanesScroller;
   if (top >= 0) lanesScroller.scrollTop = clamp(scrollTop, top + laneHeight() - clientHeight, top);
 });
-watchAndRepaint(["views", "position", "selection"], lanesScroller, paintTimeline);
+watchAndRepaint(["views", "selection"], lanesScroller, paintTimeline);

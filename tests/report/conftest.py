@@ -1,0 +1,40 @@
+"""The system's Chromium, and reports opened in it. Any console error or network request fails the test."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+import trackscore as ts
+
+
+@pytest.fixture(scope="package")
+def browser():
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if not program:
+        give_up = pytest.fail if os.environ.get("TRACKSCORE_REQUIRE_BROWSER") else pytest.skip
+        give_up("Chromium is not installed; on Debian: apt-get install chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def opened(browser, tmp_path):
+    """A function that writes a report and opens it, by default at its first sequence."""
+    context, faults = browser.new_context(viewport={"width": 1280, "height": 1000}, offline=True), []
+    context.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    context.on("weberror", lambda error: faults.append(error.error.stack))
+    context.on("request", lambda sent: sent.url.startswith(("file:", "blob:")) or faults.append(sent.url))
+
+    def open_report(gt, pred, address="#sequence=0", **options):
+        ts.report(gt, pred, tmp_path / "report.html", **options)
+        page = context.new_page()
+        page.goto((tmp_path / "report.html").as_uri() + address)
+        if address:
+            page.wait_for_selector("#screens[data-frame]")
+        return page
+
+    yield open_report
+    context.close()
+    assert faults == []
