@@ -84,7 +84,7 @@ def test_reading_options_move_the_predictions():
         ({"threshold": 50}, "--threshold must be above 0 and at most 1"),
         ({"threshold": "nan"}, "--threshold must be a number"),
         ({"frames": "9-3"}, "--frames must be FIRST-LAST"),
-        ({"frames": "50-60"}, "no ground truth is left.*1 outside --frames"),
+        ({"frames": "50-60"}, "no ground truth is left.*1 outside the frames scored"),
         ({"metrics": "hoat"}, "no family 'hoat'"),
         ({"protocol": "mot71"}, "neither a protocol nor"),
         ({"region": "0,0,5"}, "--region must be a box"),

@@ -9,9 +9,9 @@ from scipy.linalg import block_diag
 from support import oracle
 
 from trackscore import InputError, limits
-from trackscore.similarity.boxes import box_iou
+from trackscore.similarity.boxes import BoxIoU
 from trackscore.tracks.building import build_rows
-from trackscore.tracks.rows import Origin
+from trackscore.tracks.origin import Origin
 
 
 def uniform(corner, size):
@@ -40,9 +40,9 @@ def edges_of(gt_frames, pred_frames):
     for name, frames in (("gt", gt_frames), ("pred", pred_frames)):
         frame = np.repeat(np.arange(len(frames)), [len(boxes) for boxes in frames])
         boxes = np.concatenate(frames)
-        rows = build_rows(Origin(name), frame=frame, ids=np.arange(len(frame)), boxes=boxes, layout="xywh")
+        rows = build_rows(Origin(name), frame=frame, ids=np.arange(len(frame)), shapes=boxes)
         sides += [rows, rows.starts(np.arange(len(frames)))]
-    return box_iou(*sides)
+    return BoxIoU().edges(*sides)
 
 
 def assert_equals_trackeval(gt_frames, pred_frames):

@@ -16,7 +16,8 @@ from trackscore.analysis.study import Part, Study, parts_of
 from trackscore.analysis.switches import changed_switches
 from trackscore.analysis.verdict import verdict
 from trackscore.errors import InputError
-from trackscore.evaluation.bench import Bench, Entrant, Run
+from trackscore.evaluation.bench import Bench, Run
+from trackscore.evaluation.entrant import Entrant
 from trackscore.result import SCHEMA, Result
 from trackscore.wording import listed
 

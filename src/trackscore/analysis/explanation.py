@@ -15,7 +15,8 @@ from trackscore.analysis.repairs import REPAIRS
 from trackscore.analysis.study import Part, Study, parts_of
 from trackscore.analysis.tables import PLACE
 from trackscore.errors import ChoiceError, InputError
-from trackscore.evaluation.bench import Bench, Entrant, Run
+from trackscore.evaluation.bench import Bench, Run
+from trackscore.evaluation.entrant import Entrant
 from trackscore.metrics.catalogue import DEFAULT_METRICS, families_named
 from trackscore.metrics.family import total
 from trackscore.result import POOLED, SCHEMA, Result

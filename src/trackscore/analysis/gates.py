@@ -10,7 +10,7 @@ from trackscore.errors import ChoiceError, InputError, InputWarning
 from trackscore.metrics.catalogue import family_of, field_named
 from trackscore.metrics.family import Field
 from trackscore.protocols.signature import READING_KEYS, signature_parts
-from trackscore.result import POOLED, Result
+from trackscore.result import CLASS_MEAN, POOLED, Result
 from trackscore.wording import listed, quoted
 
 _RULE = re.compile(
@@ -102,7 +102,8 @@ def apply_gates(
 
 def _value(scores: Result, gate: Gate, whose: str) -> float:
     try:
-        if gate.label:
+        # With one class left, the pooled row and the mean are that class's row.
+        if gate.label and (len(scores.classes) > 1 or gate.label not in (POOLED, CLASS_MEAN)):
             scores = scores.select(label=gate.label)
         elif len(scores.classes) > 1:
             scores = scores.select(class_kind=POOLED)

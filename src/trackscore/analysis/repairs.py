@@ -11,14 +11,17 @@ import numpy as np
 
 from trackscore.analysis.anatomy import NOBODY, Anatomy, Fates, matched_rows
 from trackscore.arrays import Index, Ints, Mask
+from trackscore.errors import InputError
 from trackscore.matching.graph import Graph, Side
 from trackscore.matching.prepared import Prepared
 from trackscore.metrics.catalogue import DEFAULT_METRICS, families_named
 from trackscore.metrics.clear import clear_matches
 from trackscore.protocols.protocol import Protocol
-from trackscore.similarity.boxes import box_iou
-from trackscore.tracks.geometry import Boxes
+from trackscore.protocols.rules import between_namesakes
+from trackscore.similarity.distance import Distance
+from trackscore.tracks.geometry import Geometry
 from trackscore.tracks.names import Names
+from trackscore.tracks.points import Points
 from trackscore.tracks.rows import Rows
 
 
@@ -96,12 +99,28 @@ def _rebuilt(sequence: Prepared, source: Ints, track: Ints | Index, protocol: Pr
     gt, pred, graph = sequence.gt, sequence.pred, sequence.graph
     frame = np.concatenate([pred.frame, gt.frame])[source]
     order = np.argsort(frame, kind="stable")
-    geometry = Boxes(np.concatenate([pred.boxes.corners, gt.boxes.corners]), "xyxy").take(source[order])
+    geometry = _shapes(sequence).take(source[order])
     ids = Names.of_integers(track[order].astype(np.int64))
     rows = Rows(frame[order], ids, geometry, np.zeros(len(order), dtype=np.int32), pred.origin)
     side = Side.of(rows.starts(sequence.timeline.frames), ids.codes, len(ids.values))
-    edges = box_iou(gt, graph.gt.starts, rows, side.starts)
+    edges = sequence.measure.edges(gt, graph.gt.starts, rows, side.starts)
+    if protocol.identities == "named":
+        names = np.concatenate([pred.ids.codes_in(gt.ids), gt.ids.codes])
+        edges = between_namesakes(edges, gt.ids.codes, names[source[order]])
     return replace(sequence, graph=replace(graph, pred=side, edges=edges), pred=rows)
+
+
+def _shapes(sequence: Prepared) -> Geometry:
+    """Those of the predictions, then those of the ground truth."""
+    gt, pred, measure = sequence.gt, sequence.pred, sequence.measure
+    if isinstance(measure, Distance):
+        # The sides may differ in kind or in skeleton, but each has positions.
+        return Points(np.concatenate([measure.positions(pred, gt), measure.positions(gt, pred)]))
+    if gt.geometry.kind != pred.geometry.kind:
+        raise InputError(
+            f"Repairs cannot mix the true {gt.geometry.kind} with the predicted {pred.geometry.kind}."
+        )
+    return pred.geometry.joined(gt.geometry)
 
 
 def _renamed(sequence: Prepared, track: Ints | Index) -> Prepared:

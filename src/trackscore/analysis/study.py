@@ -11,7 +11,8 @@ from trackscore.analysis.anatomy import Anatomy, dissect
 from trackscore.analysis.ledger import Accounts, accounts
 from trackscore.analysis.repairs import repaired_counts
 from trackscore.errors import InputError
-from trackscore.evaluation.bench import Bench, Entrant, Run
+from trackscore.evaluation.bench import Bench, Run
+from trackscore.evaluation.entrant import Entrant
 from trackscore.matching.prepared import Prepared
 from trackscore.metrics.catalogue import DEFAULT_METRICS
 from trackscore.metrics.hota import HOTA_ALPHAS

@@ -13,7 +13,8 @@ from trackscore.analysis.explanation import overall
 from trackscore.baselines.association import Baseline
 from trackscore.baselines.detections import for_detections
 from trackscore.errors import InputError, InputWarning
-from trackscore.evaluation.bench import Bench, Entrant
+from trackscore.evaluation.bench import Bench
+from trackscore.evaluation.entrant import Entrant
 from trackscore.evaluation.kept import Kept
 from trackscore.formats.sources import Source
 from trackscore.metrics.catalogue import DEFAULT_METRICS
@@ -65,6 +66,8 @@ class Plan:
 
     @classmethod
     def of(cls, cutoffs: Any, method: Any, iou_threshold: Any, max_misses: Any) -> "Plan":
+        # Bad tracking options are refused even where no method uses them.
+        Baseline.of("motion", iou_threshold, max_misses)
         methods = () if method is None else values.parsed("--method", values.names, method)
         baselines = tuple(dict.fromkeys(Baseline.of(each, iou_threshold, max_misses) for each in methods))
         return cls(values.parsed("--cutoffs", _cutoffs, cutoffs), baselines)

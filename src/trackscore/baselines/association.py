@@ -12,7 +12,7 @@ from trackscore.arrays import Floats, Index, Ints
 from trackscore.errors import InputError
 from trackscore.matching.assignment import EPSILON, match_rows
 from trackscore.protocols import values
-from trackscore.similarity.boxes import corner_iou
+from trackscore.similarity.measure import overlapping
 from trackscore.tracks.names import Names
 from trackscore.tracks.rows import Rows
 
@@ -62,7 +62,7 @@ class Baseline:
     def _assign(self, expected: Floats, found: Floats, where: str) -> tuple[Ints, Index]:
         """The tracks and detections of the greatest total IoU, less the pairs under the threshold."""
         starts = [np.array([0, len(boxes)], dtype=np.int32) for boxes in (expected, found)]
-        edges = corner_iou(expected, starts[0], found, starts[1], where)
+        edges = overlapping(expected, starts[0], found, starts[1], where)
         edge = match_rows(starts[0], starts[1], edges, edges.similarity)
         which = np.flatnonzero(np.append(edges.similarity, -1)[edge] >= self.iou_threshold - EPSILON)
         return which, edges.pred_row[edge[which]]

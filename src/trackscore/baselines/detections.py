@@ -16,7 +16,9 @@ def usable(detections: Rows, protocol: Protocol) -> tuple[Rows, Counter[str]]:
     detections = replace(detections, ids=Names.of_integers(np.zeros(len(detections), dtype=np.int64)))
     require_scores(detections, protocol)
     # A tracker sees every frame, labelled or not.
-    protocol = replace(protocol, frames=None) if protocol.frames == "labelled" else protocol
+    protocol = replace(
+        protocol, benchmark="plain", frames=None if protocol.frames == "labelled" else protocol.frames
+    )
     set_aside: Counter[str] = Counter()
     return kept_predictions(detections, detections, protocol, set_aside), set_aside
 

@@ -1,23 +1,20 @@
 """Columns that hold something other than what a score assumes, and runs in which nothing can match."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from trackscore.checks.finding import Finding
-from trackscore.matching.assignment import EPSILON
-from trackscore.protocols.applying import Applied
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.protocol import Protocol
-from trackscore.tracks.rows import Rows
+from trackscore.protocols.rules import Flagged
+from trackscore.tracks.rows import Rows, first_repeat
 from trackscore.wording import counted, exact, listed
-
-_BOXES = ("box", "boxes")
 
 
 def odd_ground_truth(gt: Rows, set_aside: Counter[str], protocol: Protocol) -> Iterator[Finding]:
-    if gt.score is not None:
+    if gt.score is not None and Flagged() in BENCHMARKS[protocol.benchmark].rules:
         fractional = (gt.score != 0) & (np.abs(gt.score) < 1)
         if fractional.any():
             row = int(fractional.argmax())
@@ -29,7 +26,7 @@ def odd_ground_truth(gt: Rows, set_aside: Counter[str], protocol: Protocol) -> I
             yield Finding("flag-is-score", evidence, about_gt=True)
     if count := set_aside["gt-untracked"]:
         evidence = (
-            f"The ground truth has {counted(count, *_BOXES)} without an id (-1). Such boxes are don't-care: "
+            f"The ground truth has {counted(count, 'row')} without an id (-1). Such rows are don't-care: "
             "give them ids to have them scored."
         )
         yield Finding("untracked", evidence, about_gt=True)
@@ -45,8 +42,8 @@ def odd_ground_truth(gt: Rows, set_aside: Counter[str], protocol: Protocol) -> I
 def odd_predictions(pred: Rows, set_aside: Counter[str], protocol: Protocol) -> Iterator[Finding]:
     if count := set_aside["untracked"]:
         evidence = (
-            f"{pred.at(int(pred.ids.codes.argmin()))}: id -1 marks a detection without a track, so "
-            f"{counted(count, *_BOXES)} of {len(pred):,} went unscored. Give such rows ids to have them scored, "
+            f"{pred.at(int(pred.ids.codes.argmin()))}: the row has no track (id -1), so "
+            f"{counted(count, 'row')} of {len(pred):,} went unscored. Give such rows ids to have them scored, "
             "or leave them out."
         )
         yield Finding("untracked", evidence)
@@ -59,36 +56,28 @@ def odd_predictions(pred: Rows, set_aside: Counter[str], protocol: Protocol) -> 
         yield Finding("other-classes", evidence)
 
 
-def nothing_to_match(pred: Rows, classes: Sequence[Applied], protocol: Protocol) -> Iterator[Finding]:
-    graphs = [each.prepared.graph for each in classes]
-    true_boxes = sum(len(graph.gt) for graph in graphs)
-    if not true_boxes:
-        if predicted := sum(len(graph.pred) for graph in graphs):
-            evidence = (
-                f"The ground truth has no boxes to score, so all {predicted:,} predicted boxes are false."
-            )
-            yield Finding("empty-ground-truth", evidence)
-    elif not any(len(graph.pred) for graph in graphs):
-        misses = f"so all {true_boxes:,} true boxes are misses"
-        if len(pred):
-            evidence = (
-                f"All {len(pred):,} rows of {pred.origin.name} were set aside, {misses}. Check the filters."
-            )
-        else:
-            evidence = f"{pred.origin.name} has no boxes, {misses}. Check that the tracker ran."
-        yield Finding("empty-prediction", evidence)
-    elif (
-        best := max(graph.edges.similarity.max(initial=0) for graph in graphs)
-    ) < protocol.threshold - EPSILON:
-        apart = [each.label for each in classes if not (len(each.prepared.gt) and len(each.prepared.pred))]
-        advice = (
-            f"The classes {listed(apart)} are each on one side only: name them alike, or drop --by-class."
-            if len(apart) == len(classes)
-            else "Check that both sides show the same video, then --pred-boxes, --pred-scale, "
-            "--pred-frame-offset and --threshold."
+def split_by_class(gt: Rows, pred: Rows, protocol: Protocol) -> Iterator[Finding]:
+    """Where ids restart in each class, a track whose class flickers is cut in two."""
+    for rows in () if protocol.by_class else (gt, pred):
+        repeat = rows.labels is not None and first_repeat(rows.frame, rows.ids)
+        if not repeat or rows.labels is None:
+            continue
+        order = np.argsort(rows.ids.codes, kind="stable")
+        code, frame, label = rows.ids.codes[order], rows.frame[order], rows.labels.codes[order]
+        shared = np.append((code[1:] == code[:-1]) & (frame[1:] == frame[:-1]), False)
+        alone = ~(shared | np.roll(shared, 1)) & (code >= 0)
+        flickers = (
+            alone[1:]
+            & alone[:-1]
+            & (code[1:] == code[:-1])
+            & (np.diff(frame) == 1)
+            & (label[1:] != label[:-1])
         )
-        evidence = (
-            f"No prediction reaches the threshold of {exact(protocol.threshold)} on any true box; the best "
-            f"reaches {best:.2f}. {advice}"
-        )
-        yield Finding("nothing-matches", evidence, symptom=True)
+        if flickers.any():
+            row = int(order[flickers.argmax() + 1])
+            evidence = (
+                f"{rows.at(*repeat)}: one id is on two classes in a frame, so ids are taken to restart in each "
+                f"class. But id {rows.ids.text(row)} changes class in frame {rows.frame[row]}, which now splits "
+                "its track. If ids are meant to be unique, mend the repeat."
+            )
+            yield Finding("class-splits-track", evidence, about_gt=rows is gt)

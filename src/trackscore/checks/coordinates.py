@@ -10,7 +10,7 @@ from trackscore.checks.sample import Sample
 from trackscore.checks.scaling import likely_factors
 from trackscore.protocols.placing import scaled
 from trackscore.protocols.protocol import Protocol
-from trackscore.tracks.geometry import LAYOUTS, Boxes, Layout
+from trackscore.tracks.boxes import LAYOUTS, Boxes, Layout
 from trackscore.tracks.rows import Rows
 from trackscore.wording import exact
 
@@ -71,10 +71,8 @@ def _findings(
         already = protocol.pred_scale if isinstance(protocol.pred_scale, tuple) else (1, 1)
         factors = tuple(float(f"{a * b:.6g}") for a, b in zip(guess.factors, already, strict=True))
         whole_image = factors == truth.rows.origin.image_size
-        fix["pred_scale"] = "image" if whole_image else None if factors == (1, 1) else factors
-    options = tuple(
-        (name, value) for name, value in fix.items() if value or (guess.factors and "scale" in name)
-    )
+        fix["pred_scale"] = "image" if whole_image else factors
+    options = tuple((name, value) for name, value in fix.items() if value)
     overlap = f"the mean best IoU rises from {as_given:.2f} to {guess.fit:.2f}."
     if layout := guess.gt_layout or guess.pred_layout:
         side = "true" if guess.gt_layout else "predicted"

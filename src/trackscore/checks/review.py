@@ -71,7 +71,7 @@ def _warning(
         if finding.least_gain is not None and (fixed is None or fixed - (now or 0) <= finding.least_gain):
             return None
         flags = " ".join(
-            f"{flag(name)} {option_text(1 if value is None else value)}" for name, value in finding.fix
+            f"{flag(name)} {option_text(value)}" for name, value in finding.fix if value is not None
         )
         whose = "HOTA" if len(scope) == sequences else "this sequence's HOTA"
         if now is None or fixed is None:

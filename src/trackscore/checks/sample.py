@@ -8,7 +8,8 @@ import numpy as np
 from trackscore.arrays import Floats, Index, Ints
 from trackscore.errors import InputError
 from trackscore.matching.graph import Edges, offsets
-from trackscore.similarity.boxes import box_iou
+from trackscore.similarity.boxes import BoxIoU
+from trackscore.similarity.measure import Measure
 from trackscore.tracks.rows import Rows
 
 _MOST_FRAMES, _FEWEST_FRAMES, _ENOUGH_ROWS = 64, 4, 1200
@@ -20,16 +21,21 @@ class Sample:
 
     rows: Rows
     starts: Index
+    measure: Measure
 
     @classmethod
-    def of(cls, rows: Rows, frames: Ints) -> Self:
+    def of(cls, rows: Rows, frames: Ints, measure: Measure | None = None) -> Self:
         first = rows.frame.searchsorted(frames)
         sizes = rows.frame.searchsorted(frames, side="right") - first
         starts = offsets(sizes)
-        return cls(rows.take(np.arange(starts[-1]) + np.repeat(first - starts[:-1], sizes)), starts)
+        return cls(
+            rows.take(np.arange(starts[-1]) + np.repeat(first - starts[:-1], sizes)),
+            starts,
+            measure or BoxIoU(),
+        )
 
     def edges(self, pred: "Sample") -> Edges:
-        return box_iou(self.rows, self.starts, pred.rows, pred.starts)
+        return self.measure.edges(self.rows, self.starts, pred.rows, pred.starts)
 
     def best(self, pred: "Sample") -> Floats:
         """Each of our rows' greatest similarity to a prediction."""

@@ -17,6 +17,7 @@ from trackscore.cli.options import (
     with_scoring_options,
 )
 from trackscore.cli.streams import Destination, bench_for
+from trackscore.errors import InputError
 from trackscore.render.document import Table
 
 
@@ -42,6 +43,8 @@ def compare(
     from trackscore.render import comparison as rendering
     from trackscore.render.frames import frame_csv
 
+    if label is not None and object is None:
+        raise InputError("--class says which class --object is in; compare itself pools the classes.")
     destination, study = Destination(format, output), Study.of(window=window)
     with bench_for(gt, options) as bench:
         entrants = bench.enter([base, *preds])

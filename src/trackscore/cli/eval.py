@@ -1,6 +1,5 @@
 """`trackscore eval`."""
 
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -17,7 +16,7 @@ from trackscore.cli.options import (
     own_option,
     with_scoring_options,
 )
-from trackscore.cli.streams import Destination, bench_for
+from trackscore.cli.streams import Destination, bench_for, show, tell
 from trackscore.errors import InputError
 from trackscore.formats.files import Entry
 from trackscore.render.document import as_text
@@ -76,7 +75,7 @@ def evaluate(
         )
     # Whatever else was written, a log must say why the build failed.
     if summary and (destination.path or not destination.for_people):
-        print(as_text(summary, Terminal()), file=sys.stdout if destination.path else sys.stderr)
+        (show if destination.path else tell)(as_text(summary, Terminal()))
     if not all(check.passed for check in checks):
         raise typer.Exit(1)
 

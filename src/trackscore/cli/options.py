@@ -12,6 +12,7 @@ import typer
 
 from trackscore.metrics.catalogue import DEFAULT_METRICS, FAMILIES
 from trackscore.protocols.benchmarks import BENCHMARKS
+from trackscore.protocols.protocol import SIMILARITIES
 from trackscore.wording import flag
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
@@ -74,7 +75,6 @@ _SHARED: dict[str, list[tuple[str, Any, str | None, str]]] = {
         ("protocol", _TEXT, "NAME", f"auto (default), {', '.join(BENCHMARKS)}, or a .toml file."),
         ("metrics", _TEXT, "LIST", f"Of {', '.join(FAMILIES)}. Default: {','.join(DEFAULT_METRICS)}."),
         ("threshold", _TEXT, "X", "Least similarity of a match, except in HOTA. Default: 0.5."),
-        ("similarity", _TEXT, "NAME", "iou (default)."),
         ("sequences", _TEXT, "LIST", "Names joined by commas, or a seqmap file."),
         ("missing", _TEXT, "RULE", "For a sequence without predictions: error (default), empty or skip."),
         ("frames", _TEXT, "RANGE", "FIRST-LAST, inclusive; or labelled, for frames with ground truth."),
@@ -83,6 +83,18 @@ _SHARED: dict[str, list[tuple[str, Any, str | None, str]]] = {
         ("region", _TEXTS, "SHAPE", f"Keep only boxes whose bottom centre is in {_REGION}"),
         ("ignore_region", _TEXTS, "SHAPE", "Drop boxes whose bottom centre is in this shape; repeatable."),
         ("by_class", bool | None, None, "Score each class apart, then pooled and averaged."),
+    ],
+    "What counts as a match": [
+        ("similarity", _TEXT, "NAME", f"{', '.join(SIMILARITIES)}. Default: the usual one for the shapes."),
+        ("radius", _TEXT, "R", "For distance: how far apart two positions may be and still match."),
+        ("sigma", _TEXT, "S", "For OKS: one value, one for each node, or NODE=VALUE,... Default: 0.025."),
+        ("nodes", _TEXT, "LIST", "Compare poses on these nodes only."),
+        (
+            "identities",
+            _TEXT,
+            "SCOPE",
+            "sequence (default); global, across videos; or named, where names must agree.",
+        ),
     ],
     "How to read the input": [
         ("gt_boxes", _TEXT, "LAYOUT", _LAYOUTS),

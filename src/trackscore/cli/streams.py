@@ -32,7 +32,7 @@ class Destination:
         if self.format not in _FORMATS:
             raise InputError(f"--format: there is no {quoted(format)}. {suggestion(self.format, _FORMATS)}")
         self.for_people = self.format in ("table", "markdown")
-        on_screen = self.path is None and sys.stdout.isatty()
+        on_screen = self.path is None and bool(sys.stdout) and sys.stdout.isatty()
         styled = on_screen and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         self.terminal = Terminal(max(40, shutil.get_terminal_size().columns) if on_screen else 80, styled)
 
@@ -53,12 +53,20 @@ class Destination:
         if self.path:
             write_atomically(self.path, text + "\n")
         else:
-            print(text, flush=True)
+            show(text)
         show_warnings(warnings)
 
 
 def option_files(options: dict[str, Any]) -> list[Path]:
     return [Path(options[name]) for name in ("protocol", "sequences") if options.get(name)]
+
+
+def show(text: str, end: str = "\n") -> None:
+    try:
+        print(text, end=end, flush=True)
+    except BrokenPipeError:
+        # The reader, such as head, has seen enough. That is no failure, and must not pass for a gate's.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def show_warnings(warnings: Sequence[InputWarning]) -> None:
@@ -79,7 +87,7 @@ def bench_for(gt: str, options: dict[str, Any]) -> Iterator[Bench]:
 @contextmanager
 def _progress_bar() -> Iterator[Progress | None]:
     """Only on a terminal, and only once the run has proved long."""
-    if not sys.stderr.isatty():
+    if not (sys.stderr and sys.stderr.isatty()):
         yield None
         return
     latest: dict[str, Any] = {"description": "Starting", "completed": 0, "total": None}

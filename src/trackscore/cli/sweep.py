@@ -55,7 +55,7 @@ def sweep(
         from trackscore.render.figures import canvas, scores
 
         canvas.check_format(plot)
-        if plot == output:
+        if output and plot.resolve() == output.resolve():
             raise InputError("--plot and --output name the same file.")
     destination, plan = Destination(format, output), Plan.of(cutoffs, method, iou_threshold, max_misses)
     with bench_for(gt, options) as bench:

@@ -1,7 +1,6 @@
 """`trackscore track`."""
 
 import os
-import sys
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,10 +9,11 @@ import typer
 
 from trackscore.baselines.association import Baseline
 from trackscore.cli.options import IouThreshold, MaxMisses, own_option, with_scoring_options
-from trackscore.cli.streams import option_files, tell
+from trackscore.cli.streams import option_files, show, tell
 from trackscore.errors import InputError
 from trackscore.evaluation.tracking import OPTIONS, Tracking
 from trackscore.formats.discovery import Found
+from trackscore.formats.sources import READERS
 from trackscore.formats.writing import check_output, write_atomically
 from trackscore.render.scores import reasons_set_aside
 from trackscore.wording import counted, quoted
@@ -36,18 +36,16 @@ def track(
     """Give ids to detections with a simple baseline tracker, and write MOTChallenge text."""
     tracking = Tracking.of(detections, Baseline.of(method, iou_threshold, max_misses), boxes, options)
     targets = _targets(tracking.found, output)
-    inputs = [
-        *(path for source in tracking.found.sources.values() for path in source.paths()),
-        *option_files(options),
-    ]
     for target in targets.values():
-        check_output(target, inputs)
+        check_output(target, [*tracking.paths, *option_files(options)])
+        if READERS.get(target.suffix.lower(), READERS[".txt"]) != READERS[".txt"]:
+            raise InputError(f"{target}: the output is MOTChallenge text, so name it .txt or .csv.")
     tracked, set_aside = tracking.run()
     for name, tracks in tracked.items():
         if targets:
             write_atomically(targets[name], tracks.to_mot())
         else:
-            sys.stdout.write(tracks.to_mot())
+            show(tracks.to_mot(), end="")
     made = counted(sum(int(tracks.id.max(initial=0)) for tracks in tracked.values()), "track")
     used = counted(sum(map(len, tracked.values())), "detection")
     unused = f" Set aside: {reasons_set_aside(set_aside, gt=False)}." if set_aside else ""

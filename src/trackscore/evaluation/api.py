@@ -13,8 +13,8 @@ from trackscore.protocols.placing import in_pixels, with_layout
 from trackscore.protocols.protocol import Protocol
 from trackscore.result import Result
 from trackscore.tracks.api import Tracks
+from trackscore.tracks.boxes import LAYOUTS, Layout
 from trackscore.tracks.duplicates import Duplicates
-from trackscore.tracks.geometry import LAYOUTS, Layout
 from trackscore.tracks.rows import Rows
 
 

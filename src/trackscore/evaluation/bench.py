@@ -1,47 +1,31 @@
 """`Bench`: ground truth under a protocol, ready to score any number of trackers. Every command starts here."""
 
+import zlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from trackscore.baselines.association import Baseline
-from trackscore.checks.finding import Fix
-from trackscore.checks.review import Rescore, review
+from trackscore.checks.review import review
 from trackscore.errors import InputError, InputWarning
+from trackscore.evaluation.entrant import GLOBAL, Entrant
 from trackscore.evaluation.jobs import Job, Outcome, Study
 from trackscore.evaluation.kept import Kept, Summary
 from trackscore.evaluation.pairing import chosen_sequences, pair_sequences
+from trackscore.evaluation.rescoring import Rescorer
 from trackscore.evaluation.tally import tally
 from trackscore.evaluation.trackers import named_trackers
 from trackscore.evaluation.workers import Progress, Workers
 from trackscore.formats.discovery import find_sequences
 from trackscore.formats.reading import Reading
-from trackscore.formats.sources import Source
-from trackscore.metrics.family import total
-from trackscore.metrics.hota import Hota
 from trackscore.protocols.applying import REASONS
 from trackscore.protocols.auto import pick_benchmark
 from trackscore.protocols.protocol import AUTO, Protocol
 from trackscore.protocols.signature import describe, signature
 from trackscore.result import Result, Row
+from trackscore.similarity.measure import Measure
 from trackscore.wording import listed
-
-
-@dataclass(frozen=True)
-class Entrant:
-    """One tracker's predictions, paired with the sequences."""
-
-    sources: dict[str, Source]
-    warnings: list[InputWarning]
-    names: list[str]  # its own names for them, which may tell the benchmark
-    # A sweep enters the same predictions many times, in these ways.
-    cutoff: float | None = None
-    baseline: Baseline | None = None
-    checked: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,9 +46,8 @@ class Bench:
         **options: Any,
     ) -> None:
         self.protocol, self.workers, self._strict = Protocol.of(**options), Workers(jobs, progress), strict
-        self._found = chosen_sequences(
-            find_sequences(gt, self.protocol.reading, "ground truth"), self.protocol
-        )
+        self._everything = find_sequences(gt, self.protocol.reading, "ground truth")
+        self._found = chosen_sequences(self._everything, self.protocol)
         self.truths = {
             name: Kept(source, self.protocol.reading) for name, source in self._found.sources.items()
         }
@@ -78,16 +61,14 @@ class Bench:
         for name, tracker in named_trackers(given, self._found).items():
             found = find_sequences(tracker, reading or self.protocol.reading, "prediction", wanted)
             sources, warnings = pair_sequences(self._found, found, name, self.protocol)
-            entrants[name] = Entrant(sources, warnings, list(found.sources) if found.lone else [])
+            entrants[name] = Entrant(
+                sources, warnings, list(found.sources) if found.lone else [], found.paths()
+            )
         return entrants
 
     def paths(self, entrants: Mapping[str, Entrant]) -> list[Path]:
-        """Every file that scoring these trackers reads."""
-        sources = [
-            *self._found.sources.values(),
-            *(s for each in entrants.values() for s in each.sources.values()),
-        ]
-        return [path for source in sources for path in source.paths()]
+        """Every file of the input, scored or not."""
+        return [*self._everything.paths(), *(path for entrant in entrants.values() for path in entrant.paths)]
 
     def load(self, names: Sequence[str]) -> dict[str, Summary]:
         unread = [name for name in names if name not in self._summaries]
@@ -106,35 +87,42 @@ class Bench:
             names = [*summaries, *(name for entrant in entrants.values() for name in entrant.names)]
             benchmark, reason = pick_benchmark(names, [summary.traits for summary in summaries.values()])
             protocol = replace(protocol, benchmark=benchmark)
-        pairs = [(tracker, name) for tracker, entrant in entrants.items() for name in entrant.sources]
-        jobs = [self._job(entrants[tracker], name, protocol, study) for tracker, name in pairs]
+        jobs = {
+            (tracker, name): job
+            for tracker, entrant in entrants.items()
+            for name, job in entrant.jobs(self.truths, entrant.sources, protocol, study).items()
+        }
         outcomes: dict[str, dict[str, Outcome]] = {tracker: {} for tracker in entrants}
-        for (tracker, name), outcome in zip(pairs, self.workers.map(Job.run, jobs, "Scoring"), strict=True):
+        for (tracker, name), outcome in zip(
+            jobs, self.workers.map(Job.run, list(jobs.values()), "Scoring"), strict=True
+        ):
             outcomes[tracker][name] = outcome
+        measure = _one_measure(outcomes, protocol)
         rows: list[Row] = []
         warnings: list[InputWarning] = []
         for tracker, entrant in entrants.items():
             self._refuse_without_truth(outcomes[tracker], protocol)
             rows += tally(tracker, outcomes[tracker], protocol)
-            findings = {name: outcome.findings for name, outcome in outcomes[tracker].items()}
-            warnings += entrant.warnings + review(
-                tracker, findings, self._rescorer(entrant, outcomes[tracker], protocol)
-            )
+            findings = {
+                name: video.findings
+                for each in outcomes[tracker].values()
+                for name, video in each.videos.items()
+            }
+            rescorer = Rescorer(entrant, outcomes[tracker], self.truths, protocol, self.workers)
+            warnings += entrant.warnings + review(tracker, findings, rescorer)
         warnings = list(dict.fromkeys(warnings))
         self.refuse_if_strict(warnings)
         digests = {name: summary.digest for name, summary in summaries.items()}
-        result = Result(tuple(rows), signature(protocol), describe(protocol, reason), warnings, digests)
+        if protocol.identities == "global":
+            digests[GLOBAL] = f"{zlib.crc32(''.join(digests.values()).encode()):08x}"
+        result = Result(
+            tuple(rows), signature(protocol, measure), describe(protocol, measure, reason), warnings, digests
+        )
         return Run(result, protocol, outcomes)
 
     def refuse_if_strict(self, warnings: Sequence[InputWarning]) -> None:
         if self._strict and warnings:
             raise InputError("\n".join(["--strict makes these warnings fatal:", *map(str, warnings)]))
-
-    def _job(self, entrant: Entrant, name: str, protocol: Protocol, study: Study | None) -> Job:
-        protocol = protocol if entrant.cutoff is None else replace(protocol, min_score=entrant.cutoff)
-        return Job(
-            self.truths[name], entrant.sources[name], protocol, study, entrant.checked, entrant.baseline
-        )
 
     def _refuse_without_truth(self, outcomes: Mapping[str, Outcome], protocol: Protocol) -> None:
         parts = [part for outcome in outcomes.values() for part in outcome.classes.values()]
@@ -150,26 +138,22 @@ class Bench:
         hint = " Column 7 must not be 0 in rows that count." if "gt-flag-0" in set_aside else ""
         raise InputError(f"{self._found.where}: no ground truth is left to score; {cause}.{hint}")
 
-    def _rescorer(self, entrant: Entrant, outcomes: Mapping[str, Outcome], protocol: Protocol) -> Rescore:
-        known: dict[tuple[Fix, str], Outcome] = {}
-        if Hota.name in protocol.metrics:
-            known = {((), name): outcome for name, outcome in outcomes.items()}
 
-        def rescore(fix: Fix, names: tuple[str, ...]) -> float | None:
-            tried = replace(protocol, metrics=(Hota.name,), **dict(fix))
-            new = [name for name in names if (fix, name) not in known]
-            jobs = [self._job(replace(entrant, checked=False), name, tried, None) for name in new]
-            try:
-                known.update(
-                    zip(
-                        [(fix, name) for name in new],
-                        self.workers.map(Job.run, jobs, "Checking"),
-                        strict=True,
-                    )
-                )
-            except InputError:
-                return None
-            counts = [part.counts[Hota.name] for name in names for part in known[fix, name].classes.values()]
-            return float(np.mean(Hota().derive(total(counts))["HOTA"])) if counts else None
-
-        return rescore
+def _one_measure(outcomes: Mapping[str, Mapping[str, Outcome]], protocol: Protocol) -> Measure:
+    """Each job chooses from its own shapes, and scores under different measures must not be pooled or ranked."""
+    videos = {
+        f"{tracker} on {name}": video
+        for tracker, of_tracker in outcomes.items()
+        for outcome in of_tracker.values()
+        for name, video in outcome.videos.items()
+    }
+    (first, measure), *others = [(where, v.measure) for where, v in videos.items() if v.both_sides] or [
+        (where, video.measure) for where, video in list(videos.items())[:1]
+    ]
+    for where, other in others:
+        if (other.name, other.scale()) != (measure.name, measure.scale()):
+            raise InputError(
+                f"{first} would be matched by {measure.match_rule(protocol.threshold)}, but {where} by "
+                f"{other.match_rule(protocol.threshold)}. Choose one rule for all, with --similarity or --nodes."
+            )
+    return measure

@@ -7,7 +7,7 @@ from trackscore.formats.discovery import Found
 from trackscore.formats.sources import Loaded, Source
 from trackscore.protocols.protocol import Protocol
 from trackscore.tracks.building import no_rows
-from trackscore.tracks.rows import Origin
+from trackscore.tracks.origin import Origin
 from trackscore.wording import counted, listed, quoted, suggestion
 
 

@@ -26,8 +26,11 @@ def tally(tracker: str, outcomes: Mapping[str, Outcome], protocol: Protocol) -> 
         for name, part in parts.items():
             values = {k: v for f in families for k, v in f.derive_alone(part.counts[f.name]).items()}
             yield _row(tracker, label, kind, name, values, [part])
-        per_class.append(_pooled(families, list(parts.values())))
-        yield _row(tracker, label, kind, None, per_class[-1], list(parts.values()))
+        combined = _pooled(families, list(parts.values()))
+        yield _row(tracker, label, kind, None, combined, list(parts.values()))
+        # A class whose rows were all set aside has no score to average.
+        if any(part.true_boxes or part.predicted_boxes for part in parts.values()):
+            per_class.append(combined)
     if len(labels) > 1:
         for name, outcome in outcomes.items():
             if classes := list(outcome.classes.values()):

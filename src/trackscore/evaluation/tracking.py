@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from trackscore.baselines.association import Baseline, Method
@@ -14,7 +15,7 @@ from trackscore.formats.discovery import Found, find_sequences
 from trackscore.protocols import values
 from trackscore.protocols.protocol import Protocol
 from trackscore.tracks.api import Tracks
-from trackscore.tracks.geometry import LAYOUTS, Layout
+from trackscore.tracks.boxes import LAYOUTS, Layout
 from trackscore.wording import suggestion
 
 OPTIONS = ("min_score", "region", "ignore_region", "frames", "sequences", "columns", "image_size")
@@ -46,6 +47,7 @@ def track(
 @dataclass(frozen=True)
 class Tracking:
     found: Found
+    paths: list[Path]
     baseline: Baseline
     boxes: Layout | None
     protocol: Protocol
@@ -58,10 +60,10 @@ class Tracking:
         protocol = for_detections(Protocol.of(**options))
         if protocol.frames == "labelled":
             raise InputError("--frames labelled needs ground truth; give a range, such as 50-100.")
-        found = chosen_sequences(find_sequences(detections, protocol.reading, "input", "det"), protocol)
-        return cls(
-            found, baseline, boxes and values.parsed("--boxes", values.one_of(*LAYOUTS), boxes), protocol
-        )
+        found = find_sequences(detections, protocol.reading, "input", "det")
+        found, paths = chosen_sequences(found, protocol), found.paths()
+        layout = boxes and values.parsed("--boxes", values.one_of(*LAYOUTS), boxes)
+        return cls(found, paths, baseline, layout, protocol)
 
     def run(self) -> tuple[dict[str, Tracks], Counter[str]]:
         """Each sequence's tracks, and how many detections were set aside."""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from trackscore.arrays import Floats, Index
 from trackscore.errors import InputError
 from trackscore.formats.table import EXACT_ROLES
-from trackscore.tracks.rows import Origin
+from trackscore.tracks.origin import Origin
 from trackscore.wording import quoted
 
 EXACT_IN_A_FLOAT = 2**53

@@ -12,7 +12,8 @@ from trackscore.errors import InputError
 from trackscore.formats.files import Entry
 from trackscore.formats.reading import Reading
 from trackscore.tracks.building import build_rows
-from trackscore.tracks.rows import Origin, Rows
+from trackscore.tracks.origin import Origin
+from trackscore.tracks.rows import Rows
 from trackscore.wording import quoted
 
 _CORNERS = ("xtl", "ytl", "xbr", "ybr")
@@ -42,8 +43,8 @@ def read_cvat(entry: Entry, reading: Reading) -> dict[str, Rows]:
         origin,
         frame=[box.frame for box in boxes],
         ids=[box.track for box in boxes],
-        boxes=np.array(export.corners).reshape(-1, 4),
-        layout="xyxy",
+        shapes=np.array(export.corners).reshape(-1, 4),
+        form="xyxy",
         label=[box.label for box in boxes],
         visibility=[box.visibility for box in boxes] if export.attributes["visibility"] else None,
         ignore=[box.ignored for box in boxes] if export.attributes["ignored"] else None,

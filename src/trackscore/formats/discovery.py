@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from trackscore.errors import InputError
@@ -14,7 +15,7 @@ from trackscore.formats.reading import Reading
 from trackscore.formats.roles import role_of
 from trackscore.formats.sources import File, LabelFiles, Loaded, Source, read_file, reader_of
 from trackscore.tracks.api import Tracks
-from trackscore.tracks.rows import Origin
+from trackscore.tracks.origin import Origin
 from trackscore.wording import listed, quoted
 
 
@@ -25,6 +26,9 @@ class Found:
     sources: dict[str, Source]
     where: str
     lone: bool = False  # a single sequence whose name is incidental
+
+    def paths(self) -> list[Path]:
+        return [path for source in self.sources.values() for path in source.paths()]
 
 
 def is_path(given: Any) -> bool:

@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trackscore.errors import InputError
-from trackscore.tracks.building import as_array, build_rows
+from trackscore.tracks.building import build_rows
+from trackscore.tracks.columns import as_array
 from trackscore.tracks.duplicates import Duplicates
-from trackscore.tracks.rows import Origin, Rows
+from trackscore.tracks.origin import Origin
+from trackscore.tracks.rows import Rows
 
 _ORIGIN = Origin("Tracks.from_frames")
 # Supervision's name for each column, then Ultralytics'; and what stands for a frame that lacks it.
@@ -46,8 +48,8 @@ def read_frames(frames: Iterable[Any] | Mapping[int, Any], start: int, duplicate
         origin,
         frame=np.repeat(numbers, sizes) if numbers else [],
         ids=joined["id"],
-        boxes=np.concatenate(boxes),
-        layout="xyxy",
+        shapes=np.concatenate(boxes),
+        form="xyxy",
         score=None if (joined["score"] != joined["score"]).all() else joined["score"],
         label=joined["class"],
         duplicates=duplicates,

@@ -14,7 +14,7 @@ from trackscore.errors import InputError
 from trackscore.formats.cells import PADDING, Cells
 from trackscore.formats.dialect import BLANK, SPACES, SPREADSHEET_ERROR, Dialect
 from trackscore.formats.files import decode
-from trackscore.tracks.rows import Origin
+from trackscore.tracks.origin import Origin
 from trackscore.wording import counted
 
 _BATCH = 100_000  # rows; the lists of cells cost more than the columns made from them

@@ -11,7 +11,8 @@ from trackscore.formats.files import Entry
 from trackscore.formats.memory import read_records
 from trackscore.formats.reading import Reading
 from trackscore.formats.records import Records
-from trackscore.tracks.rows import Origin, Rows
+from trackscore.tracks.origin import Origin
+from trackscore.tracks.rows import Rows
 from trackscore.wording import quoted
 
 _BETWEEN = re.compile(r"[\s,\ufeff]*")

@@ -12,9 +12,11 @@ from trackscore.formats.reading import Reading
 from trackscore.formats.records import Records
 from trackscore.formats.roles import MOT_ORDER, MOT_REQUIRED, parse_columns, roles_by_name, roles_by_place
 from trackscore.formats.table import EXACT_ROLES, Table, only_sequence
-from trackscore.tracks.building import as_array, no_rows
+from trackscore.tracks.building import no_rows
+from trackscore.tracks.columns import as_array
 from trackscore.tracks.duplicates import Duplicates
-from trackscore.tracks.rows import Origin, Rows
+from trackscore.tracks.origin import Origin
+from trackscore.tracks.rows import Rows
 
 
 def read_one_table(table: Any, columns: str | Mapping[str, str] | None, duplicates: Duplicates) -> Rows:

@@ -13,7 +13,8 @@ from trackscore.formats.files import Entry
 from trackscore.formats.memory import read_columns
 from trackscore.formats.parquet_footer import unpacked_sizes
 from trackscore.formats.reading import Reading
-from trackscore.tracks.rows import Origin, Rows
+from trackscore.tracks.origin import Origin
+from trackscore.tracks.rows import Rows
 
 
 def read_parquet(entry: Entry, reading: Reading) -> dict[str, Rows]:

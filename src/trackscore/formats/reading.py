@@ -9,3 +9,4 @@ from trackscore.tracks.duplicates import Duplicates
 class Reading:
     columns: tuple[tuple[str, str], ...] = ()  # (role, the user's name for its column)
     duplicates: Duplicates = "error"
+    prefers_masks: bool = False  # from a file that holds both masks and other shapes

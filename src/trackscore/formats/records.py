@@ -7,7 +7,7 @@ from typing import Any
 from trackscore import limits
 from trackscore.formats.reading import Reading
 from trackscore.formats.roles import role_of
-from trackscore.tracks.rows import Origin
+from trackscore.tracks.origin import Origin
 
 
 class Records:

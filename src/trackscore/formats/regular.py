@@ -10,7 +10,7 @@ from trackscore.formats.cells import EXACT_IN_A_FLOAT, Cells
 from trackscore.formats.dialect import NUMBER, Dialect
 from trackscore.formats.reading import Reading
 from trackscore.formats.roles import MOT_ORDER, role_of
-from trackscore.tracks.rows import Origin
+from trackscore.tracks.origin import Origin
 
 _TAIL_BYTES = 256
 

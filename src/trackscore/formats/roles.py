@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
 from trackscore.errors import InputError
-from trackscore.tracks.geometry import Layout
+from trackscore.tracks.boxes import Layout
 from trackscore.wording import listed, quoted, suggestion
 
 # In lower case without punctuation. Where a table has several, the earliest spelling wins.

@@ -7,7 +7,7 @@ from dataclasses import replace
 from trackscore import limits
 from trackscore.errors import InputError
 from trackscore.formats.files import Entry
-from trackscore.tracks.rows import Origin
+from trackscore.tracks.origin import Origin
 from trackscore.wording import quoted
 
 

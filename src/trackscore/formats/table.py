@@ -14,7 +14,8 @@ from trackscore.errors import InputError
 from trackscore.formats.roles import box_roles
 from trackscore.tracks.building import build_rows, no_rows
 from trackscore.tracks.duplicates import Duplicates
-from trackscore.tracks.rows import Origin, Rows
+from trackscore.tracks.origin import Origin
+from trackscore.tracks.rows import Rows
 from trackscore.wording import listed, natural_key, quoted
 
 # Columns of these roles may hold words, or integers that a float cannot.
@@ -78,8 +79,8 @@ class Table:
             self.origin,
             frame=self.columns["frame"],
             ids=self.columns.get("id"),
-            boxes=np.column_stack(parts) if len(parts) > 1 else self._unpacked(parts[0]),
-            layout=layout,
+            shapes=np.column_stack(parts) if len(parts) > 1 else self._unpacked(parts[0]),
+            form=layout,
             score=self.columns.get("score"),
             label=self.columns.get("class"),
             visibility=self.columns.get("visibility"),

@@ -16,7 +16,8 @@ from trackscore.formats.reading import Reading
 from trackscore.formats.regular import regular_cells
 from trackscore.formats.roles import MOT_ORDER, MOT_REQUIRED, roles_by_name, roles_by_place
 from trackscore.formats.table import Table
-from trackscore.tracks.rows import Origin, Rows
+from trackscore.tracks.origin import Origin
+from trackscore.tracks.rows import Rows
 from trackscore.wording import counted
 
 _LINE = re.compile(rb"([^\r\n]*)(?:\r\r\n|\r\n|\n|\r|\Z)")

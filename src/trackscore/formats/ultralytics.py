@@ -12,7 +12,8 @@ from trackscore.errors import InputError
 from trackscore.formats.files import Entry
 from trackscore.formats.reading import Reading
 from trackscore.tracks.building import build_rows
-from trackscore.tracks.rows import Origin, Rows
+from trackscore.tracks.origin import Origin
+from trackscore.tracks.rows import Rows
 from trackscore.wording import quoted
 
 _FRAME_FILE = re.compile(r"(.*?)[_-]?([0-9]{1,18})\.txt", re.IGNORECASE | re.DOTALL)
@@ -59,8 +60,8 @@ def read_labels(files: Sequence[Entry], reading: Reading) -> Rows:
         frame=np.array(frames),
         # As text, since a float would round a large id.
         ids=np.where(untracked, "", np.array(lasts, dtype=object)),
-        boxes=table[:, :4],
-        layout="cxcywh",
+        shapes=table[:, :4],
+        form="cxcywh",
         score=sixth if scored else None,
         label=labels,
         duplicates=reading.duplicates,

@@ -45,6 +45,13 @@ class Edges:
     def gt_row(self) -> Index:
         return owners(self.indptr)
 
+    def where(self, keep: Mask) -> "Edges":
+        return (
+            self
+            if keep.all()
+            else Edges(offsets(keep)[self.indptr], self.pred_row[keep], self.similarity[keep])
+        )
+
     def restricted(self, keep_gt: Mask, keep_pred: Mask) -> "Edges":
         """The edges between kept rows, with the rows numbered afresh."""
         arrays = (self.indptr, self.pred_row, self.similarity)

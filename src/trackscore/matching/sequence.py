@@ -14,10 +14,11 @@ from trackscore.matching.graph import Edges, Graph, Side, offsets, owners
 from trackscore.matching.prepared import Prepared, Timeline
 from trackscore.tracks.geometry import Geometry
 from trackscore.tracks.names import Names
-from trackscore.tracks.rows import Origin, Rows, first_repeat
+from trackscore.tracks.origin import Origin
+from trackscore.tracks.rows import Rows, first_repeat
 
 # How far a similarity may stray outside [0, 1]: enough for one computed in single precision.
-_ROUNDING = 1e-6
+ROUNDING = 1e-6
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -149,8 +150,8 @@ def _edges(matrices: list[Floats], gt: Side, pred: Side) -> Edges:
     widths = np.diff(pred.starts)[row_step]
     row_offsets = np.concatenate([[0], np.cumsum(widths, dtype=np.int64)])
     flat = np.concatenate([np.empty(0), *(matrix.ravel() for matrix in matrices)])
-    if flat.size and not -_ROUNDING <= flat.min() <= flat.max() <= 1 + _ROUNDING:
-        bad = np.flatnonzero(~((flat >= -_ROUNDING) & (flat <= 1 + _ROUNDING)))[0]
+    if flat.size and not -ROUNDING <= flat.min() <= flat.max() <= 1 + ROUNDING:
+        bad = np.flatnonzero(~((flat >= -ROUNDING) & (flat <= 1 + ROUNDING)))[0]
         step = row_step[np.searchsorted(row_offsets, bad, side="right") - 1]
         raise InputError(f"timestep {step}: similarity must be finite and in [0, 1], not {flat[bad]}.")
     cells = np.flatnonzero(flat > 0)

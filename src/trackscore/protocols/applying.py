@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,10 +12,11 @@ from trackscore.matching.prepared import Prepared
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.filters import kept_ground_truth, kept_predictions, require_scores
 from trackscore.protocols.protocol import Protocol
-from trackscore.protocols.rules import DontCare
+from trackscore.protocols.rules import DontCare, SameName
 from trackscore.protocols.sieve import Sieve
 from trackscore.protocols.values import FrameRange
-from trackscore.tracks.rows import Rows
+from trackscore.similarity.measure import Measure
+from trackscore.tracks.rows import Rows, first_repeat
 from trackscore.wording import natural_key
 
 ALL_CLASSES = "all"
@@ -26,14 +27,16 @@ REASONS = {
     "dont-care": "on don't-care ground truth",
     "duplicate": "repeating an id",
     "flag-0": "with flag 0",
-    "frames": "outside --frames",
+    "frames": "outside the frames scored",
     "ignore": "marked ignore",
     "ignore-region": "in --ignore-region",
     "min-score": "under --min-score",
     "min-visibility": "under --min-visibility",
+    "no-coordinates": "without coordinates",
     "not-a-box": "of other shapes",
     "other-class": "of other classes",
     "region": "outside --region",
+    "superseded": "replaced by a user's instance",
     "untracked": "without an id",
 }
 
@@ -45,21 +48,25 @@ class Applied:
     set_aside: Counter[str]
 
 
-def apply_protocol(gt: Rows, pred: Rows, protocol: Protocol) -> Iterator[Applied]:
+def apply_protocol(gt: Rows, pred: Rows, measure: Measure, protocol: Protocol) -> Iterator[Applied]:
     """One prepared sequence for each class that is scored. The protocol's benchmark is no longer "auto"."""
     benchmark = BENCHMARKS[protocol.benchmark]
     _refuse_unfit(gt, pred, protocol)
     length = _length(gt, pred, protocol)
     by_class = protocol.by_class and benchmark.label is None
+    if not by_class:
+        gt, pred = _with_identities(gt), _with_identities(pred)
     classes = _classes(gt, pred) if by_class else [(benchmark.label or ALL_CLASSES, gt, pred)]
+    rules = [*benchmark.rules, DontCare(protocol.threshold, protocol.min_visibility)]
+    rules += [SameName()] * (protocol.identities == "named")
     # Rows that a reader skipped have no class, so the first class bears them.
     skipped = Counter(dict(pred.origin.skipped) | {f"gt-{why}": n for why, n in gt.origin.skipped})
     for label, gt_of_class, pred_of_class in classes:
         set_aside, skipped = skipped, Counter[str]()
         kept_gt = kept_ground_truth(gt_of_class, gt, protocol, set_aside)
         kept_pred = kept_predictions(pred_of_class, gt, protocol, set_aside)
-        sieve = Sieve(kept_gt, kept_pred, set_aside)
-        for rule in (*benchmark.rules, DontCare(protocol.threshold, protocol.min_visibility)):
+        sieve = Sieve(kept_gt, kept_pred, measure, set_aside)
+        for rule in rules:
             rule.apply(sieve)
         yield Applied(label, sieve.prepared(length, gt.origin.frame_rate), set_aside)
 
@@ -81,17 +88,24 @@ def _refuse_unfit(gt: Rows, pred: Rows, protocol: Protocol) -> None:
             )
 
 
+def _with_identities(rows: Rows) -> Rows:
+    """Where ids restart in each class, an identity is a class and an id together."""
+    if rows.labels is None or first_repeat(rows.frame, rows.ids) is None:
+        return rows
+    return replace(rows, ids=rows.ids.within(rows.labels))
+
+
 def _length(gt: Rows, pred: Rows, protocol: Protocol) -> int:
     """The number of frames: the declared one if it covers the frames seen, or else their span."""
-    if protocol.frames == "labelled":
-        return len(gt.frames())
+    crop = protocol.frames if isinstance(protocol.frames, FrameRange) else FrameRange()
+    if protocol.labelled_only:
+        return int(np.diff(gt.frames().searchsorted([crop.first, crop.last + 1]))[0])
     ends = [int(frame) for rows in (gt, pred) if len(rows) for frame in rows.frame[[0, -1]]]
     first, last = min(ends, default=1), max(ends, default=0)
     declared = gt.origin.length or 0
     start = 0 if gt.origin.format == "cvat" or first == 0 else 1
     if declared and start <= first and last < start + declared:
         first, last = start, start + declared - 1
-    crop = protocol.frames or FrameRange()
     return max(0, min(last, crop.last) - max(first, crop.first) + 1)
 
 

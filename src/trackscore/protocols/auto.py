@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from trackscore.errors import InputError
-from trackscore.protocols.benchmarks import MOT_CLASSES, PEDESTRIAN
+from trackscore.protocols.benchmarks import BENCHMARKS, MOT_CLASSES, PEDESTRIAN
 from trackscore.tracks.rows import Rows
 
 _NAMED = re.compile(r"(?<![a-z0-9])MOT(16|17|20)-", re.IGNORECASE)
@@ -16,24 +16,28 @@ class Traits:
     """The little that `auto` needs to know of one sequence's ground truth."""
 
     title: str
+    format: str
     has_mot_classes: bool
     flags_non_pedestrians: bool
 
     @classmethod
     def of(cls, gt: Rows) -> "Traits":
         if gt.labels is None:
-            return cls(gt.origin.title, not len(gt), False)
+            return cls(gt.origin.title, gt.origin.format, not len(gt), False)
         fits = bool(gt.labels.among(MOT_CLASSES).all())
         flags = (
             fits
             and gt.score is not None
             and ((gt.score == 0) & ~gt.labels.among(frozenset({PEDESTRIAN}))).any()
         )
-        return cls(gt.origin.title, fits, bool(flags))
+        return cls(gt.origin.title, gt.origin.format, fits, bool(flags))
 
 
 def pick_benchmark(names: Iterable[str], traits: Sequence[Traits]) -> tuple[str, str]:
     """A benchmark's name, and the reason for it."""
+    formats = {each.format for each in traits}
+    if len(formats) == 1 and formats <= BENCHMARKS.keys():
+        return formats.pop(), "from the format"
     years = {match[1] for name in (*names, *(t.title for t in traits)) if (match := _NAMED.search(name))}
     if not all(each.has_mot_classes for each in traits):
         return (

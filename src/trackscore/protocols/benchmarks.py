@@ -10,6 +10,7 @@ class Benchmark:
     name: str
     rules: tuple[Rule, ...]
     label: str | None = None  # the one class that it scores, or None to leave classes to the user
+    labelled_only: bool = False  # frames without ground truth were never looked at, and are left out
 
 
 PEDESTRIAN = "1"
@@ -35,5 +36,7 @@ BENCHMARKS = {
         _mot_challenge("mot20", _DISTRACTORS | {_NON_MOTORISED_VEHICLE}),
         Benchmark("dancetrack", (Flagged(),), "pedestrian"),
         Benchmark("sportsmot", (Flagged(),), "pedestrian"),
+        Benchmark("sleap", (), labelled_only=True),
+        Benchmark("deeplabcut", (), labelled_only=True),
     )
 }

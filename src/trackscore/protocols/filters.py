@@ -28,7 +28,7 @@ def require_scores(pred: Rows, protocol: Protocol) -> None:
     unknown = (pred.ids.codes >= 0) & (True if pred.score is None else np.isnan(pred.score))
     if unknown.any():
         raise InputError(
-            f"{pred.at(int(unknown.argmax()))}: --min-score needs a score, but the row has none."
+            f"{pred.at(int(unknown.argmax()))}: --min-score needs a score, as does a sweep; the row has none."
         )
 
 
@@ -36,19 +36,22 @@ def _outside(rows: Rows, gt: Rows, protocol: Protocol) -> Iterator[tuple[str, Ma
     """The filters that treat both sides alike."""
     if isinstance(protocol.frames, FrameRange):
         yield "frames", (rows.frame < protocol.frames.first) | (rows.frame > protocol.frames.last)
-    elif protocol.frames == "labelled":
+    if protocol.labelled_only and rows is not gt:
         yield "frames", ~np.isin(rows.frame, gt.frames())
     if protocol.region:
-        yield "region", ~in_any(protocol.region, rows.boxes.feet)
+        yield "region", ~in_any(protocol.region, rows.geometry.feet)
     if protocol.ignore_region:
-        yield "ignore-region", in_any(protocol.ignore_region, rows.boxes.feet)
+        yield "ignore-region", in_any(protocol.ignore_region, rows.geometry.feet)
 
 
 def _unwanted(pred: Rows, gt: Rows, protocol: Protocol) -> Iterator[tuple[str, Mask]]:
     yield from _outside(pred, gt, protocol)
     yield "untracked", pred.ids.codes < 0
     if protocol.min_score is not None and pred.score is not None:
-        yield "min-score", pred.score < protocol.min_score
+        # In single precision, which detectors use, a score of 0.7 is a little under 0.7.
+        with np.errstate(over="ignore"):
+            on_cutoff = pred.score == float(np.float32(protocol.min_score))
+        yield "min-score", (pred.score < protocol.min_score) & ~on_cutoff
 
 
 def _without(rows: Rows, filters: Iterator[tuple[str, Mask]], set_aside: Counter[str], prefix: str) -> Rows:

@@ -2,12 +2,10 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from trackscore import limits
 from trackscore.errors import InputError
 from trackscore.protocols.protocol import Protocol
-from trackscore.tracks.geometry import Boxes, Layout
+from trackscore.tracks.boxes import Boxes, Layout
 from trackscore.tracks.rows import Rows
 
 
@@ -50,7 +48,7 @@ def in_pixels(rows: Rows, image_size: tuple[float, float] | None) -> Rows:
 
 
 def scaled(rows: Rows, factors: tuple[float, float]) -> Rows:
-    return replace(rows, geometry=Boxes(rows.boxes.values * np.tile(factors, 2), rows.boxes.layout))
+    return replace(rows, geometry=rows.geometry.scaled(factors))
 
 
 def shifted(rows: Rows, offset: int) -> Rows:

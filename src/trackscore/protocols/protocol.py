@@ -17,12 +17,14 @@ from trackscore.protocols import values
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.regions import Region, parse_regions
 from trackscore.protocols.values import FrameRange
+from trackscore.similarity.poses import Sigma
+from trackscore.tracks.boxes import LAYOUTS, Layout
 from trackscore.tracks.duplicates import DUPLICATES, Duplicates
-from trackscore.tracks.geometry import LAYOUTS, Layout
 from trackscore.wording import flag, quoted, suggestion
 
 SCHEMA = 1
 AUTO = "auto"
+SIMILARITIES = ("iou", "mask-iou", "oks", "distance", "iou3d")
 
 OPTIONS: dict[str, Callable[[Any], Any]] = {
     "metrics": lambda given: tuple(name.lower() for name in values.names(given)),
@@ -42,7 +44,11 @@ OPTIONS: dict[str, Callable[[Any], Any]] = {
     "image_size": values.size,
     "columns": parse_columns,
     "duplicates": values.one_of(*DUPLICATES),
-    "similarity": values.one_of("iou"),
+    "similarity": lambda given: given if callable(given) else values.one_of(*SIMILARITIES)(given),
+    "radius": values.positive,
+    "sigma": values.sigma,
+    "nodes": values.names,
+    "identities": values.one_of("sequence", "global", "named"),
 }
 
 
@@ -67,7 +73,11 @@ class Protocol:
     image_size: tuple[float, float] | None = None
     columns: tuple[tuple[str, str], ...] = ()
     duplicates: Duplicates = "error"
-    similarity: str = "iou"
+    similarity: str | Callable[[Any, Any], Any] | None = None  # None for the usual one of the shapes
+    radius: float | None = None
+    sigma: Sigma | None = None
+    nodes: tuple[str, ...] | None = None
+    identities: Literal["sequence", "global", "named"] = "sequence"
 
     @classmethod
     def of(cls, protocol: str | os.PathLike[str] | None = None, **options: Any) -> "Protocol":
@@ -84,7 +94,14 @@ class Protocol:
 
     @property
     def reading(self) -> Reading:
-        return Reading(self.columns, self.duplicates)
+        return Reading(self.columns, self.duplicates, prefers_masks=self.similarity == "mask-iou")
+
+    @property
+    def labelled_only(self) -> bool:
+        """Whether frames without ground truth are left out."""
+        return self.frames == "labelled" or (
+            self.benchmark != AUTO and BENCHMARKS[self.benchmark].labelled_only
+        )
 
     def _with(self, options: Mapping[str, Any], naming: Callable[[str], str]) -> "Protocol":
         given = {name: value for name, value in options.items() if value is not None}

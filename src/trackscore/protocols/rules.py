@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from trackscore.arrays import Index
 from trackscore.errors import InputError
+from trackscore.matching.graph import Edges
 from trackscore.protocols.sieve import Sieve
 from trackscore.wording import quoted
 
@@ -88,3 +90,17 @@ class DontCare(Rule):
             sieve.drop_pred(sieve.matched_to(dont_care, self.threshold), "dont-care")
             for reason, which in reasons.items():
                 sieve.drop_gt(which, reason)
+
+
+@dataclass(frozen=True)
+class SameName(Rule):
+    """A prediction can match only the object of its own name."""
+
+    def apply(self, sieve: Sieve) -> None:
+        sieve.edges = between_namesakes(
+            sieve.edges, sieve.gt.ids.codes, sieve.pred.ids.codes_in(sieve.gt.ids)
+        )
+
+
+def between_namesakes(edges: Edges, gt_name: Index, pred_name: Index) -> Edges:
+    return edges.where(gt_name[edges.gt_row()] == pred_name[edges.pred_row])

@@ -1,7 +1,6 @@
 """Both sides of a sequence with their similarities, while rules decide which rows count."""
 
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 
@@ -9,18 +8,18 @@ from trackscore.arrays import Index, Ints, Mask
 from trackscore.matching.assignment import EPSILON, match_rows
 from trackscore.matching.graph import Edges, Graph, Side, offsets
 from trackscore.matching.prepared import Prepared, Timeline
-from trackscore.similarity.boxes import box_iou
-from trackscore.tracks.rows import Rows, first_repeat
+from trackscore.similarity.measure import Measure
+from trackscore.tracks.rows import Rows
 
 
 class Sieve:
     """Rules clear rows in `keep_gt` and `keep_pred`. Each row is counted under the first reason given for it."""
 
-    def __init__(self, gt: Rows, pred: Rows, set_aside: Counter[str]) -> None:
-        self.gt, self.pred, self.set_aside = gt, pred, set_aside
+    def __init__(self, gt: Rows, pred: Rows, measure: Measure, set_aside: Counter[str]) -> None:
+        self.gt, self.pred, self.measure, self.set_aside = gt, pred, measure, set_aside
         self.frames: Ints = np.union1d(gt.frames(), pred.frames())
         self.gt_starts, self.pred_starts = gt.starts(self.frames), pred.starts(self.frames)
-        self.edges = box_iou(gt, self.gt_starts, pred, self.pred_starts)
+        self.edges = measure.edges(gt, self.gt_starts, pred, self.pred_starts)
         self.keep_gt, self.keep_pred = np.ones(len(gt), dtype=np.bool_), np.ones(len(pred), dtype=np.bool_)
 
     def drop_gt(self, which: Mask, reason: str) -> None:
@@ -41,13 +40,16 @@ class Sieve:
 
     def prepared(self, length: int, frame_rate: float | None) -> Prepared:
         gt_starts, pred_starts, edges = self._kept()
-        gt, pred = (
-            _with_identities(self.gt.where(self.keep_gt)),
-            _with_identities(self.pred.where(self.keep_pred)),
-        )
+        gt, pred = self.gt.where(self.keep_gt), self.pred.where(self.keep_pred)
         gt_side = Side.of(gt_starts, gt.ids.codes, len(gt.ids.values))
         pred_side = Side.of(pred_starts, pred.ids.codes, len(pred.ids.values))
-        return Prepared(Graph(gt_side, pred_side, edges), Timeline(self.frames, length, frame_rate), gt, pred)
+        return Prepared(
+            Graph(gt_side, pred_side, edges),
+            Timeline(self.frames, length, frame_rate),
+            gt,
+            pred,
+            self.measure,
+        )
 
     def _drop(self, keep: Mask, which: Mask, reason: str) -> None:
         if dropped := int(np.count_nonzero(keep & which)):
@@ -59,10 +61,3 @@ class Sieve:
             return self.gt_starts, self.pred_starts, self.edges
         starts = offsets(self.keep_gt)[self.gt_starts], offsets(self.keep_pred)[self.pred_starts]
         return *starts, self.edges.restricted(self.keep_gt, self.keep_pred)
-
-
-def _with_identities(rows: Rows) -> Rows:
-    """Where ids restart in each class, an identity is a class and an id together."""
-    if rows.labels is None or first_repeat(rows.frame, rows.ids) is None:
-        return rows
-    return replace(rows, ids=rows.ids.within(rows.labels))

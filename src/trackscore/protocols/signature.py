@@ -7,6 +7,7 @@ from typing import Any
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.protocol import Protocol
 from trackscore.protocols.regions import Region
+from trackscore.similarity.measure import Measure
 from trackscore.version import VERSION
 from trackscore.wording import exact
 
@@ -16,15 +17,17 @@ _LONGEST_REGION = 60
 READING_KEYS = ("pred-boxes", "pred-offset", "pred-scale", "image", "missing")
 
 
-def signature(protocol: Protocol) -> str:
+def signature(protocol: Protocol, measure: Measure) -> str:
     """
-    >>> signature(Protocol("mot17")).split("|")[1:5]
+    >>> from trackscore.similarity.boxes import BoxIoU
+    >>> signature(Protocol("mot17"), BoxIoU()).split("|")[1:5]
     ['protocol:mot17', 'sim:iou', 'thr:0.5', 'alphas:0.05..0.95/19']
     """
     parts = {
         "trackscore": VERSION,
         "protocol": protocol.benchmark,
-        "sim": protocol.similarity,
+        "sim": measure.name,
+        **measure.scale(),
         "thr": exact(protocol.threshold),
         "alphas": "0.05..0.95/19",
         "classes": BENCHMARKS[protocol.benchmark].label or ("each" if protocol.by_class else "all"),
@@ -34,7 +37,7 @@ def signature(protocol: Protocol) -> str:
         "region": _regions(protocol.region) or "all",
         "ignore": _regions(protocol.ignore_region) or "none",
         "dup": protocol.duplicates,
-        "ids": "sequence",
+        "ids": protocol.identities,
         "combine": "pooled",
     }
     if protocol.gt_boxes not in (None, "xywh"):
@@ -47,7 +50,7 @@ def signature(protocol: Protocol) -> str:
         protocol.missing != "error" and protocol.missing,
     )
     parts |= {key: option_text(value) for key, value in zip(READING_KEYS, reading, strict=True) if value}
-    return "|".join(f"{key}:{value}" for key, value in parts.items())
+    return "|".join(f"{key}:{value.replace('|', '%7C')}" for key, value in parts.items())
 
 
 def signature_parts(text: str) -> dict[str, str]:
@@ -58,17 +61,19 @@ def option_text(value: Any) -> str:
     """A value as it would be typed after its flag."""
     if isinstance(value, tuple):
         return ",".join(map(exact, value[:1] if value[0] == value[1] else value))
-    return str(value)
+    return exact(value) if isinstance(value, float) else str(value)
 
 
-def describe(protocol: Protocol, reason: str | None) -> dict[str, Any]:
+def describe(protocol: Protocol, measure: Measure, reason: str | None) -> dict[str, Any]:
     """The protocol as it stands in JSON. `reason` says why `auto` picked it."""
     return {
         "name": protocol.benchmark,
         "auto": reason,
         "file": protocol.file,
         "metrics": list(protocol.metrics),
-        "similarity": protocol.similarity,
+        "similarity": measure.name,
+        "match": measure.match_rule(protocol.threshold),
+        "identities": protocol.identities,
         "threshold": protocol.threshold,
         "region": [[list(corner) for corner in region.corners] for region in protocol.region],
         "ignore_region": [[list(corner) for corner in region.corners] for region in protocol.ignore_region],

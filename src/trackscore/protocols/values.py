@@ -3,7 +3,7 @@
 import math
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Literal, TypeVar
@@ -12,6 +12,7 @@ from trackscore import limits
 from trackscore.errors import InputError
 from trackscore.formats.files import Entry
 from trackscore.formats.seqinfo import read_seqmap
+from trackscore.similarity.poses import Sigma
 from trackscore.wording import listed, quoted
 
 _T = TypeVar("_T", bound=str)
@@ -83,6 +84,31 @@ def threshold(given: Any) -> float:
     if not 0 < number(given) <= 1:
         raise BadValueError("above 0 and at most 1, such as 0.5", given)
     return number(given)
+
+
+def positive(given: Any) -> float:
+    if not 1e-12 <= number(given) <= limits.COORDINATE:
+        raise BadValueError("a positive number", given)
+    return number(given)
+
+
+def sigma(given: Any) -> Sigma:
+    """
+    >>> sigma("0.05"), sigma("0.1, 0.2"), sigma("tail=0.2,head=0.1")
+    (0.05, (0.1, 0.2), (('head', 0.1), ('tail', 0.2)))
+    """
+    if isinstance(given, str) and "=" in given:
+        given = dict(part.rpartition("=")[::2] for part in given.split(","))
+    if isinstance(given, Mapping) and given:
+        return tuple(sorted((str(name).strip(), positive(value)) for name, value in given.items()))
+    parts = (
+        given.split(",")
+        if isinstance(given, str)
+        else list(given)
+        if isinstance(given, Iterable)
+        else [given]
+    )
+    return tuple(map(positive, parts)) if len(parts) > 1 else positive(parts[0] if parts else given)
 
 
 def fraction(given: Any) -> float:

@@ -83,10 +83,10 @@ def as_markdown(blocks: Sequence[Block]) -> str:
 
 def as_latex(blocks: Sequence[Block]) -> str:
     """The tables, with the rest as comments above the first."""
-    comments = [line for block in blocks if isinstance(block, Prose) for line in block.lines]
+    comments = [line for block in blocks if isinstance(block, Prose | Verbatim) for line in block.lines]
     comments += [block.text for block in blocks if isinstance(block, Signature)]
     tables = [block.grid for block in blocks if isinstance(block, Table)]
-    return "\n\n".join(latex_table(grid, comments if at == 0 else ()) for at, grid in enumerate(tables))
+    return "\n".join([*(f"% {printable(line)}" for line in comments), "\n\n".join(map(latex_table, tables))])
 
 
 def as_html(blocks: Sequence[Block]) -> str:

@@ -52,7 +52,7 @@ def markdown_table(grid: Grid) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def latex_table(grid: Grid, comments: Iterable[str]) -> str:
+def latex_table(grid: Grid) -> str:
     def cell(each: Cell, column: Column) -> str:
         text = _latex_text(each.text)
         text = text.replace("-", "$-$") if column.numeric and each.text != "-" else text
@@ -61,7 +61,7 @@ def latex_table(grid: Grid, comments: Iterable[str]) -> str:
     header = " & ".join(_latex_text(column.title) + _ARROWS[column.better] for column in grid)
     body = [" & ".join(map(cell, row, grid)) + r" \\" for row in rows_of(grid)]
     lines = [
-        *(f"% {printable(comment)}" for comment in (*comments, r"Needs \usepackage{booktabs}.")),
+        r"% Needs \usepackage{booktabs}.",
         f"\\begin{{tabular}}{{{''.join('r' if column.numeric else 'l' for column in grid)}}}",
         r"\toprule",
         header + r" \\",

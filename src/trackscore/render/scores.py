@@ -11,7 +11,7 @@ from trackscore.render.grid import Column, field_column, words
 from trackscore.render.markup import csv_table
 from trackscore.render.terminal import Terminal
 from trackscore.result import CLASS_MEAN, Result, Row
-from trackscore.wording import counted, exact, listed
+from trackscore.wording import counted, listed
 
 _USUAL_ORDER = ("HOTA", "DetA", "AssA", "LocA", "MOTA", "IDF1", "IDSW", "CLR_FP", "CLR_FN")
 _COMBINED = "combined"
@@ -100,7 +100,10 @@ def protocol_note(result: Result) -> str:
     protocol = result.protocol
     why = f" (auto: {protocol['auto']})" if protocol.get("auto") else ""
     why += f" with {protocol['file']}" if protocol.get("file") else ""
-    threshold = f", IoU >= {exact(protocol['threshold'])}" if "threshold" in protocol else ""
+    threshold = f", {protocol['match']}" if "match" in protocol else ""
+    threshold += f", {protocol.get('identities')} identities" * (
+        protocol.get("identities", "sequence") != "sequence"
+    )
     return f"{counted(len(result.sequences), 'sequence')}, protocol {protocol.get('name')}{why}{threshold}."
 
 

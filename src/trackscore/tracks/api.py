@@ -1,7 +1,7 @@
 """`Tracks`, the public face of one side of one sequence."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -10,24 +10,34 @@ from numpy.typing import ArrayLike, NDArray
 
 from trackscore.arrays import Floats, Ints, Mask
 from trackscore.errors import InputError
-from trackscore.tracks.building import build_rows
+from trackscore.tracks.building import Form, build_rows
 from trackscore.tracks.duplicates import DUPLICATES, Duplicates
-from trackscore.tracks.geometry import LAYOUTS
-from trackscore.tracks.rows import Origin, Rows
-from trackscore.wording import counted
+from trackscore.tracks.geometry import NOUNS
+from trackscore.tracks.origin import Origin
+from trackscore.tracks.poses import Poses, Skeleton
+from trackscore.tracks.rows import Rows
+from trackscore.wording import counted, listed
 
 _Array = TypeVar("_Array", bound=NDArray[Any])
 
 
 class Tracks:
-    """The boxes of one side of one sequence: ground truth, or one tracker's output. Immutable.
+    """One side of one sequence: ground truth, or one tracker's output. Immutable.
 
-    Every argument has one entry per box. Rows are held in frame order, and keep their order within a frame.
+    Every argument has one entry per row. Rows are held in frame order, and keep their order within a frame.
+    Give their shapes as exactly one of `xywh`, `xyxy`, `cxcywh`, `points`, `keypoints`, `masks` and `boxes3d`.
 
     Args:
         frame: any integers.
         id: integers or words, unique within a frame and class. None or -1 marks an untracked row.
-        xywh, xyxy, cxcywh: (rows, 4) boxes; give exactly one.
+        xywh, xyxy, cxcywh: (rows, 4) boxes.
+        points: (rows, 2 or 3). A row of NaN is left out.
+        keypoints: (rows, nodes, 2 or 3), with NaN for a missing node. A row without any node is left out. An
+            array above 256 MiB is used where it lies, and must not be changed afterwards.
+        nodes: the names of the keypoints' nodes, by which two sides are matched; without them, by position.
+        skeleton: pairs of nodes, by name or position, for the report to join with lines.
+        masks: COCO RLE dicts, or (height, width) arrays that are true inside.
+        boxes3d: (rows, 7) centre x, y and z; length, width and height; and yaw in radians about z, which is up.
         score: confidences. In ground truth this is MOTChallenge's flag: exactly 0 sets a row aside.
         label: classes, as integers or words.
         visibility: the visible fraction of each ground-truth box.
@@ -48,23 +58,32 @@ class Tracks:
         xywh: ArrayLike | None = None,
         xyxy: ArrayLike | None = None,
         cxcywh: ArrayLike | None = None,
+        points: ArrayLike | None = None,
+        keypoints: ArrayLike | None = None,
+        nodes: Sequence[str] | None = None,
+        skeleton: Iterable[Sequence[str | int]] = (),
+        masks: Iterable[Any] | None = None,
+        boxes3d: ArrayLike | None = None,
         score: ArrayLike | None = None,
         label: ArrayLike | None = None,
         visibility: ArrayLike | None = None,
         ignore: ArrayLike | None = None,
         duplicates: Duplicates = "error",
     ) -> None:
-        given = [pair for pair in zip(LAYOUTS, (xywh, xyxy, cxcywh), strict=True) if pair[1] is not None]
+        forms: dict[Form, Any] = {"xywh": xywh, "xyxy": xyxy, "cxcywh": cxcywh, "points": points}
+        forms |= {"keypoints": keypoints, "masks": masks, "boxes3d": boxes3d}
+        given = [form for form, shapes in forms.items() if shapes is not None]
         if len(given) != 1:
-            raise InputError("Tracks: give the boxes as exactly one of xywh=, xyxy= and cxcywh=.")
-        layout, boxes = given[0]
-        assert boxes is not None
+            raise InputError(f"Tracks: give exactly one of {listed(f'{form}=' for form in forms)}.")
+        if nodes is not None and keypoints is None:
+            raise InputError("Tracks: nodes= names the nodes of keypoints=.")
         self._rows = build_rows(
             Origin("Tracks"),
             frame=frame,
             ids=id,
-            boxes=boxes,
-            layout=layout,
+            shapes=forms[given[0]],
+            form=given[0],
+            skeleton=Skeleton.of(nodes, skeleton, "Tracks"),
             score=score,
             label=label,
             visibility=visibility,
@@ -124,7 +143,7 @@ class Tracks:
     def __repr__(self) -> str:
         span = f", frames {self.frame[0]}-{self.frame[-1]}" if len(self) else ""
         tracks = counted(len(self._rows.ids.used()), "track")
-        return f"<Tracks: {counted(len(self), 'box', 'boxes')}, {tracks}{span}>"
+        return f"<Tracks: {counted(len(self), *NOUNS[self._rows.geometry.kind])}, {tracks}{span}>"
 
     @property
     def frame(self) -> Ints:
@@ -142,6 +161,34 @@ class Tracks:
     @property
     def xyxy(self) -> Floats:
         return _read_only(self._rows.boxes.corners)
+
+    @property
+    def points(self) -> Floats:
+        """For any geometry, the positions that distances are measured between."""
+        return _read_only(self._rows.geometry.centres)
+
+    @property
+    def keypoints(self) -> NDArray[Any]:
+        return self._shapes("poses")
+
+    @property
+    def nodes(self) -> tuple[str, ...] | None:
+        geometry = self._rows.geometry
+        return geometry.skeleton.nodes if isinstance(geometry, Poses) else None
+
+    @property
+    def masks(self) -> list[dict[str, Any]]:
+        """As COCO RLE."""
+        return [dict(mask) for mask in self._shapes("masks")]
+
+    @property
+    def boxes3d(self) -> Floats:
+        return self._shapes("3D boxes")
+
+    def _shapes(self, kind: str) -> NDArray[Any]:
+        if self._rows.geometry.kind != kind:
+            raise InputError(f"{self._rows.origin.name} holds {self._rows.geometry.kind}, not {kind}.")
+        return _read_only(self._rows.geometry.given())
 
     @property
     def score(self) -> Floats | None:

@@ -1,64 +1,56 @@
-"""Where each row is: the part of a row that similarities read."""
+"""Where each row is: the part of a row that similarities read. Each kind of shape has a module of its own."""
 
-from dataclasses import dataclass
-from typing import Literal, Self, TypeAlias, get_args
+from collections.abc import Iterable
+from typing import Any, ClassVar, Self
 
-import numpy as np
+from numpy.typing import NDArray
 
-from trackscore.arrays import Floats, Ints
+from trackscore.arrays import Floats, Ints, Mask
+from trackscore.errors import InputError
 
-Layout: TypeAlias = Literal["xywh", "xyxy", "cxcywh"]
-LAYOUTS: tuple[Layout, ...] = get_args(Layout)
+# By kind: what one row is called, and several.
+NOUNS = {
+    "boxes": ("box", "boxes"),
+    "points": ("point", "points"),
+    "poses": ("pose", "poses"),
+    "masks": ("mask", "masks"),
+    "3D boxes": ("3D box", "3D boxes"),
+}
 
 
 class Geometry:
     """Rows without a place, as when the caller brings the similarities. Subclasses give them one."""
 
+    kind: ClassVar[str] = "no shapes"
+
     def take(self, rows: Ints) -> Self:
         return self
 
-    def numbers(self) -> list[Floats]:
-        """Arrays with a row for each row, equal for equal geometry however it was written."""
+    def joined(self, other: Self) -> Self:
+        """Our rows, then those of another geometry of this kind."""
+        return self
+
+    def numbers(self) -> Iterable[NDArray[Any]]:
+        """Arrays of 8-byte items with a row for each row, equal for equal geometry however it was written."""
         return []
 
+    def absent(self) -> Mask | None:
+        """The rows that have no coordinates, for kinds that allow such rows."""
+        return None
 
-@dataclass(frozen=True, eq=False)
-class Boxes(Geometry):
-    """Axis-aligned boxes. The numbers are kept as given, so that they can be written back without loss."""
+    def scaled(self, factors: tuple[float, float]) -> Self:
+        raise InputError(f"--pred-scale cannot resize {self.kind}.")
 
-    values: Floats  # (rows, 4)
-    layout: Layout
-
-    def take(self, rows: Ints) -> Self:
-        return type(self)(self.values.take(rows, axis=0), self.layout)
-
-    def numbers(self) -> list[Floats]:
-        # Adding zero turns -0.0 into 0.0.
-        return [self.corners + 0.0]
+    def given(self) -> NDArray[Any]:
+        """An array with an item for each row, as users see it."""
+        raise NotImplementedError
 
     @property
-    def xywh(self) -> Floats:
-        if self.layout == "xywh":
-            return self.values
-        boxes = self.values.copy()
-        if self.layout == "xyxy":
-            boxes[:, 2:] -= boxes[:, :2]
-        else:
-            boxes[:, :2] -= boxes[:, 2:] / 2
-        return boxes
-
-    @property
-    def corners(self) -> Floats:
-        """Left, top, right and bottom."""
-        if self.layout == "xyxy":
-            return self.values
-        corners = self.xywh.copy()
-        corners[:, 2] += corners[:, 0]
-        corners[:, 3] += corners[:, 1]
-        return corners
+    def centres(self) -> Floats:
+        """(rows, 2 or 3) the positions that distances are measured between."""
+        raise NotImplementedError
 
     @property
     def feet(self) -> Floats:
-        """(rows, 2) the bottom centres: where upright objects touch the ground."""
-        corners = self.corners
-        return np.column_stack([(corners[:, 0] + corners[:, 2]) / 2, corners[:, 3]])
+        """(rows, 2) the positions that regions are judged by."""
+        return self.centres[:, :2]

@@ -100,6 +100,13 @@ class Names:
         """Which rows bear one of these names."""
         return np.array([text in wanted for text in self.texts()] + [False]).take(self.codes)
 
+    def codes_in(self, other: "Names") -> Index:
+        """Each row's code among other names, or -1 if they lack its name."""
+        code_of = {text: code for code, text in enumerate(other.texts())}
+        return np.array([*(code_of.get(text, -1) for text in self.texts()), -1], dtype=np.int32).take(
+            self.codes
+        )
+
     def within(self, groups: "Names") -> Self:
         """Names that differ between groups, such as ids that restart in each class: "car:1"."""
         stride = len(self.values)

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -11,34 +12,10 @@ from numpy.typing import NDArray
 from trackscore.arrays import Floats, Index, Ints, Mask
 from trackscore.errors import InputError
 from trackscore.tracks import _rows
-from trackscore.tracks.geometry import Boxes, Geometry
+from trackscore.tracks.boxes import Boxes
+from trackscore.tracks.geometry import Geometry
 from trackscore.tracks.names import Names
-
-
-@dataclass(frozen=True)
-class Origin:
-    """Where rows came from, for messages, and what came with them."""
-
-    name: str
-    unit: str = "row"  # what `Rows.place` counts
-    format: str = "memory"
-    length: int | None = None  # in frames
-    frame_rate: float | None = None
-    image_size: tuple[float, float] | None = None
-    title: str = ""  # the sequence's own name for itself
-    normalised: bool = False  # the boxes are fractions of the image
-    skipped: tuple[tuple[str, int], ...] = ()  # rows that were not read: the reason, and how many
-    # For rows gathered from many places: `Rows.place` then indexes this.
-    places: tuple[str, ...] = field(default=(), repr=False)
-
-    def at(self, *places: int) -> str:
-        """
-        >>> Origin("gt.txt", "line").at(3, 9)
-        'gt.txt, lines 3 and 9'
-        """
-        if self.places:
-            return f"{self.name}, {' and '.join(dict.fromkeys(self.places[place] for place in places))}"
-        return f"{self.name}, {self.unit}{'s' * (len(places) > 1)} {' and '.join(map(str, places))}"
+from trackscore.tracks.origin import Origin
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +37,7 @@ class Rows:
     @property
     def boxes(self) -> Boxes:
         if not isinstance(self.geometry, Boxes):
-            raise InputError(f"{self.origin.name} holds no boxes.")
+            raise InputError(f"{self.origin.name} holds {self.geometry.kind}, but this needs boxes.")
         return self.geometry
 
     def take(self, rows: Ints) -> Self:
@@ -80,9 +57,7 @@ class Rows:
 
     def frames(self) -> Ints:
         """The frames that hold a row."""
-        if not len(self):
-            return self.frame
-        return self.frame[np.concatenate([[0], np.flatnonzero(self.frame[1:] != self.frame[:-1]) + 1])]
+        return distinct_frames(self.frame)
 
     def starts(self, frames: Ints) -> Index:
         """The first row of each of these frames, which include all of ours; then the number of rows."""
@@ -95,7 +70,7 @@ class Rows:
     def digest(self) -> str:
         """A checksum of the content, whatever the order of the rows or the way they were written."""
         state = np.zeros(len(self), dtype=np.uint64)
-        columns = [self.frame, _name_hashes(self.ids), *self.geometry.numbers()]
+        columns = chain([self.frame, _name_hashes(self.ids)], self.geometry.numbers())
         for column in columns if len(self) else ():
             _rows.stir(state, column.reshape(len(self), -1).view(np.uint64))
         # A column that says nothing must hash like an absent one, so these only add where they speak.
@@ -113,6 +88,11 @@ class Rows:
             silent if self.labels is None else _name_hashes(self.labels, usual="1"),
             silent if visibility is None else np.where(visibility < 1, visibility + 1, 0.0).view(np.uint64),
         ]
+
+
+def distinct_frames(frame: Ints) -> Ints:
+    """Of frames that are in order."""
+    return frame[np.concatenate([[0], np.flatnonzero(frame[1:] != frame[:-1]) + 1])] if len(frame) else frame
 
 
 def first_repeat(frame: Ints, ids: Names) -> tuple[int, int] | None:

@@ -1,0 +1,90 @@
+"""Several videos as one sequence, in which an id is the same animal or person throughout."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from trackscore import limits
+from trackscore.arrays import Index
+from trackscore.errors import InputError
+from trackscore.matching.graph import Edges, Graph, Side, offsets
+from trackscore.matching.prepared import Prepared, Timeline, Video
+from trackscore.tracks.geometry import Geometry
+from trackscore.tracks.names import Names
+from trackscore.tracks.rows import Rows
+
+
+def join_videos(videos: Mapping[str, Prepared]) -> Prepared:
+    """Frames are shifted so that each video follows the last, after one empty timestep at which CLEAR resets."""
+    parts = list(videos.values())
+    marks, frames, start = [], [], 0
+    for name, part in videos.items():
+        own = part.timeline.frames
+        first, last = (int(own[0]), int(own[-1])) if len(own) else (0, 0)
+        marks.append(Video(name, start, start + 1 - first, part.gt.origin.image_size))
+        start += last - first + 2
+        if start >= limits.FRAME:
+            raise InputError("--identities global: the videos span more than 2^62 frames in all.")
+        frames.append(np.concatenate([[marks[-1].start], own + marks[-1].shift]))
+    resets = tuple(offsets(np.array([len(each) for each in frames]))[:-1].tolist())
+    length = sum(part.timeline.length for part in parts)
+    timeline = Timeline(np.concatenate(frames), length, parts[0].timeline.frame_rate, resets, tuple(marks))
+    gt, pred = (_rows([getattr(part, side) for part in parts], marks) for side in ("gt", "pred"))
+    gt_side, pred_side = (
+        Side.of(rows.starts(timeline.frames), rows.ids.codes, len(rows.ids.values)) for rows in (gt, pred)
+    )
+    return Prepared(
+        Graph(gt_side, pred_side, _edges([part.graph for part in parts])),
+        timeline,
+        gt,
+        pred,
+        parts[0].measure,
+    )
+
+
+def _rows(parts: list[Rows], marks: list[Video]) -> Rows:
+    used = [rows for rows in parts if len(rows)] or parts[:1]
+    if len({rows.geometry.kind for rows in used}) > 1:
+        raise InputError("--identities global: the videos hold different kinds of shapes.")
+    scored = all(rows.score is not None for rows in used)
+    return Rows(
+        frame=np.concatenate([rows.frame + mark.shift for rows, mark in zip(parts, marks, strict=True)]),
+        ids=_names([rows.ids for rows in parts]),
+        geometry=_joined([rows.geometry for rows in used]),
+        place=np.concatenate([rows.place for rows in parts]),
+        origin=replace(used[0].origin, length=None),
+        score=np.concatenate([rows.score for rows in used if rows.score is not None]) if scored else None,
+    )
+
+
+def _joined(parts: list[Geometry]) -> Geometry:
+    """By halves, so that many videos are not copied many times."""
+    half = len(parts) // 2
+    return _joined(parts[:half]).joined(_joined(parts[half:])) if half else parts[0]
+
+
+def _names(parts: list[Names]) -> Names:
+    merged = Names.of(np.array([text for names in parts for text in names.texts()], dtype=object))
+    starts = offsets(np.array([len(names.values) for names in parts]))
+    codes: list[Index] = [
+        merged.codes[start + names.codes] for start, names in zip(starts, parts, strict=False)
+    ]
+    return Names(np.concatenate(codes), merged.values)
+
+
+def _edges(graphs: list[Graph]) -> Edges:
+    limits.refuse_past(
+        limits.OVERLAPPING_PAIRS,
+        sum(len(graph.edges.pred_row) for graph in graphs),
+        "overlapping pairs",
+        "The videos",
+    )
+    first_rows = offsets(np.array([len(graph.pred) for graph in graphs]))
+    return Edges(
+        offsets(np.concatenate([np.diff(graph.edges.indptr) for graph in graphs])),
+        np.concatenate(
+            [graph.edges.pred_row + first for graph, first in zip(graphs, first_rows, strict=False)]
+        ),
+        np.concatenate([graph.edges.similarity for graph in graphs]),
+    )

@@ -1,0 +1,17 @@
+"""Intersection over union of boxes."""
+
+from dataclasses import dataclass
+
+from trackscore.arrays import Index
+from trackscore.matching.graph import Edges
+from trackscore.similarity.measure import Measure
+from trackscore.tracks.rows import Rows
+
+
+@dataclass(frozen=True)
+class MaskIoU(Measure):
+    name = "mask-iou"
+    title = "mask IoU"
+
+    def edges(self, gt: Rows, gt_starts: Index, pred: Rows, pred_starts: Index) -> Edges:
+        raise NotImplementedError

@@ -1,0 +1,46 @@
+"""What every similarity is: a way from two sides' shapes to the sparse graph."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+from trackscore import limits
+from trackscore.arrays import Floats, Index
+from trackscore.errors import InputError
+from trackscore.matching.graph import Edges
+from trackscore.similarity._overlap import overlaps
+from trackscore.tracks.rows import Rows
+
+
+class Measure(ABC):
+    """A similarity in [0, 1]. Subclasses are frozen dataclasses whose attributes are its parameters."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]  # as in "IoU >= 0.5"
+
+    @abstractmethod
+    def edges(self, gt: Rows, gt_starts: Index, pred: Rows, pred_starts: Index) -> Edges:
+        """The non-zero similarities within each timestep, given each side's first row in each."""
+
+    def scale(self) -> dict[str, str]:
+        """The parameters, as they stand in the signature."""
+        return {}
+
+    def match_rule(self, threshold: float) -> str:
+        """What it takes to match, for people."""
+        return f"{self.title} >= {threshold:g}"
+
+
+def overlapping(gt: Floats, gt_starts: Index, pred: Floats, pred_starts: Index, where: str) -> Edges:
+    """The pairs of (rows, 4) corners that overlap, with their IoU. Other shapes find their candidates by it."""
+    found = overlaps(gt, gt_starts, pred, pred_starts, limits.OVERLAPPING_PAIRS)
+    if found is None:
+        raise InputError(
+            f"{where}: the shapes overlap in more pairs than the limit of {limits.OVERLAPPING_PAIRS:,}. "
+            "Check the box format or the radius, or score fewer with --frames or --min-score."
+        )
+    return Edges(*found)
+
+
+def remeasured(candidates: Edges, similarity: Floats) -> Edges:
+    """The candidates under their true similarities, without those that turn out to have none."""
+    return Edges(candidates.indptr, candidates.pred_row, similarity).where(similarity > 0)

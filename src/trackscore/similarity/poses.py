@@ -1,0 +1,95 @@
+"""Object keypoint similarity (OKS), as SLEAP computes it."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from trackscore.arrays import Floats, Index
+from trackscore.errors import InputError
+from trackscore.matching.graph import Edges
+from trackscore.similarity import _oks
+from trackscore.similarity.measure import Measure, overlapping, remeasured
+from trackscore.similarity.nodes import common_names, node_places, poses_of
+from trackscore.tracks.rows import Rows
+from trackscore.wording import exact, listed
+
+# One for all nodes; one for each, in order; or one for each name.
+Sigma: TypeAlias = float | tuple[float, ...] | tuple[tuple[str, float], ...]
+USUAL_SIGMA = 0.025
+
+
+@dataclass(frozen=True)
+class Oks(Measure):
+    sigma: Sigma = USUAL_SIGMA
+    nodes: tuple[str, ...] | None = None  # None for all
+    chosen: bool = False  # the nodes are the user's choice, not just those that the sides share
+
+    name = "oks"
+    title = "OKS"
+
+    def edges(self, gt: Rows, gt_starts: Index, pred: Rows, pred_starts: Index) -> Edges:
+        true, predicted = poses_of(gt).values, poses_of(pred).values
+        if true.shape[2] != 2 or predicted.shape[2] != 2:
+            raise InputError(
+                "OKS needs keypoints of two numbers each, but these have three. If the third is a confidence or "
+                "a visibility, leave it out and make unseen nodes NaN; if it is z, use --similarity distance."
+            )
+        nodes = self.nodes or common_names(gt, pred)
+        gt_nodes, pred_nodes = node_places(gt, pred, nodes), node_places(pred, gt, nodes)
+        spread = (2 * self._sigmas(nodes, poses_of(gt).names)) ** 2
+        reach, area = _oks.extents(true, gt_nodes, spread.max())
+        candidates = overlapping(
+            reach, gt_starts, _oks.extents(predicted, pred_nodes, 0)[0], pred_starts, pred.origin.name
+        )
+        del reach
+        # The candidates' IoUs are of no use, and there may be many millions.
+        similarity = candidates.similarity
+        _oks.measure(
+            true,
+            gt_nodes,
+            area,
+            predicted,
+            pred_nodes,
+            spread,
+            candidates.indptr,
+            candidates.pred_row,
+            similarity,
+        )
+        return remeasured(candidates, similarity)
+
+    def scale(self) -> dict[str, str]:
+        return {"sigma": self._sigma_text(), "nodes": ",".join(sorted(self.nodes)) if self.nodes else "all"}
+
+    def match_rule(self, threshold: float) -> str:
+        nodes = (
+            f" on the {'chosen' if self.chosen else 'shared'} nodes {listed(self.nodes, most=20)}"
+            if self.nodes
+            else ""
+        )
+        return f"{super().match_rule(threshold)} with sigma {self._sigma_text()}{nodes}"
+
+    def _sigma_text(self) -> str:
+        each = self.sigma if isinstance(self.sigma, tuple) else (self.sigma,)
+        return ",".join(
+            f"{part[0]}={exact(part[1])}" if isinstance(part, tuple) else exact(part) for part in each
+        )
+
+    def _sigmas(self, nodes: tuple[str, ...], all_nodes: tuple[str, ...]) -> Floats:
+        if not isinstance(self.sigma, tuple):
+            return np.full(len(nodes), self.sigma)
+        by_name = {part[0]: part[1] for part in self.sigma if isinstance(part, tuple)}
+        if not by_name:
+            if len(self.sigma) == len(nodes):
+                return np.array(self.sigma)
+            by_name = (
+                dict(zip(all_nodes, np.ravel(self.sigma), strict=False))
+                if len(self.sigma) == len(all_nodes)
+                else {}
+            )
+        if lacking := [name for name in nodes if name not in by_name]:
+            raise InputError(
+                f"--sigma needs one value, or one for each of the {len(nodes)} nodes ({listed(lacking, most=30)}), "
+                "in order or as NAME=VALUE."
+            )
+        return np.array([by_name[name] for name in nodes])

@@ -1,0 +1,9 @@
+from typing import Any
+
+from numpy.typing import NDArray
+
+from trackscore.arrays import Floats, Index
+
+def first_beyond(poses: NDArray[Any], limit: float) -> int: ...
+def centres(poses: NDArray[Any], nodes: Index) -> Floats: ...
+def checksums(poses: NDArray[Any], nodes: Index) -> NDArray[Any]: ...

@@ -1,0 +1,71 @@
+"""Axis-aligned boxes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, Self, TypeAlias, get_args
+
+import numpy as np
+
+from trackscore.arrays import Floats, Ints
+from trackscore.tracks.geometry import Geometry
+
+Layout: TypeAlias = Literal["xywh", "xyxy", "cxcywh"]
+LAYOUTS: tuple[Layout, ...] = get_args(Layout)
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes(Geometry):
+    """The numbers are kept as given, so that they can be written back without loss."""
+
+    values: Floats  # (rows, 4)
+    layout: Layout
+
+    kind = "boxes"
+
+    def take(self, rows: Ints) -> Self:
+        return type(self)(self.values.take(rows, axis=0), self.layout)
+
+    def numbers(self) -> Iterable[Floats]:
+        # Adding zero turns -0.0 into 0.0.
+        return [self.corners + 0.0]
+
+    def joined(self, other: Self) -> Self:
+        return type(self)(np.concatenate([self.corners, other.corners]), "xyxy")
+
+    def scaled(self, factors: tuple[float, float]) -> Self:
+        return type(self)(self.values * np.tile(factors, 2), self.layout)
+
+    def given(self) -> Floats:
+        return self.xywh
+
+    @property
+    def centres(self) -> Floats:
+        corners = self.corners
+        return (corners[:, :2] + corners[:, 2:]) / 2
+
+    @property
+    def xywh(self) -> Floats:
+        if self.layout == "xywh":
+            return self.values
+        boxes = self.values.copy()
+        if self.layout == "xyxy":
+            boxes[:, 2:] -= boxes[:, :2]
+        else:
+            boxes[:, :2] -= boxes[:, 2:] / 2
+        return boxes
+
+    @property
+    def corners(self) -> Floats:
+        """Left, top, right and bottom."""
+        if self.layout == "xyxy":
+            return self.values
+        corners = self.xywh.copy()
+        corners[:, 2] += corners[:, 0]
+        corners[:, 3] += corners[:, 1]
+        return corners
+
+    @property
+    def feet(self) -> Floats:
+        """The bottom centres."""
+        corners = self.corners
+        return np.column_stack([(corners[:, 0] + corners[:, 2]) / 2, corners[:, 3]])

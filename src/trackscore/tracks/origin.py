@@ -1,0 +1,29 @@
+"""Where rows came from."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where rows came from, for messages, and what came with them."""
+
+    name: str
+    unit: str = "row"  # what `Rows.place` counts
+    format: str = "memory"
+    length: int | None = None  # in frames
+    frame_rate: float | None = None
+    image_size: tuple[float, float] | None = None
+    title: str = ""  # the sequence's own name for itself
+    normalised: bool = False  # the boxes are fractions of the image
+    skipped: tuple[tuple[str, int], ...] = ()  # rows that were not read: the reason, and how many
+    # For rows gathered from many places: `Rows.place` then indexes this.
+    places: tuple[str, ...] = field(default=(), repr=False)
+
+    def at(self, *places: int) -> str:
+        """
+        >>> Origin("gt.txt", "line").at(3, 9)
+        'gt.txt, lines 3 and 9'
+        """
+        if self.places:
+            return f"{self.name}, {' and '.join(dict.fromkeys(self.places[place] for place in places))}"
+        return f"{self.name}, {self.unit}{'s' * (len(places) > 1)} {' and '.join(map(str, places))}"

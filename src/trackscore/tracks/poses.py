@@ -1,0 +1,118 @@
+"""Poses: a position for each node of a skeleton, with NaN for a node that is not visible."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from trackscore import limits
+from trackscore.arrays import Floats, Index, Ints, Mask
+from trackscore.errors import InputError
+from trackscore.tracks import _poses
+from trackscore.tracks.columns import Columns, as_array
+from trackscore.tracks.geometry import Geometry
+from trackscore.tracks.points import per_axis
+from trackscore.wording import quoted
+
+# Copying a day's poses would double the memory that scoring them takes.
+_LARGEST_COPY = 2**28
+
+
+@dataclass(frozen=True)
+class Skeleton:
+    nodes: tuple[str, ...] | None = None  # None where they are known only by position
+    edges: tuple[tuple[int, int], ...] = ()
+
+    @classmethod
+    def of(cls, nodes: Sequence[Any] | None, edges: Iterable[Sequence[Any]], where: str) -> Self:
+        """`edges` are pairs of names or of positions."""
+        names = None if nodes is None else (nodes,) if isinstance(nodes, str) else tuple(map(str, nodes))
+        if names and len(set(names)) < len(names):
+            twice = next(name for at, name in enumerate(names) if name in names[:at])
+            raise InputError(f"{where}: two nodes are named {quoted(twice)}.")
+        places = {name: at for at, name in enumerate(names or ())}
+        try:
+            pairs = [[places[end] if isinstance(end, str) else int(end) for end in edge] for edge in edges]
+            return cls(names, tuple((first, second) for first, second in pairs))
+        except (KeyError, TypeError, ValueError):
+            raise InputError(
+                f"{where}: the skeleton must be pairs of nodes, by name or by position."
+            ) from None
+
+
+@dataclass(frozen=True, eq=False)
+class Poses(Geometry):
+    values: NDArray[Any]  # (rows, nodes, 2 or 3), float32 or float64
+    skeleton: Skeleton
+
+    kind = "poses"
+
+    @classmethod
+    def checked(cls, given: ArrayLike, skeleton: Skeleton | None, columns: Columns) -> Self:
+        skeleton, rows = skeleton or Skeleton(), len(columns.place)
+        array = as_array(given, "keypoints", columns.origin)
+        if not rows and not array.size and array.ndim != 3:
+            array = array.reshape(0, len(skeleton.nodes or "?"), 2)
+        if array.ndim != 3 or len(array) != rows or not array.shape[1] or array.shape[2] not in (2, 3):
+            raise InputError(
+                f"{columns.origin.name}: keypoints must have shape ({rows}, nodes, 2 or 3), but has {array.shape}."
+            )
+        if skeleton.nodes is not None and len(skeleton.nodes) != array.shape[1]:
+            raise InputError(
+                f"{columns.origin.name}: there are {array.shape[1]} nodes, but {len(skeleton.nodes)} names."
+            )
+        if any(not 0 <= end < array.shape[1] for edge in skeleton.edges for end in edge):
+            raise InputError(f"{columns.origin.name}: the skeleton joins a node that the keypoints lack.")
+        if array.dtype in (np.float32, np.float64):
+            values = (
+                np.ascontiguousarray(array) if array.nbytes > _LARGEST_COPY else np.array(array, order="C")
+            )
+        else:
+            values = columns.floats(array, "a keypoint")
+        if (row := _poses.first_beyond(values, limits.COORDINATE)) >= 0:
+            raise columns.error(row, values, f"a keypoint must be NaN, or lie within ±{limits.COORDINATE:g}")
+        return cls(values, skeleton)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.skeleton.nodes or tuple(map(str, range(self.values.shape[1])))
+
+    def take(self, rows: Ints) -> Self:
+        return replace(self, values=self.values.take(rows, axis=0))
+
+    def joined(self, other: Self) -> Self:
+        """The other's poses are put on our skeleton."""
+        return replace(self, values=np.concatenate([self.values, other.on(self.skeleton.nodes).values]))
+
+    def on(self, nodes: Sequence[str] | None) -> Self:
+        """With just these nodes, in this order; one that we lack is missing. Unnamed nodes stay as they are."""
+        if nodes is None or self.skeleton.nodes in (None, tuple(nodes)):
+            return self
+        places = {name: at for at, name in enumerate(self.names)}
+        values = self.values.take([places.get(name, 0) for name in nodes], axis=1)
+        values[:, [name not in places for name in nodes]] = np.nan
+        edges = [[self.names[end] for end in edge] for edge in self.skeleton.edges]
+        return type(self)(values, Skeleton.of(nodes, [edge for edge in edges if set(edge) <= set(nodes)], ""))
+
+    def numbers(self) -> Iterator[Floats]:
+        order = sorted(range(len(self.names)), key=self.names.__getitem__)
+        yield _poses.checksums(self.values, np.array(order, dtype=np.int32))
+
+    def absent(self) -> Mask:
+        return np.isnan(self.centres[:, 0])
+
+    def scaled(self, factors: tuple[float, float]) -> Self:
+        return replace(self, values=self.values * per_axis(factors, self.values.shape[2]))
+
+    def given(self) -> NDArray[Any]:
+        return self.values
+
+    @property
+    def centres(self) -> Floats:
+        return self.centres_of(np.arange(self.values.shape[1], dtype=np.int32))
+
+    def centres_of(self, nodes: Index) -> Floats:
+        """The mean of those of these nodes that are visible, or NaN."""
+        return _poses.centres(self.values, nodes)
