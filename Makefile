@@ -13,8 +13,12 @@ DONE := $(VENV)/.done
 
 .PHONY: demo test lint benchmark clean same-python
 
+CLIP := examples/basketball
+
 demo: $(DONE)/package
-	$(BIN)/trackscore eval examples/two-players/gt.txt examples/two-players/tracker.txt
+	$(BIN)/trackscore explain examples/two-players/gt.txt examples/two-players/tracker.txt
+	$(BIN)/trackscore eval $(CLIP)/gt.txt $(CLIP)/last-box.txt $(CLIP)/motion.txt
+	$(BIN)/trackscore report $(CLIP)/gt.txt $(CLIP)/last-box.txt $(CLIP)/motion.txt -o report.html
 
 test: $(DONE)/package $(DONE)/group-test
 	$(BIN)/python -m pytest $(ARGS)

@@ -81,3 +81,8 @@ def printable(text: str) -> str:
     a\x1b[2Jb\n
     """
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def storable(text: str) -> str:
+    """A file's name may hold bytes that are not UTF-8, which no table or document can."""
+    return text if text.isascii() else text.encode(errors="backslashreplace").decode()

@@ -144,3 +144,11 @@ def test_trackers_count_from_one_where_cvat_counts_from_zero():
     folder = DATA / "cvat" / "aicity-s03-c010"
     result = ts.evaluate(folder / "annotations.xml", sorted((folder / "trackers").iterdir()))
     assert ["--pred-frame-offset -1," in warning.message for warning in result.warnings] == [True, True]
+
+
+def test_rows_outside_the_region_raise_no_alarm_about_coverage():
+    short, long = lanes("aaaa"), lanes("aaaa", "b" * 20)
+    assert [codes(ts.evaluate(*sides, region="0,0,50,50")) for sides in ((short, long), (long, short))] == [
+        [],
+        [],
+    ]

@@ -102,3 +102,18 @@ def test_the_published_numbers():
     assert [out.splitlines()[1].split()[at] for at in (1, 5, 6)] == ["61.904", "64.399", "71.206"]
     assert "protocol mot17" in out
     assert "22 rows on distractors" in out
+
+
+def test_an_input_that_is_not_scored_is_not_overwritten_either(tmp_path):
+    for name in "ab":
+        shutil.copy(GT, tmp_path / f"{name}.txt")
+    assert trackscore("eval", tmp_path, TRACKER, "--sequences", "a", "-o", tmp_path / "b.txt").status == 2
+
+
+def test_a_closed_pipe_does_not_pass_for_a_failed_gate():
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "trackscore", "eval", GT, TRACKER, "--require", "HOTA>=1%"]
+    finished = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, check=False)
+    os.close(writer)
+    assert (finished.returncode, finished.stderr) == (0, b"")

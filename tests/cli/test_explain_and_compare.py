@@ -113,3 +113,16 @@ def test_a_significant_change_is_marked(tmp_path, format, mark):
 def test_one_object_in_both_runs():
     out = squeezed(trackscore("compare", GT, TRACKER, GT, "--object", "1").out)
     assert "tracker 1 5 yes tracker 2 2 gt 1 8 yes" in out
+
+
+def test_narrowing_the_frames_shown_leaves_a_pairs_score():
+    assert "score 2/13" in trackscore("explain", GT, TRACKER, "--pair", "2,1", "--between", "1-2").out
+
+
+def test_one_class_is_explained_by_its_own_numbers(tmp_path):
+    (tmp_path / "gt.txt").write_text("1,1,0,0,9,9,1,car\n1,2,50,0,9,9,1,dog\n")
+    (tmp_path / "pred.txt").write_text("1,1,0,0,9,9,1,car\n")
+    out = trackscore(
+        "explain", tmp_path / "gt.txt", tmp_path / "pred.txt", "--by-class", "--class", "dog"
+    ).out
+    assert out.startswith("pred scores HOTA 0.000")

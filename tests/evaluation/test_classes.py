@@ -53,3 +53,9 @@ def test_classes_combine_as_in_trackeval(metric):
     }.items():
         for field, expected in combine(each).items():
             np.testing.assert_allclose(values[label][field], expected, rtol=0, atol=1e-9, err_msg=field)
+
+
+def test_a_class_with_nothing_scored_is_not_averaged():
+    pred = tracks((1, 1, 0), (1, 2, 100), label=["car", "kite"], score=[0.9, 0.1])
+    result = ts.evaluate(tracks((1, 1, 0), label=["car"]), pred, by_class=True, min_score=0.5)
+    assert result.classes["class-mean"]["HOTA"] == 1

@@ -128,3 +128,7 @@ def test_every_option_that_can_change_a_score_changes_the_signature():
     }
     signatures = {ts.evaluate(gt, pred, **{name: value}).signature for name, value in changes.items()}
     assert len(signatures | {ts.evaluate(gt, pred, jobs=1).signature}) == len(changes) + 1
+
+
+def test_a_single_precision_score_on_the_cutoff_is_kept():
+    assert ts.evaluate(lanes("a"), tracks((1, 1, 0), score=np.float32([0.7])), min_score=0.7)["Dets"] == 1

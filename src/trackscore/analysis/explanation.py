@@ -20,6 +20,7 @@ from trackscore.evaluation.entrant import Entrant
 from trackscore.metrics.catalogue import DEFAULT_METRICS, families_named
 from trackscore.metrics.family import total
 from trackscore.result import POOLED, SCHEMA, Result
+from trackscore.tracks.geometry import NOUNS
 from trackscore.wording import listed, quoted
 
 _DETECTION = {
@@ -48,22 +49,30 @@ def explain(
     return explain_entrant(bench, bench.enter([pred]), study)
 
 
-def explain_entrant(bench: Bench, entrants: dict[str, Entrant], study: Study) -> "Explanation":
+def explain_entrant(
+    bench: Bench, entrants: dict[str, Entrant], study: Study, label: str | None = None
+) -> "Explanation":
     if len(entrants) > 1:
-        raise InputError(
-            f"explain takes one tracker, but got {listed(entrants)}. To compare them, use compare."
-        )
-    return Explanation(study.run(bench, entrants), next(iter(entrants)), study.alpha)
+        raise InputError(f"This shows one tracker at a time, but got {listed(entrants)}.")
+    return Explanation(study.run(bench, entrants), next(iter(entrants)), study.alpha, label)
 
 
 class Explanation:
     """Polars tables that add up to the scores in `.result`. `gt` is an object's id and `pred` a track's, as text."""
 
-    def __init__(self, run: Run, tracker: str, alpha: float) -> None:
+    def __init__(self, run: Run, tracker: str, alpha: float, label: str | None = None) -> None:
         self.result: Result = run.result.select(tracker=tracker)
+        self._parts = [part for part in parts_of(run, tracker) if label in (None, part.label)]
+        if label is not None:
+            if not self._parts:
+                classes = dict.fromkeys(part.label for part in parts_of(run, tracker))
+                raise ChoiceError(f"--class: there is no {quoted(label)}; there are {listed(classes)}.")
+            self.result = self.result.select(
+                label=label, class_kind="class" if run.protocol.by_class else None
+            )
         self.signature, self.warnings = self.result.signature, self.result.warnings
         self.alpha, self.threshold = round(alpha, 12), run.protocol.threshold
-        self._tracker, self._parts = tracker, parts_of(run, tracker)
+        self._tracker, self._nouns = tracker, NOUNS[self._parts[0].found.kind]
 
     @cached_property
     def detection(self) -> pl.DataFrame:
@@ -103,11 +112,16 @@ class Explanation:
         return tables.track_timeline(self._pred)
 
     @cached_property
+    def checklist(self) -> pl.DataFrame:
+        """For proofreading: object by object, the frame of each switch and each run of misses."""
+        return tables.checklist(self.timeline)
+
+    @cached_property
     def tracks(self) -> pl.DataFrame:
         """A row for each object, worst first. `HOTA_lost` and its kin are its parts of 1 - score."""
         counted = self._gt.group_by(*PLACE, "gt", maintain_order=True).agg(
-            first=pl.col("frame").min(),
-            last=pl.col("frame").max(),
+            first=pl.col("frame").first(),
+            last=pl.col("frame").last(),
             boxes=pl.len(),
             misses=pl.col("clear").null_count(),
             switches=pl.col("previous").count(),
@@ -125,14 +139,15 @@ class Explanation:
         """A row for each range of frames, worst first, with its events and its parts of 1 - score."""
         names, ledger = units.by_window(self._parts)
         table = units.with_scores(names, ledger.losses(), "_lost")
+        place = [*PLACE, *tables.video_of(names)]
         placed = self.events.join_asof(
-            names, left_on="frame", right_on="first", by=PLACE, check_sortedness=False
+            names, left_on="frame", right_on="first", by=place, check_sortedness=False
         )
         counts = {"misses": "miss", "false_positives": "false-positive", "switches": "switch"}
-        counted = placed.group_by(*PLACE, "first").agg(
+        counted = placed.group_by(*place, "first").agg(
             **{n: (pl.col("kind") == kind).sum() for n, kind in counts.items()}
         )
-        table = table.join(counted, on=[*PLACE, "first"], how="left", maintain_order="left").fill_null(0)
+        table = table.join(counted, on=[*place, "first"], how="left", maintain_order="left").fill_null(0)
         return _worst_first(table.select(*names.columns, *counts, pl.col("^.*_lost$")))
 
     @cached_property
@@ -154,14 +169,15 @@ class Explanation:
         """Frame by frame, how one object and one track earn their TPA, FNA and FPA at `.alpha`."""
         gt, pred = str(gt), str(pred)
         part = self._parts.index(part_holding(self._parts, gt, pred, sequence, label))
-        of_object = self._gt.filter(part=part, gt=gt).select("frame", gt_matched_to="hota", has_gt=True)
+        when = ["step", *tables.video_of(self._gt), "frame"]
+        of_object = self._gt.filter(part=part, gt=gt).select(*when, gt_matched_to="hota", has_gt=True)
         of_track = self._pred.filter(part=part, pred=pred).select(
-            "frame", pred_matched_to="hota", has_pred=True
+            *when, pred_matched_to="hota", has_pred=True
         )
         together = pl.col("gt_matched_to").eq_missing(pred)
-        frames = of_object.join(of_track, on="frame", how="full", coalesce=True).sort("frame")
+        frames = of_object.join(of_track, on=when, how="full", coalesce=True).sort("step")
         return frames.select(
-            "frame",
+            *when[1:],
             "gt_matched_to",
             "pred_matched_to",
             TPA=together,

@@ -12,6 +12,7 @@ from typing import Self
 import numpy as np
 
 from trackscore.analysis.anatomy import matched_rows, right_edges
+from trackscore.analysis.windows import Windows, windows
 from trackscore.arrays import Floats, Index, Ints
 from trackscore.matching.assignment import EPSILON
 from trackscore.matching.graph import track_pairs
@@ -22,7 +23,6 @@ from trackscore.metrics.hota import HOTA_ALPHAS, Hota, associations, hota_matche
 SCORES = ("HOTA", "MOTA", "IDF1")
 _ALPHAS, _MOTA, _IDF1 = slice(0, len(HOTA_ALPHAS)), len(HOTA_ALPHAS), len(HOTA_ALPHAS) + 1
 COLUMNS = _IDF1 + 1
-_USUAL_WINDOW, _FEWEST_WINDOWS, _MOST_WINDOWS = 50, 4, 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,35 +89,15 @@ class Accounts:
 
     by_object: Ledger  # by the code of the object's id; false positives are one more unit, the last
     by_window: Ledger
-    window_starts: Ints  # frames
-    window_ends: Ints
+    windows: Windows
 
 
 def accounts(sequence: Prepared, threshold: float, window: int | None) -> Accounts:
-    graph, frames = sequence.graph, sequence.timeline.frames
-    # Windows follow the ground truth alone, so that two runs have the same ones.
-    first, last = (int(frame) for frame in sequence.gt.frame[[0, -1]]) if len(sequence.gt) else (1, 1)
-    window = window or _usual_window(last - first + 1)
-    starts, window_of_step = np.unique(frames - (frames - first) % window, return_inverse=True)
+    graph, cut = sequence.graph, windows(sequence, window)
     objects = len(graph.gt.lengths)
     by_object = (graph.gt.track, np.full(len(graph.pred), objects), objects + 1)
-    by_window = (window_of_step[graph.gt.steps()], window_of_step[graph.pred.steps()], len(starts))
-    end = max(last, sequence.gt.origin.length or last)
-    ends = np.where(starts <= end, np.minimum(starts + window - 1, end), starts + window - 1)
-    return Accounts(
-        _ledger(sequence, threshold, *by_object), _ledger(sequence, threshold, *by_window), starts, ends
-    )
-
-
-def _usual_window(span: int) -> int:
-    """
-    >>> [_usual_window(span) for span in (8, 100, 600, 90_000)]
-    [2, 50, 50, 5000]
-    """
-    least = max(span / _MOST_WINDOWS, min(_USUAL_WINDOW, span / _FEWEST_WINDOWS))
-    return next(
-        size for power in range(20) for size in (10**power, 2 * 10**power, 5 * 10**power) if size >= least
-    )
+    by_window = (cut.of_step[graph.gt.steps()], cut.of_step[graph.pred.steps()], len(cut.first))
+    return Accounts(_ledger(sequence, threshold, *by_object), _ledger(sequence, threshold, *by_window), cut)
 
 
 def _ledger(

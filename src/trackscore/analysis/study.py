@@ -13,7 +13,7 @@ from trackscore.analysis.repairs import repaired_counts
 from trackscore.errors import InputError
 from trackscore.evaluation.bench import Bench, Run
 from trackscore.evaluation.entrant import Entrant
-from trackscore.matching.prepared import Prepared
+from trackscore.matching.prepared import Prepared, Video
 from trackscore.metrics.catalogue import DEFAULT_METRICS
 from trackscore.metrics.hota import HOTA_ALPHAS
 from trackscore.protocols import values
@@ -29,6 +29,8 @@ class Findings:
     boxes: str  # a digest of the predictions without their ids
     repairs: dict[str, dict[str, Any]]
     rows: tuple[Rows, Rows] | None
+    kind: str  # of the predicted shapes
+    videos: tuple[Video, ...]  # under global identities; the frames above then run on from one to the next
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +68,8 @@ class Study:
             replace(pred, ids=nameless, score=None, labels=None, attributes={}).digest(),
             repaired_counts(sequence, anatomy, protocol) if self.repairs else {},
             (sequence.gt, pred) if self.keep_rows else None,
+            pred.geometry.kind,
+            sequence.timeline.videos,
         )
 
     def run(self, bench: Bench, entrants: dict[str, Entrant]) -> Run:

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from trackscore.analysis.study import Part
-from trackscore.analysis.tables import PLACE, gathered, named
+from trackscore.analysis.tables import PLACE, gathered, named, own_frames, video_of
 
 # Interpolation and smoothing move a switch without curing it. So two switches of one object are the same if they
 # are this near, or else if they are between the same two ids.
@@ -37,7 +37,7 @@ def _switches(parts: Sequence[Part]) -> pl.DataFrame:
         anatomy = part.found.anatomy
         gt, tracks, rows = anatomy.gt, anatomy.pred.names, np.flatnonzero(anatomy.switched_from >= 0)
         return {
-            "frame": anatomy.frames[gt.step[rows]],
+            **own_frames(part, anatomy.frames[gt.step[rows]]),
             "gt": named(gt.names, gt.track[rows]),
             "previous": named(tracks, anatomy.switched_from[rows]),
             "pred": named(tracks, gt.clear[rows]),
@@ -49,7 +49,7 @@ def _switches(parts: Sequence[Part]) -> pl.DataFrame:
 def _by_object(switches: pl.DataFrame) -> dict[tuple[str, ...], list[_Switch]]:
     groups: dict[tuple[str, ...], list[_Switch]] = {}
     for row, (*key, frame, previous, pred) in enumerate(
-        switches.select(*PLACE, "gt", "frame", "previous", "pred").rows()
+        switches.select(*PLACE, *video_of(switches), "gt", "frame", "previous", "pred").rows()
     ):
         groups.setdefault(tuple(key), []).append((row, frame, previous, pred))
     return groups

@@ -8,7 +8,8 @@ import polars as pl
 
 from trackscore.analysis.anatomy import Anatomy
 from trackscore.analysis.study import Part
-from trackscore.arrays import Index
+from trackscore.arrays import Index, Ints
+from trackscore.wording import storable
 
 PLACE = ("sequence", "class")
 KINDS = ("miss", "false-positive", "switch", "fragment")
@@ -20,7 +21,7 @@ def gathered(parts: Sequence[Part], columns: Callable[[Part], dict[str, Any]]) -
     part = np.repeat(np.arange(len(parts)), [table.height for table in tables])
     sequences, labels = [each.sequence for each in parts], [each.label for each in parts]
     place = {
-        name: pl.Series(_storable(texts)).gather(part)
+        name: pl.Series(list(map(storable, texts))).gather(part)
         for name, texts in zip(PLACE, (sequences, labels), strict=True)
     }
     return pl.concat(tables, how="vertical_relaxed").with_columns(**place).select(*PLACE, *tables[0].columns)
@@ -28,7 +29,26 @@ def gathered(parts: Sequence[Part], columns: Callable[[Part], dict[str, Any]]) -
 
 def named(names: list[str], codes: Index) -> pl.Series:
     """Null where the code is -1."""
-    return pl.Series([*_storable(names), None], dtype=pl.String).gather(codes)
+    return pl.Series([*map(storable, names), None], dtype=pl.String).gather(codes)
+
+
+def own_frames(part: Part, anchor: Ints, **frames: Ints) -> dict[str, Any]:
+    """Columns of frames as the user numbers them, after a `video` column if the sequence joins several.
+
+    `anchor` tells each row's video; it is also the one column, `frame`, if no others are given.
+    """
+    videos, frames = part.found.videos, frames or {"frame": anchor}
+    if not videos:
+        return frames
+    video = (np.searchsorted([each.start for each in videos], anchor) - 1).astype(np.int32)
+    shift = np.array([each.shift for each in videos])[video]
+    names = named([each.name for each in videos], video)
+    return {"video": names} | {name: column - shift for name, column in frames.items()}
+
+
+def video_of(table: pl.DataFrame) -> list[str]:
+    """The name of the table's column of videos, if it has one."""
+    return ["video"] if "video" in table.columns else []
 
 
 def boxes(parts: Sequence[Part], side: str) -> pl.DataFrame:
@@ -42,7 +62,7 @@ def boxes(parts: Sequence[Part], side: str) -> pl.DataFrame:
             "part": np.full(len(own.step), numbers[part], dtype=np.int32),
             "step": own.step,
             "code": own.track,
-            "frame": anatomy.frames[own.step],
+            **own_frames(part, anatomy.frames[own.step]),
             side: named(own.names, own.track),
             "clear": named(other.names, own.clear),
             "hota": named(other.names, own.hota),
@@ -66,12 +86,12 @@ def events(gt: pl.DataFrame, pred: pl.DataFrame) -> pl.DataFrame:
         gt.filter(previous.is_not_null()).with_columns(pred=clear),
         gt.filter("resumed").with_columns(pred=clear, previous=nobody),
     )
-    columns = (*PLACE, "frame", "kind", "gt", "pred", "previous")
+    columns = (*PLACE, *video_of(gt), "frame", "kind", "gt", "pred", "previous")
     tables = [
-        each.with_columns(kind=pl.lit(kind)).select("part", *columns)
+        each.with_columns(kind=pl.lit(kind)).select("part", "step", *columns)
         for kind, each in zip(KINDS, found, strict=True)
     ]
-    return pl.concat(tables).sort("part", "frame", maintain_order=True).drop("part")
+    return pl.concat(tables).sort("part", "step", maintain_order=True).drop("part", "step")
 
 
 def object_timeline(gt: pl.DataFrame) -> pl.DataFrame:
@@ -85,6 +105,19 @@ def track_timeline(pred: pl.DataFrame) -> pl.DataFrame:
         state=pl.when("right").then(pl.lit("right-id")).otherwise(wrong), gt=pl.col("lies_on")
     )
     return _runs(state, "pred", ["state", "gt"], [])
+
+
+def checklist(timeline: pl.DataFrame) -> pl.DataFrame:
+    place, missed = [*PLACE, *video_of(timeline)], pl.col("pred").is_null()
+    previous = pl.col("pred").forward_fill().shift().over(*place, "gt")
+    table = timeline.with_columns(
+        last=pl.when(missed).then("last").otherwise("first"),
+        kind=pl.when(missed).then(pl.lit("miss")).otherwise(pl.lit("switch")),
+        previous=pl.when("switch").then(previous),
+    )
+    return table.filter(missed | pl.col("switch")).select(
+        *place, "gt", "first", "last", "kind", "previous", "pred"
+    )
 
 
 def pairing(parts: Sequence[Part]) -> pl.DataFrame:
@@ -123,7 +156,8 @@ def _pair(anatomy: Anatomy, objects: Any, tracks: Any) -> dict[str, Any]:
 
 def _runs(table: pl.DataFrame, side: str, state: list[str], of_first: list[str]) -> pl.DataFrame:
     """Consecutive boxes of one id in one state, as one row."""
-    table = table.select(*PLACE, "part", "code", "step", "frame", side, *state, *of_first).sort(
+    place = [*PLACE, *video_of(table)]
+    table = table.select(*place, "part", "code", "step", "frame", side, *state, *of_first).sort(
         "part", "code", "step"
     )
     changes = [pl.col(name).ne_missing(pl.col(name).shift()) for name in ("part", "code", *state)]
@@ -133,9 +167,4 @@ def _runs(table: pl.DataFrame, side: str, state: list[str], of_first: list[str])
     first = starts.to_numpy().astype(np.int64)
     after = np.append(first[1:], table.height)[: len(first)]
     runs = table[first].with_columns(last=table["frame"].gather(after - 1), boxes=pl.Series(after - first))
-    return runs.select(*PLACE, side, pl.col("frame").alias("first"), "last", "boxes", *state, *of_first)
-
-
-def _storable(texts: list[str]) -> list[str]:
-    """A file's name may hold bytes that are not UTF-8."""
-    return [text if text.isascii() else text.encode(errors="backslashreplace").decode() for text in texts]
+    return runs.select(*place, side, pl.col("frame").alias("first"), "last", "boxes", *state, *of_first)

@@ -8,7 +8,7 @@ import polars as pl
 
 from trackscore.analysis.ledger import SCORES, Ledger
 from trackscore.analysis.study import Part
-from trackscore.analysis.tables import gathered, named
+from trackscore.analysis.tables import gathered, named, own_frames
 from trackscore.arrays import Floats
 
 
@@ -32,8 +32,8 @@ def by_object(parts: Sequence[Part]) -> tuple[pl.DataFrame, Ledger]:
 
 def by_window(parts: Sequence[Part]) -> tuple[pl.DataFrame, Ledger]:
     def columns(part: Part) -> dict[str, Any]:
-        accounts = part.found.accounts
-        return {"first": accounts.window_starts, "last": accounts.window_ends}
+        cut = part.found.accounts.windows
+        return own_frames(part, cut.anchor, first=cut.first, last=cut.last)
 
     return gathered(parts, columns), Ledger.stacked([part.found.accounts.by_window for part in parts])
 

@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     from trackscore.render.selection import Selection
 
 _SHOW = (
-    "Sections: summary, track-timeline, timeline, detection, pairing, associations, arithmetic, events, objects, "
-    "windows, repairs; or all."
+    "Sections: summary, track-timeline, timeline, detection, pairing, associations, arithmetic, events, "
+    "checklist, objects, windows, repairs; or all."
 )
 
 
@@ -67,7 +67,7 @@ def explain(
     with bench_for(gt, options) as bench:
         entrants = bench.enter([pred])
         destination.protect(bench.paths(entrants), options)
-        explanation = explain_entrant(bench, entrants, study)
+        explanation = explain_entrant(bench, entrants, study, label)
     _refuse_unknown(explanation, selection)
     if destination.format == "json":
         destination.write(_json(explanation, selection), explanation.warnings)
@@ -106,7 +106,6 @@ def _refuse_unknown(explanation: "Explanation", selection: "Selection") -> None:
     asked = (
         ("--object", selection.gt, "_gt", "gt"),
         ("--track", selection.pred, "_pred", "pred"),
-        ("--class", selection.label, "detection", "class"),
     )
     for option, name, table, column in asked:
         if name is not None and name not in (known := getattr(explanation, table)[column]):

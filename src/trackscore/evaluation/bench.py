@@ -25,7 +25,7 @@ from trackscore.protocols.protocol import AUTO, Protocol
 from trackscore.protocols.signature import describe, signature
 from trackscore.result import Result, Row
 from trackscore.similarity.measure import Measure
-from trackscore.wording import listed
+from trackscore.wording import listed, storable
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +60,8 @@ class Bench:
         entrants = {}
         for name, tracker in named_trackers(given, self._found).items():
             found = find_sequences(tracker, reading or self.protocol.reading, "prediction", wanted)
-            sources, warnings = pair_sequences(self._found, found, name, self.protocol)
-            entrants[name] = Entrant(
+            sources, warnings = pair_sequences(self._found, found, storable(name), self.protocol)
+            entrants[storable(name)] = Entrant(
                 sources, warnings, list(found.sources) if found.lone else [], found.paths()
             )
         return entrants

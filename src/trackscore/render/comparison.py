@@ -7,6 +7,7 @@ import polars as pl
 from trackscore.analysis.comparison import Comparison
 from trackscore.analysis.ledger import SCORES
 from trackscore.analysis.significance import FEWEST_TO_TELL
+from trackscore.analysis.tables import video_of
 from trackscore.metrics.catalogue import FIELDS, SHORT_NAMES
 from trackscore.render.document import Block, Heading, Prose, Signature, Table, as_html, as_text
 from trackscore.render.frames import frame_grid, top_rows
@@ -88,7 +89,9 @@ def where_it_changed(comparison: Comparison, tracker: str, top: int) -> list[Blo
     splits = {
         "sequence": comparison.sequences.select("tracker", "sequence", *SCORES),
         "object": objects.select("tracker", *places, "gt", *SCORES),
-        "frame range": comparison.windows.select("tracker", *places, "first", "last", *SCORES),
+        "frame range": comparison.windows.select(
+            "tracker", *places, *video_of(comparison.windows), "first", "last", *SCORES
+        ),
     }
     blocks: list[Block] = []
     for unit, table in splits.items():
@@ -100,7 +103,10 @@ def where_it_changed(comparison: Comparison, tracker: str, top: int) -> list[Blo
     for change in ("introduced", "fixed"):
         if (table := switches.filter(change=change)).height:
             heading = Heading(f"Switches {change} (CLEAR)")
-            blocks += [heading, *top_rows(table.select(*places, "gt", "frame", "previous", "pred"), top)]
+            blocks += [
+                heading,
+                *top_rows(table.select(*places, *video_of(table), "gt", "frame", "previous", "pred"), top),
+            ]
     return blocks
 
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import polars as pl
 
 from trackscore.analysis.explanation import Explanation
-from trackscore.analysis.tables import PLACE
+from trackscore.analysis.tables import PLACE, video_of
 from trackscore.render.document import Block, Heading, Prose, Signature, Table, Verbatim, as_html, as_text
-from trackscore.render.frames import frame_grid, top_rows
+from trackscore.render.frames import frame_grid, more_rows, top_rows
 from trackscore.render.grid import numbers, words
 from trackscore.render.reasons import arithmetic, summary
 from trackscore.render.scores import protocol_note, scoring_notes, warning_blocks
 from trackscore.render.selection import Selection
 from trackscore.render.terminal import Terminal
-from trackscore.render.timelines import object_lanes, pairing_matrix, track_lanes
+from trackscore.render.timelines import checklist_lines, object_lanes, pairing_matrix, track_lanes
 from trackscore.wording import exact, natural_key
 
 _SMALL_BOXES, _SMALL_IDS = 100, 8
@@ -22,7 +22,7 @@ _ROWS_IN_AN_OVERVIEW, _ROWS_WHEN_ASKED = 4, 40
 _MOST_IN_A_MATRIX = 12
 _DEEPER = (
     "Go deeper with --sequences NAME and --object ID, --pair OBJECT,TRACK or --kind switch; or --show any of "
-    "detection, timeline, track-timeline, pairing, associations, events, arithmetic."
+    "detection, timeline, track-timeline, pairing, associations, events, checklist, arithmetic."
 )
 
 
@@ -42,6 +42,11 @@ class _View:
     def places(self) -> list[str]:
         return [name for name in PLACE if self.explanation.detection[name].n_unique() > 1]
 
+    @property
+    def whereabouts(self) -> list[str]:
+        """The columns that it takes, with a frame, to find a row."""
+        return self.places + ["video"] * bool(self.explanation._parts[0].found.videos)
+
     def under(self, title: str, matching: str) -> Heading:
         return Heading(f"{title} ({matching} at {exact(self.explanation.threshold)})")
 
@@ -57,8 +62,15 @@ def explanation_document(explanation: Explanation, selection: Selection) -> list
     brief = not (asked or small)
     usual = _ROWS_IN_AN_OVERVIEW if brief else _ROWS_WHEN_ASKED
     view = _View(explanation, selection, usual if selection.top is None else selection.top, brief)
+    # Those who bring poses, points or masks are mostly about to proofread them.
+    overview = [
+        "summary",
+        "repairs",
+        "objects",
+        "windows" if explanation._nouns[1] == "boxes" else "checklist",
+    ]
     names = asked or (
-        ["summary", "repairs", "objects", "windows"] if brief else [n for n in SECTIONS if n != "windows"]
+        overview if brief else [name for name in SECTIONS if name not in ("windows", "checklist")]
     )
     blocks = [block for name in names for block in (_pair if name == "pair" else SECTIONS[name])(view)]
     if brief:
@@ -100,20 +112,23 @@ def _summary(view: _View) -> list[Block]:
 def _detection(view: _View) -> list[Block]:
     table = view.table("detection").drop("IDTP", "IDFP", "IDFN")
     titles = {"IDP": "Id precision", "IDR": "Id recall"}
-    return [view.under("Detection and identity", "boxes alone, and Identity,"), *view.rows(table, titles)]
+    return [
+        view.under("Detection and identity", f"{view.explanation._nouns[1]} alone, and Identity,"),
+        *view.rows(table, titles),
+    ]
 
 
 def _track_timeline(view: _View) -> list[Block]:
     return [
         view.under("Timeline by track", "Identity"),
-        *track_lanes(view.table("track_timeline"), view.places, view.top),
+        *track_lanes(view.table("track_timeline"), view.whereabouts, view.top),
     ]
 
 
 def _timeline(view: _View) -> list[Block]:
     return [
         view.under("Timeline by object", "CLEAR"),
-        *object_lanes(view.table("timeline"), view.places, view.top),
+        *object_lanes(view.table("timeline"), view.whereabouts, view.top),
     ]
 
 
@@ -143,9 +158,10 @@ def _associations(view: _View) -> list[Block]:
 def _pair(view: _View) -> list[Block]:
     assert view.selection.pair
     (gt, pred), explanation = view.selection.pair, view.explanation
-    frames = view.selection.narrow(explanation.pair(gt, pred, label=view.selection.label))
+    frames = explanation.pair(gt, pred, label=view.selection.label)
     tpa, fna, fpa = [int(frames[name].sum()) for name in ("TPA", "FNA", "FPA")]
-    state = frames.columns[1:]
+    frames = view.selection.narrow(frames)
+    state = [name for name in frames.columns if name != "frame"]
     runs = frames.group_by(pl.struct(state).rle_id().alias("run"), maintain_order=True).agg(
         pl.col(state).first(), first=pl.col("frame").min(), last=pl.col("frame").max(), count=pl.len()
     )
@@ -156,6 +172,7 @@ def _pair(view: _View) -> list[Block]:
         )
 
     table = runs.select(
+        *video_of(runs),
         "first",
         "last",
         partner("gt_matched_to", "FNA"),
@@ -175,22 +192,37 @@ def _arithmetic(view: _View) -> list[Block]:
 def _events(view: _View) -> list[Block]:
     """Misses and false positives in consecutive frames share a row."""
     events = view.table("events").with_row_index("order")
-    lane = [*view.places, "kind", "gt", "pred", "previous"]
+    lane = [*view.whereabouts, "kind", "gt", "pred", "previous"]
     run = pl.col("frame") - pl.int_range(pl.len()).over(lane)
     runs = (
         events.with_columns(run=run)
         .group_by(*lane, "run")
         .agg(pl.col("order").min(), first=pl.col("frame").min(), last=pl.col("frame").max())
     )
-    table = runs.sort("order").select(*view.places, "first", "last", "kind", "gt", "pred", "previous")
+    table = runs.sort("order").select(*view.whereabouts, "first", "last", "kind", "gt", "pred", "previous")
     return [view.under("Events", "CLEAR"), *view.rows(table)]
 
 
+def _checklist(view: _View) -> list[Block]:
+    lines = checklist_lines(view.table("checklist"), view.whereabouts, view.brief)
+    shown = lines[: view.top] if view.top else lines
+    return [
+        view.under("Frames to check", "CLEAR"),
+        Prose(shown or ["None."]),
+        *more_rows(len(lines), view.top),
+    ]
+
+
 def _objects(view: _View) -> list[Block]:
+    # Across videos, a first and a last frame make no range.
+    span = () if "video" in view.whereabouts else ("first", "last")
     table = view.table("tracks").select(
-        *view.places, "gt", "first", "last", "boxes", "misses", "switches", "tracks", "HOTA_lost"
+        *view.places, "gt", *span, "boxes", "misses", "switches", "tracks", "HOTA_lost"
     )
-    return [view.under("Objects, worst first", "CLEAR"), *view.rows(table)]
+    return [
+        view.under("Objects, worst first", "CLEAR"),
+        *view.rows(table, {"boxes": view.explanation._nouns[1]}),
+    ]
 
 
 def _windows(view: _View) -> list[Block]:
@@ -200,7 +232,15 @@ def _windows(view: _View) -> list[Block]:
 
 def _repairs(view: _View) -> list[Block]:
     repairs = view.explanation.repairs.sort("HOTA_gain", descending=True, maintain_order=True)
-    grid = [words("Repair", [name.replace("-", " ") for name in repairs["repair"]])]
+    grid = [
+        words(
+            "Repair",
+            [
+                name.replace("-", " ").replace("boxes", view.explanation._nouns[1])
+                for name in repairs["repair"]
+            ],
+        )
+    ]
     for name in ("HOTA", "MOTA", "IDF1"):
         grid += [
             *frame_grid(repairs.select(name)),
@@ -218,6 +258,7 @@ SECTIONS: dict[str, Callable[[_View], list[Block]]] = {
     "associations": _associations,
     "arithmetic": _arithmetic,
     "events": _events,
+    "checklist": _checklist,
     "objects": _objects,
     "windows": _windows,
     "repairs": _repairs,

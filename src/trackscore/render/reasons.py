@@ -23,11 +23,12 @@ _MOST_TERMS = 6
 
 
 def summary(explanation: Explanation) -> list[str]:
-    scores = explanation._overall
+    scores, (one, many) = explanation._overall, explanation._nouns
     sentences = [
         f"{explanation._tracker} scores {', '.join(f'{name} {100 * scores[name]:.3f}' for name in SCORES)}. "
-        f"It misses {scores['CLR_FN']:,} of {counted(scores['GT_Dets'], 'true box', 'true boxes')}, reports "
-        f"{counted(scores['CLR_FP'], 'false box', 'false boxes')} and switches ids {counted(scores['IDSW'], 'time')}."
+        f"It misses {scores['CLR_FN']:,} of {counted(scores['GT_Dets'], f'true {one}', f'true {many}')}, reports "
+        f"{counted(scores['CLR_FP'], f'false {one}', f'false {many}')} and switches ids "
+        f"{counted(scores['IDSW'], 'time')}."
     ]
     gains = explanation.repairs.filter(explanation.repairs["HOTA_gain"] > _NEGLIGIBLE).sort(
         "HOTA_gain", descending=True
@@ -46,7 +47,7 @@ def summary(explanation: Explanation) -> list[str]:
                 f"{REPAIR_WORDS[repair].capitalize()} removes errors but leaves IDF1 as it is, since IDF1 counts "
                 "only the boxes under each object's chosen track."
             )
-    return sentences
+    return [sentences[0], *(sentence.replace("boxes", many) for sentence in sentences[1:])]
 
 
 def arithmetic(explanation: Explanation) -> list[str]:
@@ -55,7 +56,7 @@ def arithmetic(explanation: Explanation) -> list[str]:
     found, right = scores["Det_TP"], scores["IDTP"]
     tp = int(pairs["TPA"].sum())
     earned = float((pairs["TPA"] * pairs["score"]).sum())
-    detection, association = tp / (true + predicted - tp), earned / max(1, tp)
+    detection, association = tp / max(1, true + predicted - tp), earned / max(1, tp)
     terms = " + ".join(
         f"{tpa} x {tpa}/{tpa + fna + fpa}"
         for tpa, fna, fpa in pairs.select("TPA", "FNA", "FPA").head(_MOST_TERMS).rows()

@@ -8,8 +8,10 @@ import polars as pl
 from trackscore.render.document import Block, Prose, Table
 from trackscore.render.frames import frame_range, more_rows
 from trackscore.render.grid import Cell, Column, words
+from trackscore.wording import listed
 
 _MOST_FRAMES_IN_A_GRID = 16
+_MOST_CHECKS_IN_BRIEF = 5
 
 
 def object_lanes(runs: pl.DataFrame, places: Sequence[str], top: int) -> list[Block]:
@@ -24,8 +26,27 @@ def track_lanes(runs: pl.DataFrame, places: Sequence[str], top: int) -> list[Blo
     def lies_on(run: dict[str, Any], _at_start: bool) -> str:
         return "x" if run["gt"] is None else run["gt"] + "!" * (run["state"] == "wrong-id")
 
-    key = "The object under each track. ! marks a wrong id, and x an unmatched box."
+    key = "The object under each track. ! marks a wrong id, and x one that is unmatched."
     return _lanes(runs, "pred", "Track", lies_on, key, places, top)
+
+
+def checklist_lines(checks: pl.DataFrame, places: Sequence[str], brief: bool) -> list[str]:
+    """A line for each object, with its switches before its misses."""
+    most = _MOST_CHECKS_IN_BRIEF if brief else checks.height
+    lines = []
+    for (*place, name), table in checks.partition_by(*places, "gt", as_dict=True).items():
+        switches = [
+            f"{at} ({old} to {new})"
+            for at, old, new in table.filter(kind="switch").select("first", "previous", "pred").rows()
+        ]
+        misses = [frame_range(*ends) for ends in table.filter(kind="miss").select("first", "last").rows()]
+        found = [
+            f"{what} {listed(items, most)}"
+            for what, items in (("switches at", switches), ("missed in", misses))
+            if items
+        ]
+        lines.append(f"{', '.join([*place, f'Object {name}'])}: {'; '.join(found)}.")
+    return lines
 
 
 def pairing_matrix(pairs: pl.DataFrame, objects: Sequence[str], tracks: Sequence[str]) -> list[Block]:

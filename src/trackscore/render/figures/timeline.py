@@ -21,16 +21,20 @@ _CHARACTERS_ACROSS = 110
 
 def timeline(explanation: Explanation, sequence: str | None = None, *, objects: int = 40) -> Figure:
     """One sequence's lanes. Of more objects than `objects`, those that cost most HOTA are drawn."""
-    names = list(explanation.result.sequences)
+    joined = "video" in explanation.timeline.columns
+    names = (
+        explanation.timeline["video"].unique(maintain_order=True).to_list()
+        if joined
+        else list(explanation.result.sequences)
+    )
     if sequence not in names and (sequence is not None or len(names) > 1):
         raise ChoiceError(
             f"A timeline shows one sequence. Choose from {listed(names, most=20, last='or')} (--sequences)."
         )
     sequence = sequence or names[0]
-    ranked = explanation.tracks.filter(sequence=sequence)
-    runs = explanation.timeline.join(
-        ranked.head(objects), on=["sequence", "class", "gt"], how="semi", maintain_order="left"
-    )
+    runs = explanation.timeline.filter(pl.col("video" if joined else "sequence") == sequence)
+    ranked = explanation.tracks.join(runs, on=["sequence", "class", "gt"], how="semi", maintain_order="left")
+    runs = runs.join(ranked.head(objects), on=["sequence", "class", "gt"], how="semi", maintain_order="left")
     lanes = runs.partition_by("class", "gt", as_dict=True)
     figure, [axes] = panels(1, _WIDTH, 1.1 + 0.24 * max(2, len(lanes)))
     if lanes:

@@ -1,0 +1,100 @@
+import numpy as np
+import pytest
+from support import oracle
+from support.animals import animals, dense
+from support.command import trackscore
+from support.small import codes, lanes, tracks
+
+import trackscore as ts
+
+GT = {"monday": lanes("mmmm", "ffff"), "tuesday": lanes("mmmm", "ffff")}
+SWAPPED_OVERNIGHT = {"monday": lanes("mmmm", "ffff"), "tuesday": lanes("ffff", "mmmm")}
+
+
+@pytest.mark.parametrize(
+    ("identities", "expected"),
+    [("sequence", (1, 1, 1, 0)), ("global", (0.5, 1 / 3, 1, 0)), ("named", (0.5, 1, 0, 0))],
+)
+def test_a_swap_between_videos(identities, expected):
+    result = ts.evaluate(GT, SWAPPED_OVERNIGHT, identities=identities)
+    assert (result["IDF1"], result["AssA"], result["MOTA"], result["IDSW"]) == pytest.approx(expected)
+    assert f"|ids:{identities}|" in result.signature
+
+
+def test_names_exchanged_throughout_are_wrong_not_perfect():
+    result = ts.evaluate(GT["monday"], SWAPPED_OVERNIGHT["tuesday"], identities="named")
+    assert (result["HOTA"], codes(result)) == (0, ["nothing-matches"])
+
+
+def test_repairs_respect_names():
+    repairs = ts.explain(GT, SWAPPED_OVERNIGHT, identities="named").repairs
+    assert repairs.filter(repair="snap-to-truth")["HOTA_gain"].item() == 0
+
+
+def test_global_equals_one_long_sequence_with_resets():
+    videos = {f"v{seed}": animals(seed, frames=12) for seed in range(3)}
+    parts = [
+        dense(*sides, "points", lambda a, b: max(0, 1 - np.linalg.norm(a - b) / 30))
+        for sides in videos.values()
+    ]
+    joined = [
+        [step for part in parts for step in getattr(part, name)]
+        for name in ("gt_ids", "pred_ids", "similarity")
+    ]
+    gt, pred = ({name: sides[side] for name, sides in videos.items()} for side in (0, 1))
+    result = ts.evaluate(gt, pred, radius=15, identities="global")
+    expected = ts.mot_metrics(ts.MOTSequence(*joined, resets=[12, 24]))
+    oracle.assert_same_fields({name: oracle.fields_of(result)[name] for name in expected}, expected)
+    assert list(result.sequences) == ["global"]
+
+
+def test_explanations_keep_each_videos_own_frames():
+    pred = {"monday": lanes("mmmm", "ffff"), "tuesday": lanes("ff.m", "mmmf")}
+    explanation = ts.explain(GT, pred, identities="global", window=2)
+    assert explanation.checklist.select("video", "gt", "first", "kind", "previous", "pred").rows() == [
+        ("tuesday", "f", 4, "switch", "m", "f"),
+        ("tuesday", "m", 3, "miss", None, None),
+        ("tuesday", "m", 4, "switch", "f", "m"),
+    ]
+    assert explanation.events.filter(kind="miss").select("video", "frame").rows() == [("tuesday", 3)]
+    assert explanation.windows.filter(switches=2).select("video", "first", "last").rows() == [
+        ("tuesday", 3, 4)
+    ]
+    assert explanation.windows["HOTA_lost"].sum() == pytest.approx(1 - explanation.result["HOTA"])
+    assert explanation.pair("m", "m").filter("TPA").select("video", "frame").rows()[-2:] == [
+        ("monday", 4),
+        ("tuesday", 4),
+    ]
+    assert "tuesday, Object m: 1-2:f, 3:miss, 4:m*" in repr(explanation)
+
+
+def test_comparisons_line_up_videos_whose_predictions_differ_in_span():
+    longer = GT | {"monday": lanes("mmmmmmmm", "ffff")}
+    comparison = ts.compare(GT, {"old": GT, "new": longer}, identities="global", window=4)
+    moved = comparison.windows.filter(comparison.windows["MOTA"] != 0)
+    assert moved.select("video", "first", "MOTA").rows() == [("monday", 5, -0.25)]
+    assert "monday" in repr(comparison)
+
+
+def test_the_frames_to_check_for_each_animal(tmp_path):
+    lanes("a" * 9, "b" * 9).to_mot(tmp_path / "gt.txt")
+    lanes("111222..2", "222111111").to_mot(tmp_path / "pred.txt")
+    out = trackscore("explain", tmp_path / "gt.txt", tmp_path / "pred.txt", "--show", "checklist").out
+    assert "Object a: switches at 4 (1 to 2); missed in 7-8.\nObject b: switches at 4 (2 to 1)." in out
+
+
+@pytest.mark.parametrize("options", [{}, {"radius": 20}])
+def test_poses_can_be_explained_and_compared(options):
+    gt, pred = animals(0)
+    explanation = ts.explain(gt, pred, **options)
+    assert explanation.events.filter(kind="switch").height == explanation.result["IDSW"] > 0
+    assert explanation.repairs.filter(repair="add-missed-boxes")["MOTA_gain"].item() > 0
+    assert "true poses" in " ".join(repr(explanation).split())
+    assert ts.compare(gt, pred, gt, **options).changes["after"].to_list() == pytest.approx([1, 1, 1])
+
+
+def test_a_repeat_that_makes_ids_restart_warns_of_the_tracks_that_it_splits():
+    rows = [(1, 1, 0), (2, 1, 0), (3, 1, 0), (1, 1, 300)]
+    pred = tracks(*rows, label=["car", "car", "van", "dog"], score=[1, 1, 1, 0.1])
+    whole, filtered = (ts.evaluate(lanes("aaa"), pred, min_score=cutoff) for cutoff in (0, 0.5))
+    assert (whole["IDSW"], filtered["IDSW"], codes(whole)) == (1, 1, ["class-splits-track"])
