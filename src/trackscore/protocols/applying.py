@@ -37,6 +37,7 @@ REASONS = {
     "other-class": "of other classes",
     "region": "outside --region",
     "superseded": "replaced by a user's instance",
+    "unique-parts": "of DeepLabCut's unique body parts",
     "untracked": "without an id",
 }
 
