@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trackscore.errors import ChoiceError, InputError, InputWarning
-from trackscore.metrics.catalogue import FAMILIES, family_of, field_named
+from trackscore.metrics.catalogue import field_named, why_absent
 from trackscore.wording import listed, quoted
 
 if TYPE_CHECKING:
@@ -57,11 +57,10 @@ class Result:
         if name in fields:
             return fields[name]
         known = field_named(str(name))
+        if known.name == "Frames" and known.name not in fields:
+            raise ChoiceError("Frames is given only for single sequences.")
         if known.name not in fields:
-            family = family_of(known)
-            computed = any(other.name in fields for other in FAMILIES[family].fields)
-            why = "is given only for single sequences" if computed else f"needs {family} among the metrics"
-            raise ChoiceError(f"{known.name} {why}.")
+            raise why_absent(known, fields)
         return fields[known.name]
 
     def __iter__(self) -> Iterator[str]:
@@ -77,8 +76,11 @@ class Result:
 
     @property
     def curves(self) -> dict[str, NDArray[Any]]:
-        """The fields that have a value for each of `HOTA_ALPHAS`."""
-        return {name: np.array(curve) for name, curve in self._only_row().curves.items()}
+        """The fields that have a value for each threshold: for HOTA's, each of `HOTA_ALPHAS`."""
+        return {
+            name: np.array(curve, dtype=float if None in curve else None)
+            for name, curve in self._only_row().curves.items()
+        }
 
     @property
     def set_aside(self) -> dict[str, int]:

@@ -8,7 +8,7 @@ from support.oracle import assert_same_fields, fields_of
 from support.scenes import FRAME, ID, walking_scene
 
 import trackscore as ts
-from trackscore.metrics.catalogue import FAMILIES
+from trackscore.metrics.catalogue import FAMILIES, families_named
 
 pytestmark = pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
 
@@ -35,10 +35,12 @@ ONE_WHEN_EMPTY = {"LocA", "LocA(0)"}
 
 
 def score(family, **sides):
-    fields = fields_of(
-        ts.evaluate(*replace(SCENE, **sides).tracks(), protocol="plain", metrics=[family.name])
-    )
-    return {field.name: fields[field.name] for field in family.fields if field.name in fields}
+    metrics = (family.example or family.name,)
+    fields = fields_of(ts.evaluate(*replace(SCENE, **sides).tracks(), protocol="plain", metrics=metrics))
+    suffix = next(each.suffix for each in families_named(metrics, 0.5) if each.name == family.name)
+    return {
+        field.name: fields[field.name + suffix] for field in family.fields if field.name + suffix in fields
+    }
 
 
 def changed(column, change):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from trackscore.errors import ChoiceError, InputError, InputWarning
-from trackscore.metrics.catalogue import family_of, field_named
+from trackscore.metrics.catalogue import FAMILIES, families_named, reported_field
 from trackscore.metrics.family import Field
 from trackscore.protocols.signature import READING_KEYS, signature_parts
 from trackscore.result import CLASS_MEAN, POOLED, Result
@@ -41,11 +41,9 @@ class Gate:
             )
             raise InputError(f"{option}: {quoted(text)} is not a rule. Write it like {example}.")
         try:
-            field = field_named(rule["field"])
+            field = reported_field(rule["field"], families_named(tuple(metrics), 0.5))
         except ChoiceError as error:
             raise InputError(f"{option}: {error}") from None
-        if family_of(field) not in (*(name.partition(":")[0] for name in metrics), "count"):
-            raise InputError(f"{option}: {field.name} needs {family_of(field)} among the --metrics.")
         bound = float(Decimal(rule["number"]) / (100 if rule["percent"] else 1))
         if rule["percent"] and field.unit != "ratio":
             raise InputError(f"{option}: {field.name} is not a ratio, so give a plain number, without %.")
@@ -132,6 +130,9 @@ def _counterpart(tracker: str, scores: Result, baseline: Result, where: str) -> 
 def _protocol_differences(old: Result, new: Result) -> list[str]:
     before, now = signature_parts(old.signature), signature_parts(new.signature)
     keys = [key for key in before | now if key not in ("trackscore", *READING_KEYS)]
+    # A family's parameters matter only where both have it, and its fields' names do not already carry them.
+    both = before.keys() & now.keys()
+    keys = [key for key in keys if key not in FAMILIES or (key in both and not FAMILIES[key].repeatable)]
     return [
         f"{key} is {before.get(key, 'unset')} there and {now.get(key, 'unset')} here"
         for key in keys

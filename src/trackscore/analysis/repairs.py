@@ -12,12 +12,11 @@ import numpy as np
 from trackscore.analysis.anatomy import NOBODY, Anatomy, Fates, matched_rows
 from trackscore.arrays import Index, Ints, Mask
 from trackscore.errors import InputError
-from trackscore.matching.graph import Graph, Side
+from trackscore.matching.graph import Graph, Side, between_namesakes
 from trackscore.matching.prepared import Prepared
 from trackscore.metrics.catalogue import DEFAULT_METRICS, families_named
 from trackscore.metrics.clear import clear_matches
 from trackscore.protocols.protocol import Protocol
-from trackscore.protocols.rules import between_namesakes
 from trackscore.similarity.distance import Distance
 from trackscore.tracks.geometry import Geometry
 from trackscore.tracks.names import Names
@@ -104,7 +103,7 @@ def _rebuilt(sequence: Prepared, source: Ints, track: Ints | Index, protocol: Pr
     rows = Rows(frame[order], ids, geometry, np.zeros(len(order), dtype=np.int32), pred.origin)
     side = Side.of(rows.starts(sequence.timeline.frames), ids.codes, len(ids.values))
     edges = sequence.measure.edges(gt, graph.gt.starts, rows, side.starts)
-    if protocol.identities == "named":
+    if sequence.named:
         names = np.concatenate([pred.ids.codes_in(gt.ids), gt.ids.codes])
         edges = between_namesakes(edges, gt.ids.codes, names[source[order]])
     return replace(sequence, graph=replace(graph, pred=side, edges=edges), pred=rows)

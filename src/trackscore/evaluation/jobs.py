@@ -89,7 +89,7 @@ class Job:
         parts = {name: each.prepared for name, each in videos.items()}
         prepared = join_videos(parts) if self.protocol.identities == "global" else next(iter(parts.values()))
         return Scored(
-            {family.name: family.count(prepared) for family in self.protocol.families()},
+            {family.key: family.count(prepared) for family in self.protocol.families()},
             sum((each.set_aside for each in videos.values()), Counter[str]()),
             len(prepared.gt),
             len(prepared.pred),

@@ -125,3 +125,8 @@ def offsets(sizes: Ints | Index | Mask) -> Index:
 def owners(starts: Index) -> Index:
     """The run that each item belongs to: the inverse of `offsets`."""
     return np.repeat(np.arange(len(starts) - 1, dtype=np.int32), starts[1:] - starts[:-1])
+
+
+def between_namesakes(edges: Edges, gt_name: Index, pred_name: Index) -> Edges:
+    """The edges whose two rows have the same name, given each row's as a code."""
+    return edges.where(gt_name[edges.gt_row()] == pred_name[edges.pred_row])

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 
@@ -28,8 +29,14 @@ def join_videos(videos: Mapping[str, Prepared]) -> Prepared:
             raise InputError("--identities global: the videos span more than 2^62 frames in all.")
         frames.append(np.concatenate([[marks[-1].start], own + marks[-1].shift]))
     resets = tuple(offsets(np.array([len(each) for each in frames]))[:-1].tolist())
-    length = sum(part.timeline.length for part in parts)
-    timeline = Timeline(np.concatenate(frames), length, parts[0].timeline.frame_rate, resets, tuple(marks))
+    before = [0, *accumulate(part.timeline.length for part in parts)]
+    own_places = [part.timeline.places for part in parts]
+    places = np.concatenate(
+        [np.append(0, own) + at for own, at in zip(own_places, before, strict=False) if own is not None]
+    )
+    timeline = Timeline(
+        np.concatenate(frames), before[-1], parts[0].timeline.frame_rate, resets, tuple(marks), places
+    )
     gt, pred = (_rows([getattr(part, side) for part in parts], marks) for side in ("gt", "pred"))
     gt_side, pred_side = (
         Side.of(rows.starts(timeline.frames), rows.ids.codes, len(rows.ids.values)) for rows in (gt, pred)
@@ -40,6 +47,7 @@ def join_videos(videos: Mapping[str, Prepared]) -> Prepared:
         gt,
         pred,
         parts[0].measure,
+        parts[0].named,
     )
 
 

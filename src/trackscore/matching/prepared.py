@@ -3,9 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from trackscore.arrays import Ints
+from trackscore.errors import InputError
 from trackscore.matching.graph import Graph
 from trackscore.tracks.rows import Rows
+
+_SPACING, _SURELY_FRAMES, _LONGEST = 15, 1_000, 10**8
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,20 @@ class Timeline:
     frame_rate: float | None = None
     resets: tuple[int, ...] = ()  # timesteps at which a new video starts
     videos: tuple[Video, ...] = ()
+    # (timesteps,) each one's place among the `length` frames, from 0. None where there are no others between them.
+    places: Ints | None = None
+
+    def elapsed(self, metric: str) -> Ints:
+        """The places of the timesteps, for a metric in which empty frames count."""
+        # Frames in a row, however few, are no timestamps.
+        spaced = len(self.frames) > 1 and np.median(np.diff(self.frames)) >= _SPACING
+        if self.length > _LONGEST or (spaced and self.length > _SURELY_FRAMES):
+            raise InputError(
+                f"--metrics {metric} counts elapsed frames, but only {len(self.frames):,} of {self.length:,} hold "
+                "anything, so the frame numbers look like timestamps. Number the frames 1, 2, 3, ..., or count only "
+                "those with ground truth by --frames labelled."
+            )
+        return np.arange(len(self.frames)) if self.places is None else self.places
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,3 +55,4 @@ class Prepared:
     gt: Rows
     pred: Rows
     measure: Any = None  # the `Measure` that made the graph; None if the caller brought the similarities
+    named: bool = False  # only rows whose ids are the same name may match

@@ -1,7 +1,8 @@
 """The table of metric families, and look-ups of families and fields by name."""
 
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from trackscore.errors import ChoiceError, InputError
@@ -11,7 +12,7 @@ from trackscore.metrics.family import Family, Field
 from trackscore.metrics.hota import Hota
 from trackscore.metrics.identity import Identity
 from trackscore.metrics.sizes import Sizes
-from trackscore.wording import quoted, suggestion
+from trackscore.wording import listed, quoted, suggestion
 
 FAMILIES: dict[str, type[Family[Any]]] = {
     family.name: family
@@ -30,32 +31,92 @@ FIELDS = {field.name: field for family in FAMILIES.values() for field in family.
 SHORT_NAMES = {"CLR_FP": "FP", "CLR_FN": "FN"}
 
 
-def families_named(names: Iterable[str], threshold: float) -> tuple[Family[Any], ...]:
-    """The families in the order of the table. The counts are always among them."""
-    wanted = {Sizes.name}
-    for given in names:
-        name, _, parameters = given.partition(":")
-        if name not in FAMILIES:
-            raise InputError(f"--metrics: there is no family {quoted(name)}. {suggestion(name, FAMILIES)}")
-        if parameters:
-            raise InputError(f"--metrics: {name} takes no parameters, but got {quoted(parameters)}.")
-        wanted.add(name)
-    return tuple(_configured(family, threshold) for name, family in FAMILIES.items() if name in wanted)
+@lru_cache(maxsize=64)
+def families_named(names: tuple[str, ...], threshold: float) -> tuple[Family[Any], ...]:
+    """The families in the order of the table. The counts are always among them.
+
+    Each name is followed by its parameters, as in "ospa:c=0.5:p=1".
+    """
+    found: dict[tuple[str, str], Family[Any]] = {}
+    for name, settings in _requests([*names, Sizes.name]):
+        family = _configured(FAMILIES[name], settings, threshold)
+        if found.setdefault((name, family.suffix), family) != family:
+            raise InputError(f"--metrics: {name} is given twice with different parameters. Score each apart.")
+    return tuple(family for name in FAMILIES for family in found.values() if family.name == name)
 
 
 def field_named(name: str) -> Field:
-    """A field by its name or its short name, in any case."""
+    """A field by its name or its short name, in any case, and with any suffix such as "@10"."""
+    stem, at, suffix = name.lower().partition("@")
     spellings = {known.lower(): known for known in FIELDS}
     spellings |= {short.lower(): known for known, short in SHORT_NAMES.items()}
-    if name.lower() not in spellings:
-        raise ChoiceError(f"There is no field {quoted(name)}. {suggestion(name, FIELDS)}")
-    return FIELDS[spellings[name.lower()]]
+    if stem not in spellings:
+        raise ChoiceError(f"There is no field {quoted(name)}. {suggestion(name.partition('@')[0], FIELDS)}")
+    field = FIELDS[spellings[stem]]
+    return dataclasses.replace(field, name=field.name + at + suffix)
 
 
-def family_of(field: Field) -> str:
-    return next(name for name, family in FAMILIES.items() if field in family.fields)
+def reported_field(name: str, families: Iterable[Family[Any]]) -> Field:
+    """A field that one of these families reports."""
+    field = field_named(name)
+    reported = [each.name for family in families for each in family.reported()]
+    if field.name not in reported:
+        raise why_absent(field, reported)
+    return field
 
 
-def _configured(family: Any, threshold: float) -> Family[Any]:
-    takes_threshold = any(parameter.name == "threshold" for parameter in dataclasses.fields(family))
-    return family(threshold=threshold) if takes_threshold else family()
+def why_absent(field: Field, reported: Iterable[str]) -> ChoiceError:
+    stem = field.name.partition("@")[0]
+    if kin := [name for name in reported if name.partition("@")[0] == stem]:
+        return ChoiceError(f"There is no {field.name}. Did you mean {listed(kin, last='or')}?")
+    family = next(name for name, family in FAMILIES.items() if FIELDS[stem] in family.fields)
+    return ChoiceError(f"{field.name} needs {family} among the --metrics.")
+
+
+def _requests(names: Iterable[str]) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each family's name and settings. "local:horizon=1,5" and "local:horizon=1:horizon=5" both ask twice."""
+    name, settings = "", dict[str, str]()
+    for given in names:
+        head, *parts = (part.strip() for part in given.split(":"))
+        repeatable = FAMILIES[name].repeatable if name else None
+        if repeatable and head.replace("_", "-") not in FAMILIES and (head[:1].isdigit() or head == "inf"):
+            parts, settings = (
+                [f"{repeatable}={head}", *parts],
+                {k: v for k, v in settings.items() if k != repeatable},
+            )
+        else:
+            name, settings = head.replace("_", "-"), {}
+            if name not in FAMILIES:
+                hint = (
+                    "Parameters follow colons, as in ospa:c=0.5:p=1."
+                    if "=" in name
+                    else suggestion(name, FAMILIES)
+                )
+                raise InputError(f"--metrics: there is no family {quoted(head)}. {hint}")
+        for key, _, value in (part.partition("=") for part in parts):
+            if key.strip() in settings:
+                yield name, dict(settings)
+            settings[key.strip()] = value.strip()
+        yield name, dict(settings)
+
+
+def _configured(family: Any, settings: dict[str, str], threshold: float) -> Family[Any]:
+    usage = f"Write it like {family.example}." if family.parameters else "It takes no parameters."
+    parsed: dict[str, Any] = {}
+    for key, text in settings.items():
+        if key not in family.parameters:
+            raise InputError(f"--metrics: {family.name} has no parameter {quoted(key)}. {usage}")
+        try:
+            parsed[key] = family.parameters[key](text)
+        except ValueError as error:
+            raise InputError(
+                f"--metrics: {key} of {family.name} must be {error}, not {quoted(text)}. {usage}"
+            ) from None
+    declared = dataclasses.fields(family)
+    if lacking := [
+        each.name for each in declared if each.default is dataclasses.MISSING and each.name not in parsed
+    ]:
+        raise InputError(f"--metrics: {family.name} needs {listed(lacking)}, which has no default. {usage}")
+    if any(each.name == "threshold" for each in declared):
+        parsed["threshold"] = threshold
+    return family(**parsed)

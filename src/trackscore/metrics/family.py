@@ -1,8 +1,8 @@
 """What a metric family is made of: declared fields, counts that add, and the way from one to the other."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import add
 from typing import Any, ClassVar, Generic, Literal, Self, TypeAlias, TypeVar
@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trackscore.matching.prepared import Prepared
+from trackscore.wording import exact
 
-# A number, or an array with one number per alpha.
+# A number, or an array with one number per threshold. NaN is undefined, and becomes None in a result.
 Value: TypeAlias = int | float | NDArray[Any]
 
 
@@ -43,6 +44,31 @@ class Family(ABC, Generic[C]):
     name: ClassVar[str]
     fields: ClassVar[tuple[Field, ...]]
     headline: ClassVar[tuple[str, ...]]  # the fields that a table shows unasked
+    # What may follow the name in --metrics. Each parser raises ValueError with what the value must be.
+    parameters: ClassVar[Mapping[str, Callable[[str], Any]]] = {}
+    example: ClassVar[str] = ""  # of the name with its parameters
+    repeatable: ClassVar[str | None] = (
+        None  # a parameter that may be given several values; `suffix` tells them apart
+    )
+
+    @property
+    def suffix(self) -> str:
+        """What follows each field's name in a result, such as "@10"."""
+        return ""
+
+    @property
+    def key(self) -> str:
+        return self.name + self.suffix
+
+    def settings(self) -> str:
+        """The parameters, for the signature and for people."""
+        values = {name: getattr(self, name) for name in self.parameters}
+        return ",".join(
+            f"{name}={exact(v) if isinstance(v, float) else v}" for name, v in values.items() if v is not None
+        )
+
+    def reported(self) -> list[Field]:
+        return [replace(field, name=field.name + self.suffix) for field in self.fields]
 
     @abstractmethod
     def count(self, sequence: Prepared) -> C: ...
@@ -54,6 +80,16 @@ class Family(ABC, Generic[C]):
     def derive_alone(self, counts: C) -> dict[str, Value]:
         """The fields of one sequence, where TrackEval reports them differently from a sum of one."""
         return self.derive(counts)
+
+    def average(self, classes: Sequence[Mapping[str, Any]]) -> dict[str, Value]:
+        """The class mean of derived fields. As in TrackEval, counts add and everything else is averaged."""
+        return {
+            field.name: (np.sum if field.unit == "count" else np.mean)(
+                [each[field.name] for each in classes], axis=0
+            )
+            for field in self.fields
+            if field.name in classes[0]
+        }
 
 
 class ArrayFamily(Family[C]):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from trackscore.arrays import Mask
+from trackscore.arrays import Ints, Mask
 from trackscore.errors import InputError
 from trackscore.matching.prepared import Prepared
 from trackscore.protocols.benchmarks import BENCHMARKS
@@ -53,7 +53,7 @@ def apply_protocol(gt: Rows, pred: Rows, measure: Measure, protocol: Protocol) -
     """One prepared sequence for each class that is scored. The protocol's benchmark is no longer "auto"."""
     benchmark = BENCHMARKS[protocol.benchmark]
     _refuse_unfit(gt, pred, protocol)
-    length = _length(gt, pred, protocol)
+    span = _span(gt, pred, protocol)
     by_class = protocol.by_class and benchmark.label is None
     if not by_class:
         gt, pred = _with_identities(gt), _with_identities(pred)
@@ -69,7 +69,7 @@ def apply_protocol(gt: Rows, pred: Rows, measure: Measure, protocol: Protocol) -
         sieve = Sieve(kept_gt, kept_pred, measure, set_aside)
         for rule in rules:
             rule.apply(sieve)
-        yield Applied(label, sieve.prepared(length, gt.origin.frame_rate), set_aside)
+        yield Applied(label, sieve.prepared(span), set_aside)
 
 
 def _refuse_unfit(gt: Rows, pred: Rows, protocol: Protocol) -> None:
@@ -96,18 +96,18 @@ def _with_identities(rows: Rows) -> Rows:
     return replace(rows, ids=rows.ids.within(rows.labels))
 
 
-def _length(gt: Rows, pred: Rows, protocol: Protocol) -> int:
-    """The number of frames: the declared one if it covers the frames seen, or else their span."""
+def _span(gt: Rows, pred: Rows, protocol: Protocol) -> range | Ints:
+    """The frames that count: the declared ones if they cover those seen, or else the span of those."""
     crop = protocol.frames if isinstance(protocol.frames, FrameRange) else FrameRange()
     if protocol.labelled_only:
-        return int(np.diff(gt.frames().searchsorted([crop.first, crop.last + 1]))[0])
+        return gt.frames()[slice(*gt.frames().searchsorted([crop.first, crop.last + 1]))]
     ends = [int(frame) for rows in (gt, pred) if len(rows) for frame in rows.frame[[0, -1]]]
     first, last = min(ends, default=1), max(ends, default=0)
     declared = gt.origin.length or 0
     start = 0 if gt.origin.format == "cvat" or first == 0 else 1
     if declared and start <= first and last < start + declared:
         first, last = start, start + declared - 1
-    return max(0, min(last, crop.last) - max(first, crop.first) + 1)
+    return range(max(first, crop.first), min(last, crop.last) + 1)
 
 
 def _classes(gt: Rows, pred: Rows) -> list[tuple[str, Rows, Rows]]:

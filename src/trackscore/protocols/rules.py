@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from trackscore.arrays import Index
 from trackscore.errors import InputError
-from trackscore.matching.graph import Edges
+from trackscore.matching.graph import between_namesakes
 from trackscore.protocols.sieve import Sieve
 from trackscore.wording import quoted
 
@@ -97,10 +96,7 @@ class SameName(Rule):
     """A prediction can match only the object of its own name."""
 
     def apply(self, sieve: Sieve) -> None:
+        sieve.named = True
         sieve.edges = between_namesakes(
             sieve.edges, sieve.gt.ids.codes, sieve.pred.ids.codes_in(sieve.gt.ids)
         )
-
-
-def between_namesakes(edges: Edges, gt_name: Index, pred_name: Index) -> Edges:
-    return edges.where(gt_name[edges.gt_row()] == pred_name[edges.pred_row])

@@ -17,6 +17,7 @@ class Sieve:
 
     def __init__(self, gt: Rows, pred: Rows, measure: Measure, set_aside: Counter[str]) -> None:
         self.gt, self.pred, self.measure, self.set_aside = gt, pred, measure, set_aside
+        self.named = False
         self.frames: Ints = np.union1d(gt.frames(), pred.frames())
         self.gt_starts, self.pred_starts = gt.starts(self.frames), pred.starts(self.frames)
         self.edges = measure.edges(gt, self.gt_starts, pred, self.pred_starts)
@@ -38,18 +39,15 @@ class Sieve:
             matched[np.flatnonzero(self.keep_pred)[edges.pred_row[edge[edge >= 0]]]] = True
         return matched
 
-    def prepared(self, length: int, frame_rate: float | None) -> Prepared:
+    def prepared(self, span: range | Ints) -> Prepared:
+        """`span` is every frame that counts, empty or not."""
         gt_starts, pred_starts, edges = self._kept()
         gt, pred = self.gt.where(self.keep_gt), self.pred.where(self.keep_pred)
         gt_side = Side.of(gt_starts, gt.ids.codes, len(gt.ids.values))
         pred_side = Side.of(pred_starts, pred.ids.codes, len(pred.ids.values))
-        return Prepared(
-            Graph(gt_side, pred_side, edges),
-            Timeline(self.frames, length, frame_rate),
-            gt,
-            pred,
-            self.measure,
-        )
+        places = self.frames - span.start if isinstance(span, range) else span.searchsorted(self.frames)
+        timeline = Timeline(self.frames, len(span), gt.origin.frame_rate, places=places)
+        return Prepared(Graph(gt_side, pred_side, edges), timeline, gt, pred, self.measure, self.named)
 
     def _drop(self, keep: Mask, which: Mask, reason: str) -> None:
         if dropped := int(np.count_nonzero(keep & which)):

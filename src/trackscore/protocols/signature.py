@@ -40,6 +40,7 @@ def signature(protocol: Protocol, measure: Measure) -> str:
         "ids": protocol.identities,
         "combine": "pooled",
     }
+    parts |= _parameters(protocol)
     if protocol.gt_boxes not in (None, "xywh"):
         parts["gt-boxes"] = str(protocol.gt_boxes)
     reading = (
@@ -71,6 +72,7 @@ def describe(protocol: Protocol, measure: Measure, reason: str | None) -> dict[s
         "auto": reason,
         "file": protocol.file,
         "metrics": list(protocol.metrics),
+        "parameters": _parameters(protocol),
         "similarity": measure.name,
         "match": measure.match_rule(protocol.threshold),
         "identities": protocol.identities,
@@ -78,6 +80,14 @@ def describe(protocol: Protocol, measure: Measure, reason: str | None) -> dict[s
         "region": [[list(corner) for corner in region.corners] for region in protocol.region],
         "ignore_region": [[list(corner) for corner in region.corners] for region in protocol.ignore_region],
     }
+
+
+def _parameters(protocol: Protocol) -> dict[str, str]:
+    settings: dict[str, list[str]] = {}
+    for family in protocol.families():
+        if family.settings():
+            settings.setdefault(family.name, []).append(family.settings())
+    return {name: ",".join(each) for name, each in settings.items()}
 
 
 def _regions(regions: Sequence[Region]) -> str:

@@ -2,8 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
-from trackscore.errors import InputError, InputWarning
-from trackscore.metrics.catalogue import FAMILIES, FIELDS, SHORT_NAMES, family_of, field_named
+from trackscore.errors import ChoiceError, InputError, InputWarning
+from trackscore.metrics.catalogue import (
+    DEFAULT_METRICS,
+    FIELDS,
+    SHORT_NAMES,
+    families_named,
+    field_named,
+    reported_field,
+)
 from trackscore.metrics.family import Field
 from trackscore.protocols.applying import REASONS
 from trackscore.render.document import Block, Prose, Signature, Table, as_html, as_text
@@ -18,31 +25,26 @@ _COMBINED = "combined"
 
 
 def chosen_fields(names: Sequence[str], metrics: Sequence[str]) -> list[Field]:
-    """The fields to show: those named, every one of a family named in lower case, or "all"; else the headlines."""
-    computed = {*(name.partition(":")[0] for name in metrics), "count"}
-    families = [family for name, family in FAMILIES.items() if name in computed]
+    """The fields to show: those named, every one of a family named, or "all"; else the headlines."""
+    families = families_named(tuple(metrics), 0.5)
     if not names:
-        headlines = [name for family in families for name in family.headline] or [
-            "Dets",
-            "GT_Dets",
-            "IDs",
-            "GT_IDs",
-        ]
-        return [FIELDS[name] for name in dict.fromkeys((*_USUAL_ORDER, *headlines)) if name in headlines]
+        headlines = [name + family.suffix for family in families for name in family.headline]
+        headlines = headlines or ["Dets", "GT_Dets", "IDs", "GT_IDs"]
+        return [field_named(name) for name in dict.fromkeys((*_USUAL_ORDER, *headlines)) if name in headlines]
     fields: list[Field] = []
     for name in names:
-        # "hota" is far more likely to mean the field than the family.
-        whole = (
-            families
-            if name.lower() == "all"
-            else [FAMILIES[name]]
-            if name in FAMILIES and name != "hota"
-            else []
-        )
-        fields += [field for family in whole for field in family.fields] or [field_named(name)]
-    for field in fields:
-        if family_of(field) not in computed:
-            raise InputError(f"--fields: {field.name} needs {family_of(field)} among the --metrics.")
+        # A name that is both, such as "hota", is far more likely to mean the field.
+        whole = [
+            each
+            for each in families
+            if name.lower() == "all" or (name == each.name and name.upper() not in FIELDS)
+        ]
+        try:
+            fields += [field for family in whole for field in family.reported()] or [
+                reported_field(name, families)
+            ]
+        except ChoiceError as error:
+            raise InputError(f"--fields: {error}") from None
     return list(dict.fromkeys(fields))
 
 
@@ -56,7 +58,7 @@ def scores_document(result: Result, fields: Sequence[Field] = (), per_sequence: 
 
 def scores_grid(result: Result, fields: Sequence[Field] = (), per_sequence: bool = False) -> list[Column]:
     rows = list(result._rows) if per_sequence else result._headline_rows()
-    fields = fields or chosen_fields((), result.protocol.get("metrics", FAMILIES))
+    fields = fields or chosen_fields((), result.protocol.get("metrics", DEFAULT_METRICS))
     grid = [words("Tracker", [row.tracker for row in rows])]
     if len({(row.label, row.class_kind) for row in rows}) > 1:
         grid.append(words("Class", [_class_name(row) for row in rows]))
@@ -83,6 +85,8 @@ def scoring_notes(result: Result) -> list[str]:
     sizes = {name: len(part.sequences) for name, part in result.trackers.items()}
     if fewer := [f"{name} on {size}" for name, size in sizes.items() if size < len(result.sequences)]:
         notes[0] += f" Scored on fewer, and so not comparable: {listed(fewer)}."
+    if settings := result.protocol.get("parameters"):
+        notes[0] += f" Parameters: {'; '.join(f'{name} {values}' for name, values in settings.items())}."
     totals = {row.tracker: row.set_aside for row in result._headline_rows() if row.class_kind != CLASS_MEAN}
     of_gt = {tracker: reasons_set_aside(set_aside, gt=True) for tracker, set_aside in totals.items()}
     if len(set(of_gt.values())) == 1:

@@ -17,7 +17,11 @@ def alpha_curves(result: Result, fields: Sequence[str] = ("HOTA", "DetA", "AssA"
     """A panel for each field against the threshold alpha, with a line for each tracker and class."""
     rows = _named_rows(result)
     names = [field_named(name).name for name in fields]
-    if odd := [name for name in names if name not in rows[0][1].curves or field_named(name).unit != "ratio"]:
+    if odd := [
+        name
+        for name in names
+        if len(rows[0][1].curves.get(name, ())) != len(HOTA_ALPHAS) or field_named(name).unit != "ratio"
+    ]:
         raise InputError(f"{odd[0]} is not a ratio with a value for each alpha.")
     figure, row = panels(len(names), 0.6 + 2.4 * len(names), 2.7, share_y=True)
     for axes, field in zip(row, names, strict=True):
