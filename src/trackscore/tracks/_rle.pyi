@@ -1,0 +1,13 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from trackscore.arrays import Floats, Index, Ints
+
+def survey(
+    text: bytes, starts: Ints, sizes: Ints
+) -> tuple[NDArray[np.uint8], Ints, Floats, Floats, NDArray[np.uint64]]: ...
+def intersections(
+    gt: bytes, gt_starts: Ints, gt_rows: Index, pred: bytes, pred_starts: Ints, pred_rows: Index
+) -> Ints: ...
+def spans(text: bytes) -> Ints: ...
+def compress(lengths: Ints) -> bytes: ...
