@@ -1,0 +1,3 @@
+from trackscore.arrays import Floats, Index
+
+def measure(gt: Floats, pred: Floats, indptr: Index, cols: Index, similarity: Floats) -> None: ...
