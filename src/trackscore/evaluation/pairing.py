@@ -5,6 +5,7 @@ from dataclasses import replace
 from trackscore.errors import InputError, InputWarning
 from trackscore.formats.discovery import Found
 from trackscore.formats.sources import Loaded, Source
+from trackscore.formats.videos import Video
 from trackscore.protocols.protocol import Protocol
 from trackscore.tracks.building import no_rows
 from trackscore.tracks.origin import Origin
@@ -28,11 +29,15 @@ def pair_sequences(
     gt: Found, pred: Found, tracker: str, protocol: Protocol
 ) -> tuple[dict[str, Source], list[InputWarning]]:
     """The predictions for each sequence to be scored."""
-    if len(gt.sources) == len(pred.sources) == 1 and (gt.lone or pred.lone):
+    pred = _under_names_of(gt, pred)
+    # A project that lists the other side's video, and holds nothing for it, says that the two differ.
+    differ = _lists_in_vain(gt, pred) or _lists_in_vain(pred, gt)
+    if len(gt.sources) == len(pred.sources) == 1 and (gt.lone or pred.lone) and not differ:
         return dict(zip(gt.sources, pred.sources.values(), strict=True)), []
     missing = [name for name in gt.sources if name not in pred.sources]
     spare = [name for name in pred.sources if name not in gt.sources]
-    if len(missing) == len(gt.sources):
+    _refuse_namesakes(gt, pred, missing, spare)
+    if len(missing) == len(gt.sources) and not (protocol.missing == "empty" and _lists_in_vain(pred, gt)):
         raise InputError(
             f"Nothing pairs: {gt.where} has {listed(missing, 3)}, but {pred.where} has {listed(spare, 3)}. "
             "Sequences pair by name; only two single files pair whatever their names."
@@ -60,3 +65,37 @@ def pair_sequences(
         return {name: pred.sources[name] for name in gt.sources if name in pred.sources}, warnings
     absent = {name: Loaded(no_rows(Origin(f"The missing {name} of {pred.where}"))) for name in missing}
     return {name: absent.get(name) or pred.sources[name] for name in gt.sources}, warnings
+
+
+def _under_names_of(gt: Found, pred: Found) -> Found:
+    """A video that only one side must tell from a namesake is "monday/cam" there, and "cam" on the other."""
+    namesakes: dict[str, list[Video]] = {}
+    for video in gt.videos.values():
+        namesakes.setdefault(video.parts[-1], []).append(video)
+    names = {
+        name: known.name
+        for name, video in pred.videos.items()
+        for known in namesakes.get(video.parts[-1], ())
+        if video.is_same(known)
+    }
+    return replace(
+        pred,
+        sources={names.get(name, name): source for name, source in pred.sources.items()},
+        videos={names.get(name, name): video for name, video in pred.videos.items()},
+    )
+
+
+def _lists_in_vain(project: Found, other: Found) -> bool:
+    return any(name in project.videos and name not in project.sources for name in other.sources)
+
+
+def _refuse_namesakes(gt: Found, pred: Found, missing: list[str], spare: list[str]) -> None:
+    """Videos of one file name that are left over on both sides may or may not be the same."""
+    strays = {name.rpartition("/")[2]: name for name in spare if name not in gt.videos}
+    for name in missing:
+        if name not in pred.videos and (stray := strays.get(name.rpartition("/")[2])):
+            raise InputError(
+                f"It is ambiguous whether {name} of {gt.where} is {stray} of {pred.where}: several videos have "
+                "that file name, and their folders differ between the sides. Rename the videos, or give them "
+                "the same folders on both sides."
+            )

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from trackscore.errors import InputError
-from trackscore.formats.discovery import Found, is_columns, is_path
+from trackscore.formats.discovery import Found, is_columns, is_path, is_project
 from trackscore.tracks.api import Tracks
 
 
@@ -30,18 +30,22 @@ def _holds_trackers(given: Mapping[Any, Any], gt: Found) -> bool:
         return False
     if gt.lone:
         return True
-    return all(isinstance(held, Mapping) or (is_path(held) and _holds_many(held)) for held in given.values())
+    return all(isinstance(held, Mapping) or _holds_many(held) for held in given.values())
 
 
-def _holds_many(path: str | os.PathLike[str]) -> bool:
-    return os.path.isdir(path) or Path(path).suffix.lower() == ".zip"
+def _holds_many(held: Any) -> bool:
+    if is_path(held):
+        return os.path.isdir(held) or Path(held).suffix.lower() in (".zip", ".slp")
+    return is_project(held)
 
 
 def _is_tracker(item: Any) -> bool:
     """Rather than one row of a table."""
     if isinstance(item, Mapping):
         return not is_columns(item)
-    return is_path(item) or isinstance(item, Tracks) or len(getattr(item, "shape", ())) == 2
+    return (
+        is_path(item) or is_project(item) or isinstance(item, Tracks) or len(getattr(item, "shape", ())) == 2
+    )
 
 
 def _trail(given: str | os.PathLike[str]) -> list[str]:

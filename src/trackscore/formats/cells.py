@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from trackscore.arrays import Floats, Index
 from trackscore.errors import InputError
+from trackscore.formats.positions import POINT
 from trackscore.formats.table import EXACT_ROLES
 from trackscore.tracks.origin import Origin
 from trackscore.wording import quoted
@@ -18,7 +19,9 @@ PADDING = r"^(?:-1(?:[.,]0*)?)?$"
 
 _NOTHING = ["", "na", "n/a", "#n/a", "<na>", "null", "none"]
 _TRUTH = {"true": "1", "false": "0", "yes": "1", "no": "0"}
-_MAY_BE_EMPTY = ("id", "score", "class", "visibility", "ignore")
+_REMARKS = ("id", "score", "class", "visibility", "ignore")
+# An animal that is out of sight has no position.
+_MAY_BE_EMPTY = (*_REMARKS, *POINT, "coordinate")
 _GROUPED = r"^-?[1-9][0-9]?[.,][0-9]{3}$"
 _WHOLE_BOX = ("xywh", "xyxy", "cxcywh")
 
@@ -75,7 +78,7 @@ class Cells:
         numbers = _decimal_points(cells).cast(pl.Float64, strict=False)
         if numbers.has_nulls():
             words = cells.str.to_lowercase()
-            if role in _MAY_BE_EMPTY:
+            if role in _REMARKS:
                 numbers = numbers.fill_null(words.replace(_TRUTH).cast(pl.Float64, strict=False))
             unread = numbers.is_null() & ~(words.is_in(_NOTHING) & (role in _MAY_BE_EMPTY))
             self._refuse(unread, cells, f"{role} (column {at + 1}) must be a number")
@@ -83,7 +86,7 @@ class Cells:
 
     def refuse_grouped_thousands(self, roles: Mapping[str, int], marks: str) -> None:
         """Is 1,250 a thousand or one and a quarter? `marks` are those that could group digits here."""
-        places = [at for role, at in roles.items() if role not in (*EXACT_ROLES, *_WHOLE_BOX, *_MAY_BE_EMPTY)]
+        places = [at for role, at in roles.items() if role not in (*EXACT_ROLES, *_WHOLE_BOX, *_REMARKS)]
         text = [self.columns[at] for at in places if self.columns[at].dtype == pl.String]
         marked = {m: [c.filter(c.str.contains(m, literal=True)) for c in text] for m in ",."} if text else {}
         used = [mark for mark, columns in marked.items() if any(map(len, columns))]

@@ -99,7 +99,7 @@ def _is_data(cells: list[str]) -> bool:
 def _counts_columns(cells: list[str]) -> bool:
     """pandas heads unnamed columns 0, 1, 2, ..."""
     names = cells[label_columns(cells) :]
-    return len(names) > _NUMBERS_IN_A_ROW and names == [str(number) for number in range(len(names))]
+    return len(names) >= _NUMBERS_IN_A_ROW and names == [str(number) for number in range(len(names))]
 
 
 def _header(
@@ -116,6 +116,6 @@ def _header(
                 return tuple(cells)
     if titles and not is_comment(titles[-1]):
         cells = split(titles[-1], separator)
-        if _counts_columns(cells) or (len(cells) == width and sum(map(bool, cells)) > _NUMBERS_IN_A_ROW):
+        if _counts_columns(cells) or (len(cells) == width and sum(map(bool, cells)) >= _NUMBERS_IN_A_ROW):
             return tuple(cells)
     return None

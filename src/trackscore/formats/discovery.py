@@ -2,21 +2,25 @@
 
 import os
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from trackscore.errors import InputError
 from trackscore.formats.files import Entry
-from trackscore.formats.folders import Role, Search, normal, sequence_name
+from trackscore.formats.folders import Role, Search, file_sequence_name, normal, sequence_name
 from trackscore.formats.memory import read_table
 from trackscore.formats.reading import Reading
 from trackscore.formats.roles import role_of
+from trackscore.formats.sleap import read_project
 from trackscore.formats.sources import File, LabelFiles, Loaded, Source, read_file, reader_of
+from trackscore.formats.videos import Video, told_apart
 from trackscore.tracks.api import Tracks
+from trackscore.tracks.building import no_rows
 from trackscore.tracks.origin import Origin
-from trackscore.wording import listed, quoted
+from trackscore.tracks.rows import Rows
+from trackscore.wording import listed, natural_key, quoted
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,8 @@ class Found:
     sources: dict[str, Source]
     where: str
     lone: bool = False  # a single sequence whose name is incidental
+    # Of SLEAP projects, by name: every video listed, including those that hold nothing and so have no source.
+    videos: dict[str, Video] = field(default_factory=dict)
 
     def paths(self) -> list[Path]:
         return [path for source in self.sources.values() for path in source.paths()]
@@ -33,6 +39,11 @@ class Found:
 
 def is_path(given: Any) -> bool:
     return isinstance(given, str | os.PathLike)
+
+
+def is_project(given: Any) -> bool:
+    """Whether this is sleap-io's `Labels`."""
+    return hasattr(given, "labeled_frames") and hasattr(given, "videos")
 
 
 def find_sequences(given: Any, reading: Reading, role: Role, wanted: str = "gt") -> Found:
@@ -44,7 +55,9 @@ def _find(given: Any, reading: Reading, role: str, search: Search) -> Found:
     """`role` names the side in messages."""
     if is_path(given):
         entry = Entry.at(given)
-        return _in_folder(entry, search) if entry.is_folder else _in_file(entry, reading)
+        return _in_folder(entry, search, reading) if entry.is_folder else _in_file(entry, reading)
+    if is_project(given):
+        return _in_projects([(None, read_project(given, reading, role))], {}, f"the {role}")
     if isinstance(given, Mapping) and not is_columns(given):
         if not given:
             raise InputError(f"The {role} holds no sequences.")
@@ -81,8 +94,14 @@ def _one(given: Any, reading: Reading, role: str, search: Search) -> Source:
     return next(iter(found.sources.values()))
 
 
-def _in_folder(folder: Entry, search: Search) -> Found:
+def _in_folder(folder: Entry, search: Search, reading: Reading) -> Found:
     if sources := search.sequences(folder):
+        files = {
+            name: s.entry for name, s in sources.items() if isinstance(s, File) and s.entry.suffix == ".slp"
+        }
+        if files:
+            projects = ((entry.path, read_file(entry, reading)) for entry in files.values())
+            return _in_projects(projects, {n: s for n, s in sources.items() if n not in files}, str(folder))
         (name, source), *others = sources.items()
         lone = not others and (name == sequence_name(folder) or isinstance(source, LabelFiles))
         return Found(sources, str(folder), lone)
@@ -102,9 +121,44 @@ def _in_folder(folder: Entry, search: Search) -> Found:
     )
 
 
+def _in_projects(
+    projects: Iterable[tuple[Path | None, dict[str, Rows]]], others: dict[str, Source], where: str
+) -> Found:
+    """SLEAP projects, whose sequences are named after their videos, beside any other sequences."""
+    held: dict[str, Loaded] = {}
+    for file, sequences in projects:
+        for path, rows in ((normal(path), rows) for path, rows in sequences.items()):
+            if path in held and len(held[path].rows) and len(rows):
+                raise InputError(
+                    f"Both {held[path].rows.origin.name} and {rows.origin.name} are of the video {path}. "
+                    "Move one away, or give the file that you mean."
+                )
+            if path not in held or len(rows):
+                held[path] = Loaded(rows, file)
+    videos = told_apart(held)
+    named: dict[str, Source] = {
+        videos[path].name: source for path, source in held.items() if len(source.rows)
+    }
+    if twice := named.keys() & others.keys():
+        raise InputError(
+            f"{where}: a SLEAP project and another file both hold {listed(twice)}. Move one away."
+        )
+    sources = dict(sorted((named | others).items(), key=lambda item: natural_key(item[0])))
+    if not sources:
+        # A project that holds nothing is an empty file.
+        empty = Loaded(no_rows(Origin(where, format="sleap")))
+        sources = {video.name: held[path] for path, video in videos.items()} or {"sequence": empty}
+    return Found(sources, where, len(sources) == 1, {video.name: video for video in videos.values()})
+
+
 def _in_file(entry: Entry, reading: Reading) -> Found:
-    if _may_hold_sequences(entry, reading):
+    module, _ = reader_of(entry)
+    if module == "sleap":
+        return _in_projects([(entry.path, read_file(entry, reading))], {}, str(entry))
+    if _may_hold_sequences(entry, module, reading):
         sequences = read_file(entry, reading)
+        if "" in sequences and module.startswith("deeplabcut"):
+            sequences = {file_sequence_name(entry): sequences[""]}
         if "" not in sequences:
             loaded: dict[str, Source] = {
                 normal(name): Loaded(rows, entry.path) for name, rows in sequences.items()
@@ -119,9 +173,8 @@ def _in_file(entry: Entry, reading: Reading) -> Found:
     return Found({normal(name): File(entry, seqinfo)}, str(entry), lone=True)
 
 
-def _may_hold_sequences(entry: Entry, reading: Reading) -> bool:
+def _may_hold_sequences(entry: Entry, module: str, reading: Reading) -> bool:
     """A glance at the start of a file, so that most files need not be read until they are scored."""
-    module, _ = reader_of(entry)
-    if module == "parquet" or "sequence" in dict(reading.columns):
+    if module in ("parquet", "deeplabcut", "deeplabcut_text") or "sequence" in dict(reading.columns):
         return True
     return module != "cvat" and re.search(rb"(?i)seq|video|camera", entry.read(4096)) is not None

@@ -102,6 +102,31 @@ class Entry:
     def text(self) -> str:
         return decode(self.read(), str(self))
 
+    @contextmanager
+    def on_disk(self) -> Iterator[str]:
+        """A path for a library that opens files itself. It is absolute, and so never taken for a URL."""
+        if self.member is None and self.piped is None:
+            yield os.path.abspath(self.path)
+            return
+        from tempfile import TemporaryDirectory
+
+        with TemporaryDirectory() as folder:
+            copy = Path(folder, f"copy{self.suffix}")
+            copy.write_bytes(self.read())
+            yield str(copy)
+
+
+@contextmanager
+def refusing(entry: Entry, kind: str) -> Iterator[None]:
+    """Around another library's reader, which may raise anything at a file that is not what it expects."""
+    try:
+        yield
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:
+        cause = str(error).strip().rpartition("\n")[2] or type(error).__name__
+        raise InputError(f"{entry}: this cannot be read as {kind}: {cause}") from error
+
 
 def decode(content: bytes, where: str, first_line: int = 1) -> str:
     try:

@@ -21,6 +21,8 @@ _NOT_A_SEQUENCE = re.compile(
 )
 _PARTS_OF_A_SEQUENCE = ("img1", "gt", "det")
 _DEEPEST = 6
+# DeepLabCut appends the model's name to the video's.
+_MODEL = re.compile(r"(?<=.)(?:DLC|DeepCut)_.*shuffle[0-9].*")
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ class Search:
         labels = self._labels(inner.children() if inner and inner.is_folder else children)
         if labels is None:
             return None
-        others = [child for child in children.values() if _is_data(child) and child != labels]
+        others = [child for child in _without_twins(children) if _is_data(child) and child != labels]
         # One folder may hold both sides, and its ground truth must not pass for the prediction.
         if self.role == "prediction" and others and folder.name != self.wanted:
             if len(others) > 1:
@@ -70,14 +72,16 @@ class Search:
         return next((files[name] for name in names if name in files), None)
 
     def _side_by_side(self, folder: Entry, children: Mapping[str, Entry]) -> dict[str, Source]:
-        found = [(child, source) for child in children.values() if (source := self._named_after(child))]
+        found = [
+            (child, source) for child in _without_twins(children) if (source := self._named_after(child))
+        ]
         # Where one folder holds both sides, each takes its own, even for a sequence that the other lacks.
         is_truth = self.role == "ground truth"
         own = [(child, source) for child, source in found if self._is_labels(child, source) == is_truth]
         sources: dict[str, Source] = {}
         given_by: dict[str, str] = {}
         for child, source in own if own and self.role != "input" else found:
-            name = normal(child.stem)
+            name = file_sequence_name(child)
             if name in sources:
                 raise InputError(
                     f"{folder}: both {given_by[name]} and {child.name} could be the sequence {name}. "
@@ -100,6 +104,9 @@ class Search:
             return source
         if (file := held.get(f"{child.name}.txt")) and not file.is_folder:
             return File(file)
+        collected = [file for file in _without_twins(held) if file.name.startswith("CollectedData_")]
+        if len(collected) == 1:
+            return File(collected[0])
         labels = held.get("labels")
         videos = label_files(labels.children() if labels and labels.is_folder else held)
         return LabelFiles(tuple(*videos.values())) if len(videos) == 1 else None
@@ -110,6 +117,10 @@ def sequence_name(folder: Entry) -> str:
     return normal(_sequence_folder(folder).name)
 
 
+def file_sequence_name(child: Entry) -> str:
+    return normal(_MODEL.sub("", child.stem))
+
+
 def normal(name: str) -> str:
     """macOS stores accents apart from their letters."""
     return unicodedata.normalize("NFC", name)
@@ -117,6 +128,15 @@ def normal(name: str) -> str:
 
 def _sequence_folder(folder: Entry) -> Entry:
     return folder.parent if folder.name in ("gt", "det", "labels") else folder
+
+
+def _without_twins(children: Mapping[str, Entry]) -> list[Entry]:
+    """DeepLabCut saves each table twice, and its CSV needs no extra. SLEAP exports an analysis beside a project."""
+    return [
+        child
+        for child in children.values()
+        if child.suffix != ".h5" or not (f"{child.stem}.csv" in children or child.stem.endswith(".analysis"))
+    ]
 
 
 def _is_data(child: Entry) -> bool:

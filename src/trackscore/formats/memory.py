@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from trackscore.arrays import Index
 from trackscore.errors import InputError
+from trackscore.formats.deeplabcut import is_data_frame, read_data_frame
 from trackscore.formats.reading import Reading
 from trackscore.formats.records import Records
 from trackscore.formats.roles import MOT_ORDER, MOT_REQUIRED, parse_columns, roles_by_name, roles_by_place
@@ -25,6 +26,8 @@ def read_one_table(table: Any, columns: str | Mapping[str, str] | None, duplicat
 
 
 def read_table(table: Any, reading: Reading, origin: Origin) -> dict[str, Rows]:
+    if is_data_frame(table):
+        return read_data_frame(table, reading, origin.name)
     if isinstance(table, Sequence) and table and all(isinstance(record, Mapping) for record in table):
         records = Records(reading, origin)
         for row, record in enumerate(table):

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
 from trackscore.errors import InputError
+from trackscore.formats.positions import BOX_3D, POINT, SPATIAL, position_roles
 from trackscore.tracks.boxes import Layout
 from trackscore.wording import listed, quoted, suggestion
 
@@ -12,7 +13,7 @@ from trackscore.wording import listed, quoted, suggestion
 _SPELLINGS = {
     "frame": "frame frameid frameidx frameindex framenumber framenum frameno framenr fid imageid timestep",
     "id": "trackid trackerid trackingid track tid objectid objid targetid instanceid identity personid "
-    "trackname id",
+    "trackname individual particle id",
     "left": "bbleft bboxleft boxleft left xmin minx x1 xtl tlx bbx bboxx boxx bboxx1 x0 x",
     "top": "bbtop bboxtop boxtop top ymin miny y1 ytl tly bby bboxy boxy bboxy1 y0 y",
     "width": "bbwidth bboxwidth boxwidth bbw bboxw boxw w width",
@@ -21,6 +22,9 @@ _SPELLINGS = {
     "bottom": "bbbottom bboxbottom boxbottom bottom ymax maxy y2 ybr bry bboxy2",
     "cx": "cx xc xcenter xcentre centerx centrex",
     "cy": "cy yc ycenter ycentre centery centrey",
+    "z": "z cz zc zcenter zcentre centerz centrez",
+    "length": "length l",
+    "yaw": "yaw heading rotz rotationz",
     "xywh": "xywh tlwh ltwh bbox box",
     "xyxy": "xyxy tlbr ltrb",
     "cxcywh": "cxcywh",
@@ -35,6 +39,8 @@ _ROLE_OF = {spelling: role for role, spellings in SPELLINGS.items() for spelling
 
 MOT_ORDER = ("frame", "id", "left", "top", "width", "height", "score", "class", "visibility")
 MOT_REQUIRED = 6
+POINT_ORDER = ("frame", "id", *POINT)
+POINT_REQUIRED = 4
 
 # Corners come first: beside them, "width" and "height" may well be the image's.
 BOX_ROLES: tuple[tuple[Layout, tuple[str, ...]], ...] = (
@@ -87,7 +93,8 @@ def label_columns(header: Sequence[str]) -> int:
 
 
 def roles_by_place(width: int, first: int = 0) -> dict[str, int]:
-    return dict(zip(MOT_ORDER, range(first, width), strict=False))
+    order = MOT_ORDER if width - first >= MOT_REQUIRED else POINT_ORDER
+    return dict(zip(order, range(first, width), strict=False))
 
 
 def roles_by_name(
@@ -96,17 +103,23 @@ def roles_by_name(
     """Each role's column, and whether the optional ones were taken on trust from MOTChallenge's order."""
     names = [_plain(name) for name in header]
     first = label_columns(header)
-    roles = _chosen_roles(header, chosen)
+    given = _chosen_roles(header, chosen)
     numbered = all(_NUMBERED.fullmatch(name) for name in names[first:] if name)
-    if numbered and not roles and len(names) - first >= MOT_REQUIRED:
+    if numbered and not given and len(names) - first >= POINT_REQUIRED:
         return roles_by_place(len(names), first), True
-    roles = _usual_roles(names, roles)
+    named = _usual_roles(names, given)
+    positions = position_roles(names, named, given, box_roles(named) is not None)
+    roles = positions or {role: at for role, at in named.items() if role not in SPATIAL}
     by_place = roles_by_place(len(names), first)
-    if _is_mot_header(roles, by_place, names):
+    if not positions and _is_mot_header(roles, by_place, names):
         return by_place | {role: at for role, at in roles.items() if role not in by_place}, True
     _refuse_incomplete(header, roles, chosen, where)
-    for role, at in roles.items():
-        if names.count(names[at]) > 1 and names[at] not in ("x", "y") and role not in dict(chosen):
+    for at in roles.values():
+        if (
+            names.count(names[at]) > 1
+            and (positions or names[at] not in ("x", "y"))
+            and at not in given.values()
+        ):
             raise InputError(f"{where}: two columns are named {quoted(header[at])}. Rename one of them.")
     return roles, False
 
@@ -136,6 +149,8 @@ def _usual_roles(names: list[str], chosen: dict[str, int]) -> dict[str, int]:
         found = [free[spelling] for spelling in spellings if spelling in free]
         if found:
             usual.setdefault(role, found[0])
+    if {"z", "length", "yaw"} <= (usual | chosen).keys():
+        return usual | chosen
     # A box that the user spelt out beats another that happens to have usual names.
     box_parts = {role for _, needs in BOX_ROLES for role in needs}
     for _, needs in BOX_ROLES:
@@ -151,6 +166,9 @@ def _is_mot_header(roles: dict[str, int], by_place: dict[str, int], names: list[
         return False
     if any(by_place.get(role) != at for role, at in roles.items()):
         return False
+    # After a bare x and y may come a speed and a heading as well as a width and a height.
+    if names[by_place["left"]] == "x" and "width" not in roles:
+        return False
     # The format's description calls the class and visibility columns x and y.
     unnamed = [at for role, at in list(by_place.items())[MOT_REQUIRED:] if role not in roles]
     return all(names[at] in ("", "x", "y", "1") for at in unnamed)
@@ -160,14 +178,19 @@ def _refuse_incomplete(
     header: Sequence[str], roles: dict[str, int], chosen: tuple[tuple[str, str], ...], where: str
 ) -> None:
     lacking = [] if "frame" in roles else ["frame"]
-    if box_roles(roles) is None:
+    if "x" in roles:
+        lacking.extend(role for role in BOX_3D if role not in roles and "width" in roles)
+    elif box_roles(roles) is None:
         shortfalls = [[role for role in needs if role not in roles] for _, needs in BOX_ROLES[1::-1]]
         lacking.extend(min(shortfalls, key=lambda shortfall: len(shortfall)))
     if lacking:
         named = dict(chosen)
         wanted = [f"{role} ({quoted(named[role])})" if role in named else role for role in lacking]
         example = ",".join(f"{role}=NAME" for role in lacking + ["id"] * ("id" not in roles))
+        points = " If the rows are points, name their position with --columns cx=NAME,cy=NAME."
         raise InputError(
             f"{where}: no column gives {listed(wanted, last='or')}. The columns are "
             f"{listed(map(quoted, header), most=12) or 'none'}. Name them with --columns {example}."
+            + points
+            * ("x" not in roles and box_roles(roles) is None)
         )

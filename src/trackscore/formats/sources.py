@@ -1,5 +1,6 @@
 """A source says where one side of one sequence is, and reads it when asked. Sources pickle."""
 
+import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from importlib import import_module
@@ -25,7 +26,11 @@ READERS = {
     ".ndjson": ("json_lines", "read_json_lines"),
     ".json": ("json_lines", "read_json_lines"),
     ".xml": ("cvat", "read_cvat"),
+    ".slp": ("sleap", "read_sleap"),
+    ".h5": ("deeplabcut", "read_hdf"),
+    ".hdf5": ("deeplabcut", "read_hdf"),
 }
+_DEEPLABCUT_TEXT = re.compile(rb'(?i)(?:\A|[\r\n])(?:\xef\xbb\xbf)?[ "]*(?:scorer|bodyparts)[ "]*[,;\t|]')
 # A pipe has no suffix, so its first bytes stand in for one.
 _STARTS = {
     b"PAR1": ".parquet",
@@ -34,13 +39,14 @@ _STARTS = {
     b"<?xml": ".xml",
     b"<annotations": ".xml",
     b"PK\3": ".zip",
+    b"\x89HDF": ".slp",
 }
 _UNREAD = {
     suffix: kind
     for suffixes, kind in {
         "xlsx xls ods numbers": "a spreadsheet; save it as CSV",
         "gz tgz tar bz2 xz 7z rar zip": "an archive that we do not open; unpack it",
-        "npy npz pkl pickle pt mat h5 feather": "a binary format that we do not read; save it as CSV or Parquet",
+        "npy npz pkl pickle pt mat feather": "a binary format that we do not read; save it as CSV or Parquet",
         "mp4 avi mov mkv jpg png": "a video or an image; give the boxes that a tracker found in it",
     }.items()
     for suffix in suffixes.split()
@@ -105,4 +111,7 @@ def reader_of(entry: Entry) -> tuple[str, str]:
         suffix = next((each for magic, each in _STARTS.items() if start.startswith(magic)), suffix)
     if suffix[1:] in _UNREAD:
         raise InputError(f"{entry}: this is {_UNREAD[suffix[1:]]}.")
-    return READERS.get(suffix, _TEXT)
+    reader = READERS.get(suffix, _TEXT)
+    if reader == _TEXT and _DEEPLABCUT_TEXT.search(entry.read(4096)):
+        return "deeplabcut_text", "read_csv"
+    return reader

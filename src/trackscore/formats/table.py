@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from trackscore import limits
 from trackscore.arrays import Index
 from trackscore.errors import InputError
+from trackscore.formats.positions import BOX_3D, POINT
 from trackscore.formats.roles import box_roles
-from trackscore.tracks.building import build_rows, no_rows
+from trackscore.tracks.building import Form, build_rows, no_rows
 from trackscore.tracks.duplicates import Duplicates
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
@@ -69,9 +70,7 @@ class Table:
         return found
 
     def _rows(self, duplicates: Duplicates) -> Rows:
-        found = box_roles(dict.fromkeys(self.columns, 0))
-        assert found is not None
-        layout, roles = found
+        form, roles = self._shape()
         parts = [self.columns[role] for role in roles]
         if len(parts) > 1 and any(part.ndim != 1 for part in parts):
             raise InputError(f"{self.origin.name}: {listed(roles)} must each hold one number in a row.")
@@ -80,7 +79,7 @@ class Table:
             frame=self.columns["frame"],
             ids=self.columns.get("id"),
             shapes=np.column_stack(parts) if len(parts) > 1 else self._unpacked(parts[0]),
-            form=layout,
+            form=form,
             score=self.columns.get("score"),
             label=self.columns.get("class"),
             visibility=self.columns.get("visibility"),
@@ -88,6 +87,12 @@ class Table:
             place=self.place,
             duplicates=duplicates,
         )
+
+    def _shape(self) -> tuple[Form, tuple[str, ...]]:
+        if "yaw" in self.columns:
+            return "boxes3d", BOX_3D
+        points = tuple(role for role in POINT if role in self.columns)
+        return box_roles(dict.fromkeys(self.columns, 0)) or ("points", points)
 
     def _unpacked(self, boxes: NDArray[Any]) -> Any:
         """A column that holds a whole box in each cell."""

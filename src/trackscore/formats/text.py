@@ -14,7 +14,14 @@ from trackscore.formats.files import Entry, decode
 from trackscore.formats.irregular import irregular_cells
 from trackscore.formats.reading import Reading
 from trackscore.formats.regular import regular_cells
-from trackscore.formats.roles import MOT_ORDER, MOT_REQUIRED, roles_by_name, roles_by_place
+from trackscore.formats.roles import (
+    MOT_ORDER,
+    MOT_REQUIRED,
+    POINT_ORDER,
+    POINT_REQUIRED,
+    roles_by_name,
+    roles_by_place,
+)
 from trackscore.formats.table import Table
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
@@ -102,9 +109,17 @@ def _distinct(numbers: Floats) -> bool:
 
 
 def _refuse_too_narrow(cells: Cells) -> None:
-    if cells.width < MOT_REQUIRED:
+    """Fewer columns than a box needs are a point, which is never scored without a radius being asked for."""
+    if cells.width < POINT_REQUIRED or (cells.width == len(POINT_ORDER) and _may_lack_z(cells)):
         raise InputError(
             f"{cells.origin.at(int(cells.lines[0]))}: {counted(cells.width, 'column')}, but MOTChallenge text "
             f"needs at least {MOT_REQUIRED}: {','.join(MOT_ORDER[:MOT_REQUIRED])}. For another layout, add "
-            "a first line that names the columns."
+            "a first line that names the columns, such as frame,id,x,y,z or frame,id,x,y,score for points."
         )
+
+
+def _may_lack_z(cells: Cells) -> bool:
+    """Whether five columns could be a point in the plane with a score after it, or an index before it."""
+    third, last = cells.numbers(2), cells.numbers(4)
+    scored = ((last >= 0) & (last <= 1)).all() and last.any()
+    return bool(scored or (_distinct(cells.numbers(0)) and not (third % 1 > 0).any()))

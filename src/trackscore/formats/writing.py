@@ -15,6 +15,10 @@ def mot_text(rows: Rows) -> str:
     """Ten columns, with every number in the fewest digits that read back exactly."""
     import polars as pl
 
+    if rows.geometry.kind != "boxes":
+        raise InputError(
+            f"MOTChallenge text holds only boxes, but {rows.origin.name} holds {rows.geometry.kind}."
+        )
     ignored = rows.attributes.get("ignore")
     if ignored is not None and ignored.any():
         raise InputError(

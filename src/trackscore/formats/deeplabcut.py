@@ -1,0 +1,148 @@
+"""DeepLabCut's tables: a row for each frame, and a column for each individual, body part and coordinate."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from threading import Lock
+from typing import Any
+
+import numpy as np
+
+from trackscore import limits
+from trackscore.arrays import Floats, Index
+from trackscore.errors import InputError, needing_extra
+from trackscore.formats.files import Entry, refusing
+from trackscore.formats.reading import Reading
+from trackscore.tracks.building import build_rows
+from trackscore.tracks.columns import Columns
+from trackscore.tracks.origin import Origin
+from trackscore.tracks.poses import Skeleton
+from trackscore.tracks.rows import Rows
+from trackscore.wording import quoted
+
+Heading = tuple[str, str, str]  # individual, body part, coordinate
+
+ONLY_ANIMAL = "animal"  # the id in a single-animal table, which names none
+_UNIQUE_PARTS = "single"
+_COORDINATES = ("x", "y", "z", "likelihood")
+_IMAGE = re.compile(r"(?:.*/)?([^/]*)/[^/]*?([0-9]+)\.[a-zA-Z]+")
+# PyTables crashes when two threads use it at once.
+_PYTABLES = Lock()
+
+
+def read_hdf(entry: Entry, reading: Reading) -> dict[str, Rows]:
+    with needing_extra("poses", "Reading a DeepLabCut .h5 file"):
+        import pandas as pd  # type: ignore[import-untyped]
+        import tables  # type: ignore[import-untyped]  # noqa: F401
+    with _PYTABLES, entry.on_disk() as path, refusing(entry, "a DeepLabCut table"):
+        table = pd.read_hdf(path)
+    if not is_data_frame(table):
+        raise InputError(f"{entry}: this is not a DeepLabCut table. Save other tables as CSV or Parquet.")
+    return read_data_frame(table, reading, str(entry))
+
+
+def is_data_frame(table: Any) -> bool:
+    return hasattr(table, "iloc") and {"bodyparts", "coords"} <= set(
+        getattr(getattr(table, "columns", ()), "names", ())
+    )
+
+
+def read_data_frame(table: Any, reading: Reading, where: str) -> dict[str, Rows]:
+    levels = [dict(zip(table.columns.names, map(str, column), strict=True)) for column in table.columns]
+    headings = [(each.get("individuals", ONLY_ANIMAL), each["bodyparts"], each["coords"]) for each in levels]
+    index = ["/".join(map(str, key)) if isinstance(key, tuple) else str(key) for key in table.index]
+    columns = Columns(Origin(where, "row", "deeplabcut"), np.arange(len(table), dtype=np.int32))
+
+    def column(at: int) -> Floats:
+        return columns.floats(table.iloc[:, at].to_numpy(), "a coordinate")
+
+    return read_poses(headings, column, index, columns, reading)
+
+
+def read_poses(
+    headings: Sequence[Heading],
+    column: Callable[[int], Floats],
+    index: Sequence[str],
+    columns: Columns,
+    reading: Reading,
+) -> dict[str, Rows]:
+    """`index` holds each row's frame number, or the path of its labelled image."""
+    origin = columns.origin
+    _refuse_odd_headings(headings, origin.name)
+    individuals = list(dict.fromkeys(individual for individual, _, _ in headings))
+    # Unique body parts are landmarks that nothing tracks, so they would only add easy matches.
+    animals = [name for name in individuals if name != _UNIQUE_PARTS] or individuals
+    nodes = list(dict.fromkeys(part for individual, part, _ in headings if individual in animals))
+    axes = [axis for axis in _COORDINATES[:3] if any(axis == heading[2] for heading in headings)]
+    limits.refuse_past(limits.CELLS, len(index) * len(animals) * len(nodes) * len(axes), "cells", origin.name)
+    values = np.full((len(index), len(animals), len(nodes), len(axes) + 1), np.nan)
+    has_landmarks = np.zeros(len(index), dtype=np.bool_)
+    for at, (individual, part, axis) in enumerate(headings):
+        if individual in animals:
+            slot = axes.index(axis) if axis in axes else -1
+            values[:, animals.index(individual), nodes.index(part), slot] = column(at)
+        elif axis == "x":
+            has_landmarks |= ~np.isnan(column(at))
+    # DeepLabCut 3 fills the columns of an animal that it did not find with -1.
+    values[np.isnan(values[..., :-1]).any(axis=-1) | (values[..., -1] == -1)] = np.nan
+    frames, videos = _frames(index, columns)
+    sequences = {}
+    for video, rows in videos.items():
+        poses = values[rows].reshape(-1, *values.shape[2:])
+        landmarks = int(has_landmarks[rows].sum())
+        sequences[video] = build_rows(
+            replace(origin, skipped=(("unique-parts", landmarks),) * bool(landmarks)),
+            frame=frames[rows].repeat(len(animals)),
+            ids=np.tile(np.array(animals, dtype=object), len(rows)),
+            shapes=poses[..., :-1],
+            form="keypoints",
+            skeleton=Skeleton.of(nodes, (), origin.name),
+            score=_mean_likelihood(poses[..., -1]),
+            place=columns.place[rows].repeat(len(animals)),
+            duplicates=reading.duplicates,
+        )
+    return sequences
+
+
+def _refuse_odd_headings(headings: Sequence[Heading], where: str) -> None:
+    seen: set[Heading] = set()
+    for individual, part, axis in headings:
+        if axis not in _COORDINATES or not individual or not part:
+            raise InputError(
+                f"{where}: each column needs an individual, a body part and one of x, y, z and likelihood; "
+                f"found {quoted(individual)}, {quoted(part)} and {quoted(axis)}."
+            )
+        if (individual, part, axis) in seen:
+            raise InputError(
+                f"{where}: two columns give {axis} of {quoted(part)} of {quoted(individual)}. Keep one scorer's."
+            )
+        seen.add((individual, part, axis))
+    if not seen:
+        raise InputError(f"{where}: the table has no body parts.")
+    for individual, part, _ in headings:
+        if lacking := [axis for axis in "xy" if (individual, part, axis) not in seen]:
+            raise InputError(
+                f"{where}: no column gives {lacking[0]} of {quoted(part)} of {quoted(individual)}."
+            )
+
+
+def _frames(index: Sequence[str], columns: Columns) -> tuple[Any, dict[str, Index]]:
+    """Each row's frame, and each video's rows. Labelled images are saved as <video>/img<frame>.png."""
+    if not index or not re.search(r"\.[a-zA-Z]+$", index[0]):
+        return np.array(index, dtype=object), {"": np.arange(len(index), dtype=np.int32)}
+    frames, videos = [], dict[str, list[int]]()
+    for row, path in enumerate(index):
+        image = _IMAGE.fullmatch("/" + path.replace("\\", "/"))
+        if image is None:
+            cause = "an image's name must end in its frame number, as img0042.png does"
+            raise columns.error(row, np.array(index, dtype=object), cause)
+        frames.append(image[2])
+        videos.setdefault(image[1] or "images", []).append(row)
+    return np.array(frames, dtype=object), {
+        name: np.array(rows, dtype=np.int32) for name, rows in videos.items()
+    }
+
+
+def _mean_likelihood(likelihoods: Floats) -> Floats | None:
+    known = (~np.isnan(likelihoods)).sum(axis=1)
+    return np.nansum(likelihoods, axis=1) / np.where(known, known, np.nan) if known.any() else None
