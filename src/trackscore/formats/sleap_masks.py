@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from trackscore.errors import needing_extra
 from trackscore.formats.sleap_annotations import Annotations, places_in
+from trackscore.tracks.rle import encoded
 
 
 def masks_of(frames: Sequence[Any], videos: Sequence[Any]) -> Annotations:
     held = [(frame, mask) for frame in frames for mask in frame.masks]
     sizes = _image_sizes(held)
-    shapes = np.fromiter((_encoded(mask, sizes[id(frame.video)]) for frame, mask in held), dtype=object)
+    shapes = np.fromiter((_on_image(mask, sizes[id(frame.video)]) for frame, mask in held), dtype=object)
     # Proofreading leaves the track on the instance alone.
     tracks = [mask.track or getattr(mask.instance, "track", None) for _, mask in held]
     found = Annotations.of_objects(held, tracks, videos, shapes=shapes, form="masks", skeleton=None)
@@ -55,14 +55,12 @@ def _corner(mask: Any) -> tuple[int, int]:
     return round(mask.offset[1]), round(mask.offset[0])
 
 
-def _encoded(mask: Any, size: tuple[int, int]) -> Any:
+def _on_image(mask: Any, size: tuple[int, int]) -> dict[str, Any]:
     """Models store a mask at their output stride, or as a crop with an offset."""
-    with needing_extra("masks", "Reading the masks of a SLEAP project"):
-        from pycocotools.mask import encode  # type: ignore[import-untyped]
     pixels = (mask if tuple(mask.scale) == (1, 1) else mask.resampled(*mask.image_extent)).data
     top, left = _corner(mask)
-    image = np.zeros(size, dtype=np.uint8, order="F")
+    image = np.zeros(size, dtype=np.bool_, order="F")
     window, pixels = image[max(top, 0) :, max(left, 0) :], pixels[max(-top, 0) :, max(-left, 0) :]
     height, width = np.minimum(window.shape, pixels.shape)
     window[:height, :width] = pixels[:height, :width]
-    return encode(image)
+    return {"counts": encoded(image)[0], "size": size}
