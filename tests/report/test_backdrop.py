@@ -64,3 +64,16 @@ def test_a_video_follows_the_frame_rate(page, tmp_path):
 def test_a_file_that_is_no_video_is_named(page):
     page.set_input_files("#backdrop-files", {"name": "notes.mp4", "mimeType": "video/mp4", "buffer": b"text"})
     expect(page.locator("#backdrop-status")).to_contain_text("cannot show notes.mp4")
+
+
+def test_under_global_identities_each_video_has_its_own_pictures(opened, tmp_path):
+    videos = {"day": BOXES, "night": BOXES}
+    page = opened(videos, videos, "#sequence=0&video=1", identities="global")
+    page.click("#backdrop summary")
+    cv2.imwrite(str(tmp_path / "1.png"), picture(GREEN))
+    page.set_input_files("#backdrop-files", tmp_path / "1.png")
+    expect(page.locator("#backdrop-status")).to_have_text("Showing 1.png.")
+    assert colour_at(page, 1) == GREEN
+    page.select_option("#video-choice", "day")
+    expect(page.locator("#backdrop summary")).to_have_text("Your video or images for day")
+    assert colour_at(page, 1) == -1

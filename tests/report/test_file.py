@@ -59,7 +59,7 @@ def test_trackers_keep_their_own_sequences_and_are_compared_on_the_common_ones(p
 
 @pytest.mark.parametrize("per_frame", [1, 100])
 def test_the_size_stops_growing_with_boxes_and_ids(path, monkeypatch, per_frame):
-    for name in ("BOXES", "NAMES", "TIMELINE_RUNS", "TABLE_ROWS", "ERROR_BINS"):
+    for name in ("COORDINATES", "NAMES", "TIMELINE_RUNS", "TABLE_ROWS", "ERROR_BINS"):
         monkeypatch.setattr(budget, name, 400)
     random, sizes = np.random.default_rng(0), []
     for rows in (2_000, 20_000):

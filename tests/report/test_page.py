@@ -141,7 +141,7 @@ def test_each_class_has_its_own_view(opened):
 
 
 def test_past_the_budget_the_player_keeps_the_frames_around_errors(opened, monkeypatch):
-    monkeypatch.setattr(budget, "BOXES", 10)
+    monkeypatch.setattr(budget, "COORDINATES", 40)
     page = opened(lanes("a" * 100), lanes("1" * 9 + "." + "1" * 40 + "2" * 50))
     expect(page.locator("#player-note")).to_contain_text("only the frames around errors: 5 of 100")
     expect_frame(page, 49)
@@ -167,3 +167,44 @@ def test_light_dark_and_narrow(opened):
 def test_a_sequence_whose_name_is_not_utf8(opened):
     page = opened({"caf\udce9": GT}, {"caf\udce9": PRED})
     assert (page.text_content("#scene-choice option"), len(listed_rows(page))) == ("caf\\udce9", 5)
+
+
+def test_the_frames_to_check_go_object_by_object(opened):
+    page = opened(GT, PRED)
+    page.get_by_role("button", name="To check").click()
+    assert [row[:3] for row in listed_rows(page)] == [
+        ["a", "4", "switch"],
+        ["a", "9", "switch"],
+        ["b", "6-7", "miss"],
+    ]
+    page.select_option("#listing-object", "b")
+    page.locator("#listing tbody tr").click()
+    expect_frame(page, 6, ["Missed: b."])
+
+
+@pytest.mark.parametrize("spacing", [1, 10**6])
+def test_global_identities_show_each_video_with_its_own_frames(opened, spacing):
+    def video(ids):
+        return tracks(*((at * spacing, name, 0) for at, name in enumerate(ids, start=1)))
+
+    gt = {"day": video("aaa"), "night": video("aaaa")}
+    # The second tracker runs on past the first video's end, which moves its second video.
+    trackers = {
+        "short": {"day": video("111"), "night": video("1122")},
+        "long": {"day": video("11111"), "night": video("1133")},
+    }
+    page = opened(gt, trackers, identities="global")
+    assert listed_rows(page) == [["night", str(3 * spacing), "switch", "a", "1", "2"]]
+    page.locator("#listing tbody tr").click()
+    expect_frame(page, 3 * spacing, [f"Switch: object a from track 1 to {track}." for track in (2, 3)])
+    page.wait_for_url(f"**video=1&frame={3 * spacing}")
+    page.reload()
+    expect(page.locator("#video-choice")).to_have_value("night")
+    page.select_option("#video-choice", "day")
+    page.fill("#frame", str(99 * spacing))
+    page.keyboard.press("Enter")
+    expect_frame(page, 5 * spacing, ["Nothing in this frame.", "False: 1."])
+    page.click("#next-frame")
+    expect(page.locator("#scrubber")).to_have_attribute("aria-valuetext", f"night, frame {spacing}")
+    page.get_by_role("button", name="Objects").click()
+    assert listed_rows(page)[0][:3] == ["a", f"day {spacing}", f"night {4 * spacing}"]

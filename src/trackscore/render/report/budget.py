@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from trackscore.wording import printable
 
 # In the whole file.
-BOXES = 1_500_000
+COORDINATES = 6_000_000  # of the shapes in the player; a box has four
 TIMELINE_RUNS = 200_000
 TABLE_ROWS = 200_000
 NAMES = 200_000  # of the ids in the player
@@ -17,6 +17,10 @@ SCORE_ROWS = 2_000
 LANES = 1_000
 ERROR_BINS = 1_000
 FRAMES_AROUND_AN_ERROR = 5
+
+# In each shape.
+CORNERS_OF_A_MASK = 128
+EDGES_OF_A_SKELETON = 1_000
 
 _LONGEST_NAME = 80
 

@@ -1,4 +1,4 @@
-"""What the player draws: each box with what CLEAR made of it, in the frames that the budget allows."""
+"""What the player draws: each shape with what CLEAR made of it, in the frames that the budget allows."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,7 +10,9 @@ from trackscore.analysis.study import Part
 from trackscore.arrays import Ints, Mask
 from trackscore.render.report import budget
 from trackscore.render.report.clock import Clock
-from trackscore.render.report.shapes import Extent, encoded
+from trackscore.render.report.extent import Extent
+from trackscore.render.report.reach import Reach
+from trackscore.render.report.shapes import costs, encoded
 from trackscore.tracks.rows import Rows
 
 
@@ -19,8 +21,8 @@ def sides_of(part: Part) -> tuple[Rows, Rows]:
     return part.found.rows
 
 
-def box_count(parts: Sequence[Part]) -> int:
-    return sum(len(rows) for part in parts for rows in sides_of(part))
+def coordinate_count(parts: Sequence[Part]) -> int:
+    return sum(int(costs(rows).sum()) for part in parts for rows in sides_of(part))
 
 
 def id_count(parts: Sequence[Part]) -> int:
@@ -37,29 +39,41 @@ def error_frames(anatomy: Anatomy) -> dict[str, Ints]:
     }
 
 
-def kept_positions(parts: Sequence[Part], clock: Clock, boxes: int, ids: int) -> Ints | None:
+def kept_positions(parts: Sequence[Part], clock: Clock, coordinates: int, ids: int) -> Ints | None:
     """None if all fit. Else the frames around switches, then those around other errors, while they fit."""
-    if box_count(parts) <= boxes and id_count(parts) <= ids:
+    if coordinate_count(parts) <= coordinates and id_count(parts) <= ids:
         return None
     ranked = _ranked(parts, clock)
     rank_of = np.full(len(clock.frames), len(ranked))
     rank_of[ranked] = np.arange(len(ranked))
-    new_boxes, new_ids = np.zeros((2, len(ranked) + 1), dtype=np.int64)
+    new_coordinates, new_ids = np.zeros((2, len(ranked) + 1), dtype=np.int64)
     for part in parts:
         for rows, fates in zip(sides_of(part), _fates(part), strict=True):
             rank = rank_of[np.searchsorted(clock.frames, rows.frame)]
             first_needed = np.full(len(fates.names), len(ranked))
             np.minimum.at(first_needed, fates.track, rank)
-            new_boxes += np.bincount(rank, minlength=len(new_boxes))
+            new_coordinates += np.bincount(rank, costs(rows), len(new_coordinates)).astype(np.int64)
             new_ids += np.bincount(first_needed, minlength=len(new_ids))
-    fits = (new_boxes.cumsum() <= boxes) & (new_ids.cumsum() <= ids)
+    fits = (new_coordinates.cumsum() <= coordinates) & (new_ids.cumsum() <= ids)
     return clock.positions(clock.frames[np.sort(ranked[fits[:-1]])])
 
 
-def footage(part: Part, clock: Clock, kept: Ints | None, extent: Extent) -> dict[str, Any]:
+def footage(
+    part: Part, clock: Clock, kept: Ints | None, extent: Extent, reach: Reach | None
+) -> dict[str, Any]:
     anatomy, (gt_rows, pred_rows) = part.found.anatomy, sides_of(part)
-    gt, gt_order = _side(gt_rows, anatomy.gt, clock, kept, extent)
-    pred, pred_order = _side(pred_rows, anatomy.pred, clock, kept, extent)
+
+    def side(rows: Rows, other: Rows, fates: Fates) -> tuple[dict[str, Any], Ints]:
+        order = _by_track(clock.positions(rows.frame), fates, kept)
+        shown = rows.take(order)
+        return {
+            "position": clock.positions(shown.frame),
+            "shapes": encoded(shown.geometry, extent),
+            "centres": reach.centres(shown, other, extent) if reach else None,
+        }, order
+
+    gt, gt_order = side(gt_rows, pred_rows, anatomy.gt)
+    pred, pred_order = side(pred_rows, gt_rows, anatomy.pred)
     objects, (gt["id"], pred["partner"]) = _renumbered(
         anatomy.gt.names, anatomy.gt.track[gt_order], anatomy.pred.clear[pred_order]
     )
@@ -96,14 +110,10 @@ def _distance(positions: Ints, marks: Ints) -> Ints:
     return np.minimum(fenced[after] - positions, positions - fenced[after - 1])
 
 
-def _side(
-    rows: Rows, fates: Fates, clock: Clock, kept: Ints | None, extent: Extent
-) -> tuple[dict[str, Any], Ints]:
-    """Track by track, since a box is most like the one before it, and so compresses best there."""
-    position = clock.positions(rows.frame)
-    wanted: Mask = np.ones(len(rows), dtype=np.bool_) if kept is None else np.isin(position, kept)
-    order = np.flatnonzero(wanted)[np.argsort(fates.track[wanted], kind="stable")]
-    return {"position": position[order], "shapes": encoded(rows.geometry.take(order), extent)}, order
+def _by_track(position: Ints, fates: Fates, kept: Ints | None) -> Ints:
+    """The rows to send. A shape is most like the one before it on its track, and so compresses best there."""
+    wanted: Mask = np.ones(len(position), dtype=np.bool_) if kept is None else np.isin(position, kept)
+    return np.flatnonzero(wanted)[np.argsort(fates.track[wanted], kind="stable")]
 
 
 def _renumbered(names: list[str], *columns: Any) -> tuple[list[str], list[Ints]]:

@@ -6,7 +6,7 @@ import polars as pl
 
 from trackscore.analysis.comparison import Comparison
 from trackscore.analysis.explanation import Explanation
-from trackscore.analysis.tables import PLACE
+from trackscore.analysis.tables import PLACE, video_of
 from trackscore.render.frames import frame_grid
 from trackscore.render.report.budget import short_name
 from trackscore.render.report.clock import Clock
@@ -17,29 +17,40 @@ _HIDDEN = "^_.*$"
 
 
 def listed_tables(explanation: Explanation, comparison: Comparison | None, tracker: str) -> dict[str, Any]:
-    """By title: a caption, and the rows of all sequences, most telling first. `_frame` is where a row leads."""
-    threshold, covers = exact(explanation.threshold), explanation.timeline
-    meetings = covers.group_by(*PLACE, "gt", "pred").agg(_frame=pl.col("first").min())
-    entrances = explanation.tracks.select(*PLACE, "gt", _entrance="first")
+    """By title: a caption, and the rows of all sequences, most telling first.
+
+    A row leads to `_frame` in `_video`. Where `_order` is given, the rows that are kept are shown by it.
+    """
+    threshold, covers = exact(explanation.threshold), _leading_to(explanation.timeline, "first")
+    lead = ("_video", "_frame")
+    meetings = covers.group_by(*PLACE, "gt", "pred").agg(pl.col(lead).first())
+    lives = covers.group_by(*PLACE, "gt").agg(pl.col(lead).first(), _last_video=pl.col("_video").last())
 
     def at_first_meeting(pairs: pl.DataFrame) -> pl.DataFrame:
         pairs = pairs.join(meetings, on=[*PLACE, "gt", "pred"], how="left", maintain_order="left")
-        pairs = pairs.join(entrances, on=[*PLACE, "gt"], maintain_order="left")
-        return pairs.with_columns(_frame=pl.coalesce("_frame", "_entrance"))
+        pairs = pairs.join(lives, on=[*PLACE, "gt"], maintain_order="left", suffix="_entered")
+        return pairs.with_columns(pl.coalesce(name, f"{name}_entered") for name in lead)
 
+    objects = explanation.tracks.join(lives, on=[*PLACE, "gt"], maintain_order="left")
+    span = [pl.col("first", "last")]
+    if video_of(covers):
+        ends = {"from": ("_video", "first"), "to": ("_last_video", "last")}
+        span = [pl.concat_str(*columns, separator=" ").alias(end) for end, columns in ends.items()]
     tables = {
         "Events": (
             f"CLEAR at {threshold}. Misses and false positives in consecutive frames share a row.",
             _event_runs(explanation),
         ),
+        "To check": (
+            "For proofreading: object by object, each switch and each run of misses.",
+            _checklist(explanation),
+        ),
         "Objects": (
             f"CLEAR at {threshold}, worst first. HOTA lost is the object's part of 100 - HOTA over all sequences.",
-            explanation.tracks.select(
-                *PLACE, "gt", "first", "last", "misses", "switches", "HOTA_lost", _frame="first"
-            ),
+            objects.select(*PLACE, "gt", *span, "misses", "switches", "HOTA_lost", *lead),
         ),
         "Pairing": (
-            f"Identity at {threshold}: the frames in which each pair overlaps, and the pairs that IDF1 counts.",
+            f"Identity at {threshold}: the frames in which each pair could match, and the pairs that IDF1 counts.",
             at_first_meeting(explanation.pairing.sort("matches", descending=True, maintain_order=True)),
         ),
         "Associations": (
@@ -51,15 +62,18 @@ def listed_tables(explanation: Explanation, comparison: Comparison | None, track
         changed = comparison.switches.filter(pl.col("change") != "kept", tracker=tracker)
         tables["Changes"] = (
             f"Switches fixed or introduced since {short_name(comparison.baseline)}. Fixed ones use its ids.",
-            changed.select(*PLACE, "frame", "change", "gt", "previous", "pred", _frame="frame"),
+            _leading_to(
+                changed.select(*PLACE, *video_of(changed), "frame", "change", "gt", "previous", "pred"),
+                "frame",
+            ),
         )
     return tables
 
 
 def listing(title: str, caption: str, table: pl.DataFrame, clock: Clock, most: int) -> dict[str, Any]:
     kept = table.head(most)
-    if title == "Events":
-        kept = kept.sort("_frame", maintain_order=True)
+    if "_order" in kept.columns:
+        kept = kept.sort("_order", maintain_order=True)
     if kept.height < table.height:
         caption += f" To bound the file's size, only {kept.height:,} of {table.height:,} rows are kept."
     columns = [
@@ -76,26 +90,43 @@ def listing(title: str, caption: str, table: pl.DataFrame, clock: Clock, most: i
         "caption": caption,
         "columns": columns,
         "kinds": dict(sorted(kinds)),
-        "position": clock.positions(kept["_frame"]),
+        "position": clock.positions_in(kept, "_frame", "_video"),
     }
+
+
+def _leading_to(table: pl.DataFrame, frame: str) -> pl.DataFrame:
+    return table.with_columns(_video=pl.col("video") if video_of(table) else pl.lit(""), _frame=frame)
+
+
+def _checklist(explanation: Explanation) -> pl.DataFrame:
+    """Switches first, then the longest misses, and of equals one for each object in turn."""
+    table = explanation.checklist
+    table = table.select(*PLACE, "gt", *video_of(table), "first", "last", "kind", "previous", "pred")
+    turn = pl.int_range(pl.len()).over(*PLACE, "gt", "kind")
+    table = _leading_to(table, "first").with_row_index("_order")
+    return table.sort(pl.col("kind") != "switch", pl.col("first") - pl.col("last"), turn, maintain_order=True)
 
 
 def _event_runs(explanation: Explanation) -> pl.DataFrame:
     """Switches first, then the longest runs of each kind in turn."""
-    events, lane = explanation.events, [*PLACE, "kind", "gt", "pred", "previous"]
+    events = explanation.events
+    place = [*PLACE, *video_of(events)]
+    lane = [*place, "kind", "gt", "pred", "previous"]
     # Ranks rather than frame numbers, so that timestamps are consecutive too.
-    steps = pl.concat(
-        [
-            explanation._gt.select(*PLACE, "frame", "step").unique(),
-            explanation._pred.select(*PLACE, "frame", "step").unique(),
-        ]
-    ).unique()
-    events = events.join(steps, on=[*PLACE, "frame"]).sort(*lane, "step")
+    sides = (explanation._gt, explanation._pred)
+    steps = pl.concat([side.select(*place, "frame", "step").unique() for side in sides]).unique()
+    events = events.join(steps, on=[*place, "frame"]).sort(*lane, "step")
     changes = [pl.col(name).ne_missing(pl.col(name).shift()) for name in lane]
     starts = pl.any_horizontal(*changes, pl.col("step").diff().ne_missing(1))
     runs = events.group_by(starts.cum_sum().alias("run"), maintain_order=True).agg(
-        pl.col(lane).first(), first=pl.col("frame").min(), last=pl.col("frame").max(), length=pl.len()
+        pl.col(lane).first(),
+        first=pl.col("frame").min(),
+        last=pl.col("frame").max(),
+        length=pl.len(),
+        _order=pl.col("step").min(),
     )
     rank = pl.col("length").rank("ordinal", descending=True).over(*PLACE, "kind")
     runs = runs.sort(pl.col("kind") != "switch", rank, maintain_order=True)
-    return runs.select(*PLACE, "first", "last", "kind", "gt", "previous", "pred", _frame="first")
+    return _leading_to(
+        runs.select(*place, "first", "last", "kind", "gt", "previous", "pred", "_order"), "first"
+    )

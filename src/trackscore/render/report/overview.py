@@ -1,5 +1,6 @@
 """What the report's first page says: scores, charts, repairs and comparisons."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -48,12 +49,16 @@ def overview(
         notes.append("The trackers have no sequence in common, so they are not compared.")
     combined, by_sequence = combined[: budget.SCORE_ROWS], by_sequence[: budget.SCORE_ROWS]
     largest_gain = max(abs(gain) for each in explanations.values() for gain in each.repairs["HOTA_gain"])
+    nouns = next(iter(explanations.values()))._nouns
     return {
+        "match": result.protocol["match"],
         "scoring_notes": scoring_notes(result),
         "size_notes": notes,
         "signature": result.signature,
         "warnings": _warnings(result.warnings),
-        "meanings": {SHORT_NAMES.get(name, name): field.meaning for name, field in FIELDS.items()},
+        "meanings": {
+            SHORT_NAMES.get(name, name): _reworded(field.meaning, nouns) for name, field in FIELDS.items()
+        },
         "scores": _some_rows(scores_grid(result), result._headline_rows(), combined),
         "sequence_scores": _some_rows(scores_grid(result, per_sequence=True), result._rows, by_sequence),
         "sequence_links": _links(by_sequence, stage),
@@ -65,8 +70,22 @@ def overview(
             {"summary": " ".join(summary(each)), "rows": _repairs(each, largest_gain)}
             for each in explanations.values()
         ],
-        "comparisons": _comparisons(comparison, result) if comparison else [],
+        "comparisons": _comparisons(comparison, result, nouns) if comparison else [],
     }
+
+
+def _reworded(text: str, nouns: tuple[str, str]) -> str:
+    """Only for the program's own words, which speak of boxes.
+
+    >>> _reworded("Boxes: a box among boxes", ("pose", "poses"))
+    'Poses: a pose among poses'
+    """
+
+    def noun(match: re.Match[str]) -> str:
+        word = nouns[bool(match[1])]
+        return word[0].upper() + word[1:] if match[0].istitle() else word
+
+    return re.sub(r"(?<!3D )\b[Bb]ox(es)?\b", noun, text)
 
 
 def _some_rows(grid: Grid, its_rows: Sequence[Row], rows: list[Row]) -> Grid:
@@ -100,7 +119,7 @@ def _links(rows: list[Row], stage: Stage) -> list[str | None]:
 def _repairs(explanation: Explanation, largest_gain: float) -> list[Repair]:
     return [
         Repair(
-            row["repair"].replace("-", " ").capitalize(),
+            _reworded(row["repair"].replace("-", " ").capitalize(), explanation._nouns),
             [f"{100 * row[f'{score}_gain']:+z.3f}" for score in SCORES],
             round(100 * abs(row["HOTA_gain"]) / (largest_gain or 1), 1),
         )
@@ -108,7 +127,7 @@ def _repairs(explanation: Explanation, largest_gain: float) -> list[Repair]:
     ]
 
 
-def _comparisons(comparison: Comparison, result: Result) -> list[dict[str, Any]]:
+def _comparisons(comparison: Comparison, result: Result, nouns: tuple[str, str]) -> list[dict[str, Any]]:
     key = next(block.lines[0] for block in closing(comparison) if isinstance(block, Prose))
     if (common := len(comparison.result.sequences)) < len(result.sequences):
         key += f" Compared on the {counted(common, 'sequence')} that every tracker has."
@@ -116,13 +135,19 @@ def _comparisons(comparison: Comparison, result: Result) -> list[dict[str, Any]]
         {
             "tracker": tracker,
             "baseline": comparison.baseline,
-            "verdict": verdict,
+            "verdict": _verdict(comparison, tracker, nouns),
             "changes": changes_grid(comparison.changes.filter(tracker=tracker)),
             "key": key,
             "splits": _splits(comparison, tracker),
         }
-        for tracker, verdict in comparison.verdicts.items()
+        for tracker in comparison.verdicts
     ]
+
+
+def _verdict(comparison: Comparison, tracker: str, nouns: tuple[str, str]) -> str:
+    """The first sentence holds the trackers' names, which must stay as they are."""
+    first, *others = comparison._verdict(tracker)
+    return " ".join([first, *(_reworded(sentence, nouns) for sentence in others)])
 
 
 def _splits(comparison: Comparison, tracker: str) -> dict[str, Grid]:

@@ -17,8 +17,8 @@ _PACKAGE = "trackscore.render.report"
 _STYLES = ("theme", "layout", "tables", "charts", "sequence")
 # They share one scope, in this order.
 _SCRIPTS = (
-    *("dom", "theme", "sorting", "unpack", "clock", "scene", "state", "shapes", "backdrop", "screen"),
-    *("player", "timeline-drawing", "timeline", "listings", "keys", "navigation"),
+    *("dom", "theme", "sorting", "unpack", "clock", "scene", "state", "shapes", "backdrop", "camera"),
+    *("screen", "player", "timeline-drawing", "timeline", "listings", "keys", "navigation"),
 )
 _LONGEST_TEXT = 2_000
 

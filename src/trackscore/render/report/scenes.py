@@ -12,18 +12,24 @@ from trackscore.analysis.explanation import Explanation
 from trackscore.analysis.study import Part, parts_of
 from trackscore.analysis.tables import PLACE, named
 from trackscore.evaluation.bench import Run
+from trackscore.matching.prepared import Video
 from trackscore.metrics.catalogue import FIELDS, SHORT_NAMES
 from trackscore.render.grid import field_text
 from trackscore.render.report import budget, footage, timeline
 from trackscore.render.report.clock import Clock
 from trackscore.render.report.listings import listed_tables, listing
 from trackscore.render.report.packing import packed
+from trackscore.render.report.reach import Reach
 from trackscore.render.report.shapes import extent_of
+from trackscore.render.report.videos import on_common_frames
 from trackscore.result import POOLED
+from trackscore.tracks.rows import Rows
 from trackscore.wording import counted
 
 Place = tuple[str, str]  # a sequence and a class
 
+# Their labels may begin anywhere, so the frames alone do not tell which number the first picture has.
+_COUNTED_FROM_ZERO = ("sleap", "deeplabcut")
 _SCORES_SHOWN = ("HOTA", "MOTA", "IDF1", "IDSW", "CLR_FP", "CLR_FN")
 
 
@@ -40,6 +46,16 @@ class _View:
     fields: dict[str, Any]
     runs: pl.DataFrame
     tables: dict[str, tuple[str, pl.DataFrame]]  # by title: the caption and the rows
+
+
+@dataclass(frozen=True)
+class _Share:
+    """Of the budget, for one scene."""
+
+    coordinates: int
+    ids: int
+    runs: int  # in each view
+    rows: int  # in each table
 
 
 def staged(run: Run, explanations: Mapping[str, Explanation], comparison: Comparison | None) -> Stage:
@@ -59,15 +75,16 @@ def staged(run: Run, explanations: Mapping[str, Explanation], comparison: Compar
 
     casts = [list(parts[place].values()) for place in places]
     views = [view for scene in scenes.values() for view in scene.values()]
-    boxes = budget.fair_shares(list(map(footage.box_count, casts)), budget.BOXES)
+    coordinates = budget.fair_shares(list(map(footage.coordinate_count, casts)), budget.COORDINATES)
     ids = budget.fair_shares(list(map(footage.id_count, casts)), budget.NAMES)
     most_runs = max(budget.fair_shares([view.runs.height for view in views], budget.TIMELINE_RUNS))
     heights = [table.height for view in views for _, table in view.tables.values()]
     most_rows = max(budget.fair_shares(heights, budget.TABLE_ROWS))
 
-    packs, thinned = {}, 0
+    packs, thinned, reach = {}, 0, Reach.of(run)
     for at, (place, scene) in enumerate(scenes.items()):
-        document = _document(scene, list(explanations), boxes[at], ids[at], most_runs, most_rows)
+        share = _Share(coordinates[at], ids[at], most_runs, most_rows)
+        document = _document(scene, list(explanations), share, reach)
         packs[place] = packed(document)
         thinned += document["clock"]["kept"] is not None
     return Stage(list(explanations), packs, _notes(len(parts), len(places), thinned))
@@ -100,24 +117,26 @@ def _of_each(parts: Sequence[Part], table: pl.DataFrame) -> list[pl.DataFrame]:
 
 
 def _document(
-    views: Mapping[str, _View], trackers: list[str], boxes: int, ids: int, most_runs: int, most_rows: int
+    views: Mapping[str, _View], trackers: list[str], share: _Share, reach: Reach | None
 ) -> dict[str, Any]:
-    parts = [view.part for view in views.values()]
+    parts = on_common_frames([view.part for view in views.values()])
     sides = [rows for part in parts for rows in footage.sides_of(part)]
-    clock, extent = Clock([rows.frames() for rows in sides]), extent_of(sides)
-    kept = footage.kept_positions(parts, clock, boxes, ids)
+    videos, radius = parts[0].found.videos, reach.radius if reach else 0
+    clock = Clock([rows.frames() for rows in sides], videos)
+    extent = extent_of(sides, radius, _image_sizes(sides, videos))
+    kept = footage.kept_positions(parts, clock, share.coordinates, share.ids)
     object_tables = [view.tables["Objects"][1] for view in views.values()]
-    objects = timeline.lane_objects(object_tables, min(budget.LANES, most_runs))
+    objects = timeline.lane_objects(object_tables, min(budget.LANES, share.runs))
 
-    def view_document(view: _View) -> dict[str, Any]:
-        return footage.footage(view.part, clock, kept, extent) | {
+    def view_document(view: _View, part: Part) -> dict[str, Any]:
+        return footage.footage(part, clock, kept, extent, reach) | {
             "scores": {SHORT_NAMES.get(n, n): field_text(FIELDS[n], view.fields[n]) for n in _SCORES_SHOWN},
-            "runs": timeline.lanes(view.runs, objects, clock, most_runs),
-            "errors": timeline.errors_over_time(view.part.found.anatomy, clock),
-            "listings": [listing(title, *table, clock, most_rows) for title, table in view.tables.items()],
+            "runs": timeline.lanes(view.runs, objects, clock, share.runs),
+            "errors": timeline.errors_over_time(part.found.anatomy, clock),
+            "listings": [listing(title, *table, clock, share.rows) for title, table in view.tables.items()],
         }
 
-    documents = {tracker: view_document(view) for tracker, view in views.items()}
+    documents = dict(zip(views, map(view_document, views.values(), parts), strict=True))
     player_note = timeline_note = ""
     if kept is not None:
         player_note = (
@@ -131,6 +150,8 @@ def _document(
     return {
         "clock": clock.document(kept),
         "extent": extent.document(),
+        "reach": radius / extent.step,
+        "firstFrame": int(sides[0].origin.format not in _COUNTED_FROM_ZERO),
         "frameRate": sides[0].origin.frame_rate,
         "lanes": list(map(budget.short_name, objects)),
         "views": [documents.get(tracker) for tracker in trackers],
@@ -139,13 +160,21 @@ def _document(
     }
 
 
+def _image_sizes(sides: Sequence[Rows], videos: Sequence[Video]) -> list[tuple[float, float]]:
+    """Empty unless every video has one, since the others might not fit."""
+    if videos:
+        sizes = [video.image_size for video in videos if video.image_size]
+        return sizes if len(sizes) == len(videos) else []
+    return [rows.origin.image_size for rows in sides if rows.origin.image_size][:1]
+
+
 def _notes(places: int, shown: int, thinned: int) -> list[str]:
     notes = []
     if shown < places:
         notes.append(f"Of {places:,} sequences and classes, the {shown:,} with most errors can be opened.")
     if thinned:
         notes.append(
-            f"A report holds at most {budget.BOXES:,} boxes and {budget.NAMES:,} ids, so in "
+            f"A report holds at most {budget.COORDINATES:,} coordinates and {budget.NAMES:,} ids, so in "
             f"{counted(thinned, 'sequence')} the player keeps only the frames around errors. Scores cover every frame."
         )
     return notes

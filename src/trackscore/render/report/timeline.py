@@ -25,14 +25,16 @@ def lanes(runs: pl.DataFrame, objects: list[str], clock: Clock, most: int) -> di
     """Runs in order of lane and time; the longest, if not all fit. Track -1 is a miss."""
     lane_of = pl.DataFrame({"gt": objects}, schema={"gt": pl.String}).with_row_index("lane")
     runs = runs.join(lane_of, on="gt", maintain_order="left")
-    kept = runs.sort("boxes", descending=True, maintain_order=True).head(most).sort("lane", "first")
+    kept = runs.sort("boxes", descending=True, maintain_order=True).head(most)
+    ends = {end: clock.positions_in(kept, end) for end in ("first", "last")}
+    kept = kept.with_columns(**ends).sort("lane", "first")
     tracks = kept["pred"].drop_nulls().unique(maintain_order=True).to_list()
     code_of = {name: code for code, name in enumerate(tracks)}
     lane, track = kept["lane"].to_list(), [code_of.get(name, -1) for name in kept["pred"]]
     return {
         "lane": np.array(lane),
-        "first": clock.positions(kept["first"]),
-        "last": clock.positions(kept["last"]),
+        "first": kept["first"].to_numpy(),
+        "last": kept["last"].to_numpy(),
         "track": np.array(track),
         "switched": kept["switch"].to_numpy(),
         "names": list(map(budget.short_name, tracks)),

@@ -1,7 +1,7 @@
 // The reader's own video or images behind the shapes. They are read in the browser, and go nowhere.
 
 const USUAL_FRAME_RATE = 25;
-const backdrops = new Map(); // by scene: { source, frameRate, firstFrame }
+const backdrops = new Map(); // by scene and video: { source, frameRate, firstFrame }
 
 class VideoSource {
   static async open(file) {
@@ -48,16 +48,19 @@ class ImageSource {
   close() {}
 }
 
-function backdropOf({ index, frameRate, clock }) {
-  if (!backdrops.has(index)) {
-    const firstFrame = clock.timestamps || clock.first < 1n ? clock.first : 1n;
-    backdrops.set(index, { source: null, frameRate: frameRate || USUAL_FRAME_RATE, firstFrame });
+function backdropOf({ index, frameRate, clock, firstFrame: usual }, position = state.position) {
+  const video = clock.videoAt(position);
+  const key = `${index} ${video.index}`;
+  if (!backdrops.has(key)) {
+    const first = clock.joined ? clock.frame(video.start) : clock.first;
+    const firstFrame = clock.timestamps || first < usual ? first : BigInt(usual);
+    backdrops.set(key, { source: null, frameRate: frameRate || USUAL_FRAME_RATE, firstFrame });
   }
-  return backdrops.get(index);
+  return backdrops.get(key);
 }
 
 async function pictureAt(scene, position) {
-  const { source, frameRate, firstFrame } = backdropOf(scene);
+  const { source, frameRate, firstFrame } = backdropOf(scene, position);
   const status = byId("backdrop-status");
   if (!source) return null;
   const frame = scene.clock.frame(position);
@@ -71,16 +74,21 @@ async function pictureAt(scene, position) {
   }
 }
 
-function changeBackdrop(changes) {
-  const backdrop = backdropOf(state.scene);
+function changeBackdrop(changes, backdrop = backdropOf(state.scene)) {
   if ("source" in changes) backdrop.source?.close();
   Object.assign(backdrop, changes);
   showBackdropControls();
   dispatchEvent(new Event("backdropchange"));
 }
 
+let controlledBackdrop;
 function showBackdropControls() {
-  const { source, frameRate, firstFrame } = backdropOf(state.scene);
+  const { clock, extent } = state.scene;
+  const { source, frameRate, firstFrame } = (controlledBackdrop = backdropOf(state.scene));
+  const whose = clock.joined ? ` for ${clock.videoAt(state.position).name}` : "";
+  // No camera's picture lines up with a view from above.
+  byId("backdrop").firstElementChild.textContent = extent.fromAbove ? "Speed" : `Your video or images${whose}`;
+  for (const part of document.querySelectorAll(".of-picture")) part.hidden = extent.fromAbove;
   byId("frame-rate").value = frameRate;
   byId("first-frame").value = firstFrame;
   byId("backdrop-remove").disabled = !source;
@@ -96,8 +104,10 @@ async function chooseBackdrop(files) {
     return changeBackdrop(ownStart ? { source, firstFrame: ownStart } : { source });
   }
   const video = files.find((file) => file.type.startsWith("video/")) ?? files[0];
+  // The player may move on to another video while this one opens.
+  const backdrop = backdropOf(state.scene);
   try {
-    changeBackdrop({ source: await VideoSource.open(video) });
+    changeBackdrop({ source: await VideoSource.open(video) }, backdrop);
   } catch {
     byId("backdrop-status").textContent = `This browser cannot show ${video.name}. Try MP4, WebM or images.`;
   }
@@ -114,4 +124,4 @@ byId("frame-rate").onchange = ({ target }) => changeBackdrop(target.value > 0 ? 
 byId("first-frame").onchange = ({ target }) => {
   changeBackdrop({ firstFrame: parseFrame(target.value) ?? backdropOf(state.scene).firstFrame });
 };
-watch(["scene"], showBackdropControls);
+watch(["scene", "position"], () => backdropOf(state.scene) !== controlledBackdrop && showBackdropControls());

@@ -1,11 +1,20 @@
 // Positions on the time axis, their frame numbers, and which of them the player has. See clock.py.
 
 class Clock {
-  constructor({ count, first, kept, frames }) {
+  constructor({ count, first, kept, frames, videos }) {
     this.count = count;
     this.first = BigInt(first);
     this.kept = kept;
     this.timestamps = frames?.map(BigInt);
+    // A sequence that joins no videos is one without a name.
+    this.joined = videos.length > 0;
+    const all = this.joined ? videos : [{ start: 0, end: count, shift: 0 }];
+    this.videos = all.map((video, index) => ({ ...video, index, shift: BigInt(video.shift) }));
+    this.ends = all.map((video) => video.end);
+  }
+
+  videoAt(position) {
+    return this.videos[lowerBound(this.ends, position + 1)] ?? this.videos.at(-1);
   }
 
   nearest(position) {
@@ -21,16 +30,21 @@ class Clock {
     return this.kept[clamp(lowerBound(this.kept, position) + steps, 0, this.kept.length - 1)];
   }
 
-  // A BigInt. Timestamps are known only where the player has the frame.
+  // The video's own number, as a BigInt. Timestamps are known only where the player has the frame.
   frame(position) {
-    if (!this.timestamps) return this.first + BigInt(position);
-    return this.timestamps[this.kept ? lowerBound(this.kept, position) : position] ?? this.first;
+    const { shift } = this.videoAt(position);
+    if (!this.timestamps) return this.first + BigInt(position) - shift;
+    return (this.timestamps[this.kept ? lowerBound(this.kept, position) : position] ?? this.first) - shift;
   }
 
-  positionOf(frame) {
-    if (!this.timestamps) return clamp(Number(frame - this.first), 0, this.count - 1);
-    const at = Math.min(lowerBound(this.timestamps, frame), this.timestamps.length - 1);
-    return this.kept ? (this.kept[at] ?? 0) : at;
+  positionOf(frame, { start, end, shift }) {
+    if (!this.timestamps) return clamp(Number(frame + shift - this.first), start, end - 1);
+    const at = Math.min(lowerBound(this.timestamps, frame + shift), this.timestamps.length - 1);
+    return clamp(this.kept ? (this.kept[at] ?? 0) : at, start, end - 1);
+  }
+
+  inWords(position) {
+    return `${this.joined ? `${this.videoAt(position).name}, frame` : "Frame"} ${this.frame(position)}`;
   }
 }
 

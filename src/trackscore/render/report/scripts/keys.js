@@ -9,6 +9,7 @@ const KEYS = {
   p: () => stepSwitch(-1),
   " ": togglePlaying,
   z: () => update({ closeUp: !state.closeUp }),
+  w: showWhole,
   "+": () => zoomBy(2),
   "=": () => zoomBy(2),
   "-": () => zoomBy(0.5),

@@ -2,6 +2,7 @@
 
 const PAGE_ROWS = 12;
 const KIND_NAMES = { switch: "Switches", miss: "Misses", "false-positive": "False positives", fragment: "Fragments" };
+const MOST_OBJECTS_OFFERED = 50;
 const listing = { title: "Events", view: null, table: null, order: [], rows: [], page: 0 };
 const cellsUnder = (title) => listing.table.columns.find((column) => column.title === title)?.cells ?? [];
 
@@ -22,8 +23,9 @@ function openListing(title) {
   const kinds = Object.keys(KIND_NAMES).filter((kind) => table.kinds[kind]);
   const options = kinds.map((kind) => new Option(`${KIND_NAMES[kind]} (${table.kinds[kind]})`, kind));
   byId("listing-kind").replaceChildren(new Option("All events", ""), ...options);
-  byId("listing-kind").value = table.kinds.switch && table.position.length > PAGE_ROWS ? "switch" : "";
+  byId("listing-kind").value = title === "Events" && table.kinds.switch && table.position.length > PAGE_ROWS ? "switch" : "";
   byId("listing-kind").hidden = !kinds.length;
+  offerObjects(title === "To check" ? cellsUnder("Object") : []);
 
   const headings = table.columns.map(({ title, numeric, cells }) => {
     const heading = element("th", { scope: "col", className: numeric ? "number" : "" }, title);
@@ -37,10 +39,22 @@ function openListing(title) {
   filterListing();
 }
 
+// A few animals are quicker chosen than typed.
+function offerObjects(cells) {
+  const groups = Map.groupBy(cells, (object) => object);
+  const offered = groups.size <= MOST_OBJECTS_OFFERED ? [...groups] : [];
+  const options = offered.map(([object, rows]) => new Option(`${object} (${rows.length})`, object));
+  byId("listing-object").replaceChildren(new Option("All objects", ""), ...options);
+  byId("listing-object").hidden = !offered.length;
+  byId("listing-filter").hidden = offered.length > 0;
+}
+
 function filterListing() {
-  const [kind, id] = [byId("listing-kind").value, byId("listing-filter").value.trim()];
+  const [kind, object] = [byId("listing-kind").value, byId("listing-object").value];
+  const id = byId("listing-filter").hidden ? "" : byId("listing-filter").value.trim();
   const [kinds, ids] = [cellsUnder("Kind"), ["Object", "Track", "Was"].map(cellsUnder)];
-  listing.rows = listing.order.filter((row) => (!kind || kinds[row] === kind) && (!id || ids.some((cells) => cells[row] === id)));
+  const hasId = (row) => (object ? ids[0][row] === object : !id || ids.some((cells) => cells[row] === id));
+  listing.rows = listing.order.filter((row) => (!kind || kinds[row] === kind) && hasId(row));
   showListingPage(0);
 }
 
@@ -76,7 +90,7 @@ function markCurrentRows() {
 }
 
 byId("listing-tracker").onchange = showListingTabs;
-byId("listing-kind").onchange = byId("listing-filter").oninput = filterListing;
+byId("listing-kind").onchange = byId("listing-object").onchange = byId("listing-filter").oninput = filterListing;
 byId("previous-page").onclick = () => showListingPage(listing.page - 1);
 byId("next-page").onclick = () => showListingPage(listing.page + 1);
 

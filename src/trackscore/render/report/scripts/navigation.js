@@ -20,9 +20,11 @@ async function followAddress() {
   if (!isSequence) return;
 
   const frame = parseFrame(asked.get("frame"));
-  const position = scene.clock.nearest(frame === null ? 0 : scene.clock.positionOf(frame));
+  const video = scene.clock.videos[Number(asked.get("video"))] ?? scene.clock.videos[0];
+  const position = scene.clock.nearest(frame === null ? video.start : scene.clock.positionOf(frame, video));
   const selection = scene === state.scene ? state.selection : null;
-  update({ scene, views: viewsAsked(scene, asked), position, selection, message: "" });
+  const camera = scene === state.scene ? {} : openingCamera(scene);
+  update({ scene, views: viewsAsked(scene, asked), position, selection, message: "", ...camera });
 }
 
 // Unless the address says otherwise, a tracker has another beside it.
@@ -33,15 +35,19 @@ function viewsAsked({ views }, asked) {
   return second && second !== first ? [first, second] : [first];
 }
 
-function addressOf(sequence, tracker, beside, frame) {
-  return `#sequence=${sequence}&tracker=${tracker}&beside=${beside}${frame === null ? "" : `&frame=${frame}`}`;
+// Without a position, the address is of the sequence's start.
+function addressOf(sequence, tracker, beside, position) {
+  const address = `#sequence=${sequence}&tracker=${tracker}&beside=${beside}`;
+  if (position === null) return address;
+  const { clock } = state.scene;
+  return `${address}${clock.joined ? `&video=${clock.videoAt(position).index}` : ""}&frame=${clock.frame(position)}`;
 }
 
 function followChoices({ target }) {
   const [sequence, tracker, beside] = ["scene", "tracker", "beside"].map((name) => byId(`${name}-choice`).value);
-  const frame = target === byId("scene-choice") ? null : state.scene.clock.frame(state.position);
+  const position = target === byId("scene-choice") ? null : state.position;
   // Choosing the tracker that stands beside this one exchanges the two.
-  location.hash = addressOf(sequence, tracker, beside === tracker ? state.views[0].tracker : beside, frame);
+  location.hash = addressOf(sequence, tracker, beside === tracker ? state.views[0].tracker : beside, position);
 }
 
 watch(["views"], () => {
@@ -56,7 +62,7 @@ watch(["views"], () => {
 });
 watch(["views", "position"], () => {
   const { scene, views, position } = state;
-  const address = addressOf(scene.index, views[0].tracker, views[1]?.tracker ?? "", scene.clock.frame(position));
+  const address = addressOf(scene.index, views[0].tracker, views[1]?.tracker ?? "", position);
   const before = location.hash;
   byId("to-sequences").href = address;
   clearTimeout(addressTimer);

@@ -13,7 +13,7 @@ async function paintPlayer() {
     while (painting.stale) {
       painting.stale = false;
       const { scene, views, position } = state;
-      const picture = backdropOf(scene).source && (await pictureAt(scene, position));
+      const picture = backdropOf(scene, position).source && (await pictureAt(scene, position));
       if (views === state.views) paintScreens(scene, views, position, picture);
       picture?.image.close?.();
     }
@@ -22,19 +22,21 @@ async function paintPlayer() {
   }
 }
 
-function paintScreens({ extent, clock }, views, position, picture) {
-  const whole = wholeBounds(extent, picture);
+function paintScreens(scene, views, position, picture) {
+  const { extent, clock } = scene;
+  const whole = wholeBounds(extent, clock.videoAt(position).size, picture);
   const figures = views.map((view) => figuresAt(view, position));
-  const chosen = views.flatMap((view, at) => figures[at].filter((each) => each.shapes && isSelected(each, view)));
-  if (!state.closeUp || !state.selection) painting.closeUp = null;
-  else if (chosen.length) painting.closeUp = closeUpOn(chosen[0], whole);
-  views.forEach((_, at) => screens[at].draw(figures[at], painting.closeUp ?? whole, whole, picture));
+  const chosen = views.flatMap((view, at) => figures[at].filter((each) => isSelected(each, view) && boundsOf(each)));
+  if (!isFollowing()) painting.closeUp = null;
+  else if (chosen.length) painting.closeUp = closeUpOn(chosen[0], whole, scene);
+  views.forEach((_, at) => screens[at].draw(figures[at], painting.closeUp ?? state.area ?? whole, whole, picture));
   byId("screens").dataset.frame = clock.frame(position);
 }
 
 // Where the image's size is known a picture is stretched to it, so a smaller copy of the video will do.
-function wholeBounds({ rectangle: [left, top, width, height], step, isImage }, picture) {
-  const bounds = picture && !isImage ? [-left, -top, picture.width - left, picture.height - top] : [0, 0, width, height];
+function wholeBounds({ rectangle: [left, top, width, height], step, isImage, fromAbove }, videoSize, picture) {
+  const size = (!fromAbove && videoSize) || (picture && !isImage && [picture.width, picture.height]);
+  const bounds = size ? [-left, -top, size[0] - left, size[1] - top] : [0, 0, width, height];
   return bounds.map((value) => value / step);
 }
 
@@ -71,13 +73,24 @@ function play(shownAt) {
 }
 
 function showPosition() {
-  const frame = String(state.scene.clock.frame(state.position));
+  const { clock } = state.scene;
+  const frame = String(clock.frame(state.position));
+  byId("video-choice").selectedIndex = clock.videoAt(state.position).index;
   byId("frame").value = frame;
   byId("frame").style.width = `${frame.length + 2}ch`;
   byId("scrubber").value = state.position;
-  byId("scrubber").setAttribute("aria-valuetext", `Frame ${frame}`);
+  byId("scrubber").setAttribute("aria-valuetext", clock.inWords(state.position));
 }
 
+watch(["scene"], () => {
+  const { clock, reach, extent } = state.scene;
+  byId("video-choice").replaceChildren();
+  for (const { name } of clock.videos) byId("video-choice").add(new Option(name));
+  byId("video-choice").hidden = !clock.joined;
+  byId("reach-key").hidden = !reach;
+  byId("reach-key").lastChild.textContent = extent.fromAbove ? "Match radius; height counts too" : "Match radius";
+  painting.closeUp = null;
+});
 watch(["views"], () => {
   const { scene, views } = state;
   screens.forEach((screen, at) => screen.show(views[at], scene.extent));
@@ -93,13 +106,14 @@ watch(["playing"], () => {
   cancelAnimationFrame(playRequest);
   if (state.playing) play(performance.now());
 });
-watch(["views", "selection", "closeUp"], () => {
-  const { selection, closeUp } = state;
+watch(["views", "selection", "closeUp", "area"], () => {
+  const { selection, closeUp, area } = state;
+  byId("whole").hidden = !area;
   byId("selection").hidden = byId("close-up").disabled = !selection;
   byId("close-up").setAttribute("aria-pressed", closeUp);
   byId("selection").firstChild.textContent = selection?.object ? `Object ${selection.object}` : `Track ${selection?.track ?? ""}`;
 });
-watchAndRepaint(["views", "position", "selection", "closeUp"], byId("screens"), paintPlayer);
+watchAndRepaint(["views", "position", "selection", "closeUp", "closeUpZoom", "area"], byId("screens"), paintPlayer);
 addEventListener("backdropchange", paintPlayer);
 
 byId("play").onclick = togglePlaying;
@@ -108,10 +122,19 @@ byId("next-frame").onclick = () => stepFrames(1);
 byId("previous-switch").onclick = () => stepSwitch(-1);
 byId("next-switch").onclick = () => stepSwitch(1);
 byId("close-up").onclick = () => update({ closeUp: !state.closeUp });
+byId("whole").onclick = showWhole;
+byId("video-choice").onchange = ({ target }) => {
+  const { clock } = state.scene;
+  const { start, end } = clock.videos[target.selectedIndex];
+  const firstKept = clock.kept?.[lowerBound(clock.kept, start)];
+  jumpTo(firstKept < end ? firstKept : start);
+  showPosition();
+};
 byId("clear-selection").onclick = () => update({ selection: null });
 byId("scrubber").oninput = ({ target }) => jumpTo(state.scene.clock.nearest(+target.value));
 byId("frame").onchange = ({ target }) => {
   const frame = parseFrame(target.value);
-  if (frame !== null) jumpTo(state.scene.clock.positionOf(frame));
+  const { clock } = state.scene;
+  if (frame !== null) jumpTo(clock.positionOf(frame, clock.videoAt(state.position)));
   showPosition();
 };

@@ -39,12 +39,12 @@ function figuresAt({ gt, pred }, position) {
   const truths = gt.rowsAt(position).map((row) => {
     previousTrack.set(gt.id[row], pred.names[gt.previous[row]]);
     const role = gt.partner[row] === NOBODY ? "miss" : "truth";
-    return { role, shapes: gt.shapes, row, object: gt.names[gt.id[row]], track: pred.names[gt.partner[row]] };
+    return { role, shapes: gt.shapes, centres: gt.centres, row, object: gt.names[gt.id[row]], track: pred.names[gt.partner[row]] };
   });
   const predictions = pred.rowsAt(position).map((row) => {
     const [object, previous] = [gt.names[pred.partner[row]], previousTrack.get(pred.partner[row])];
     const role = object === undefined ? "false-positive" : previous === undefined ? "match" : "switch";
-    return { role, shapes: pred.shapes, row, object, track: pred.names[pred.id[row]], previous };
+    return { role, shapes: pred.shapes, centres: pred.centres, row, object, track: pred.names[pred.id[row]], previous };
   });
   return [...truths, ...predictions];
 }

@@ -7,6 +7,8 @@ const state = {
   selection: null, // { object }, or { track, tracker } for a false positive
   playing: false,
   closeUp: false,
+  closeUpZoom: 1,
+  area: null, // the bounds that the reader zoomed or panned to
   message: "",
 };
 const watchers = [];

@@ -3,6 +3,7 @@
 const GUTTER = 76;
 const STRIP_HEIGHT = 54;
 const AXIS_HEIGHT = 22;
+const VIDEOS_HEIGHT = 18;
 const BAND_HEIGHT = 15;
 const LANE_GAP = 5;
 const laneHeight = () => BAND_HEIGHT * state.views.length + LANE_GAP;
@@ -40,21 +41,54 @@ function drawTag(context, text, y) {
   context.fillText(text, GUTTER + 3, y);
 }
 
+const axisHeight = () => AXIS_HEIGHT + (state.scene.clock.joined ? VIDEOS_HEIGHT : 0);
+
+// The videos in view, each with the pixels that it spans.
+function videosOn(axis) {
+  const { clock } = state.scene;
+  const [first, last] = [axis.start, axis.start + axis.span - 1e-6].map((at) => clock.videoAt(Math.floor(at)).index);
+  const x = (position) => clamp(axis.x(position), GUTTER, GUTTER + axis.width);
+  return clock.videos.slice(first, last + 1).map((video) => ({ ...video, left: x(video.start), right: x(video.end) }));
+}
+
 function drawFrameAxis(context, axis, y) {
   const { clock } = state.scene;
-  const room = context.measureText(clock.frame(clock.count - 1)).width + 50;
-  const least = Math.max(1, (axis.span * room) / axis.width);
-  const every = [1, 2, 5, 10].map((n) => n * 10 ** Math.floor(Math.log10(least))).find((n) => n >= least);
-  const offset = clock.timestamps ? 0 : Number(clock.first % BigInt(every));
+  const videos = videosOn(axis).filter(({ left, right }) => right - left > 24);
   Object.assign(context, { fillStyle: colour("faint"), textAlign: "right" });
   context.fillText("frame", GUTTER - 8, y + 13);
+  if (clock.joined) context.fillText("video", GUTTER - 8, y + AXIS_HEIGHT + 7);
   context.textAlign = "center";
-  for (let at = Math.ceil((axis.start + offset) / every) * every - offset; at < axis.start + axis.span; at += every) {
+  for (const video of videos) drawTicks(context, axis, video, y);
+  context.fillStyle = colour("ink");
+  for (const { name, left, right } of clock.joined ? videos : []) {
+    context.fillText(shortened(context, name, right - left - 8), (left + right) / 2, y + AXIS_HEIGHT + 7);
+  }
+}
+
+function drawTicks(context, axis, { start, end, left, right }, y) {
+  const { clock } = state.scene;
+  const room = context.measureText(clock.frame(end - 1)).width + 50;
+  const least = Math.max(1, (axis.span * room) / axis.width);
+  const every = [1, 2, 5, 10].map((n) => n * 10 ** Math.floor(Math.log10(least))).find((n) => n >= least);
+  const offset = (clock.timestamps ? 0 : Number(clock.frame(start) % BigInt(every))) - start;
+  const [from, to] = [Math.max(start, axis.start), Math.min(end, axis.start + axis.span)];
+  for (let at = Math.ceil((from + offset) / every) * every - offset; at < to; at += every) {
     const known = clock.timestamps ? clock.nearest(at) : at;
-    if (Math.abs(known - at) > every / 10) continue;
-    const [x, half] = [axis.x(known + 0.5), context.measureText(clock.frame(known)).width / 2];
+    const [x, half] = [axis.x(known + 0.5), context.measureText(clock.frame(known)).width / 2 + 3 * clock.joined];
+    if (Math.abs(known - at) > every / 10 || known < start || known >= end || 2 * half > right - left) continue;
     context.fillRect(x, y, 1, 4);
-    context.fillText(clock.frame(known), clamp(x, GUTTER + half, GUTTER + axis.width - half), y + 13);
+    context.fillText(clock.frame(known), clamp(x, left + half, right - half), y + 13);
+  }
+}
+
+// Of boundaries too close to tell apart only some are drawn, or they would cover the lanes.
+function drawBoundaries(context, axis, height) {
+  let drawn = -Infinity;
+  context.fillStyle = colour("ink");
+  for (const { left } of videosOn(axis).slice(1)) {
+    if (left - drawn < 6) continue;
+    context.fillRect(Math.round(left) - 1, 0, 1, height);
+    drawn = left;
   }
 }
 

@@ -16,12 +16,13 @@ function timeAxis() {
 // The canvas is only as tall as its window, and draws the lanes that are scrolled into it.
 function paintTimeline() {
   const strips = state.views.length * STRIP_HEIGHT;
-  errorsCanvas.style.height = `${strips + AXIS_HEIGHT}px`;
+  errorsCanvas.style.height = `${strips + axisHeight()}px`;
   lanesCanvas.style.height = `${lanesScroller.clientHeight}px`;
   const [axis, above, below] = [timeAxis(), freshContext(errorsCanvas), freshContext(lanesCanvas)];
   drawErrors(above.context, axis);
   drawFrameAxis(above.context, axis, strips);
   drawLanes(below.context, axis, lanesScroller.scrollTop, below.height);
+  for (const { context, height } of [above, below]) drawBoundaries(context, axis, height);
   placePlayhead();
 }
 
@@ -61,13 +62,15 @@ function pointedAt({ target, offsetX, offsetY }) {
 }
 
 function describePoint({ lane, view: { runs, errors, name }, object, position }) {
+  const { clock } = state.scene;
+  const heading = clock.timestamps && clock.kept ? name : `${name}\n${clock.inWords(position)}`;
   if (lane < 0) {
     const bin = Math.floor(position / errors.width);
-    return `${name}\nMisses ${errors.misses[bin]}, false positives ${errors.falsePositives[bin]}, switches ${errors.switches[bin]}`;
+    return `${heading}\nMisses ${errors.misses[bin]}, false positives ${errors.falsePositives[bin]}, switches ${errors.switches[bin]}`;
   }
   for (let run = lowerBound(runs.lane, lane); runs.lane[run] === lane; run++) {
     if (position < runs.first[run] || position > runs.last[run]) continue;
-    return `${name}\nObject ${object}: ${runs.track[run] === NOBODY ? "missed" : `track ${runs.names[runs.track[run]]}`}`;
+    return `${heading}\nObject ${object}: ${runs.track[run] === NOBODY ? "missed" : `track ${runs.names[runs.track[run]]}`}`;
   }
   return object === undefined ? "" : `Object ${object}`;
 }
