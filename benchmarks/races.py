@@ -7,7 +7,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from types import ModuleType
 
 from benchmarks.capped import run_capped
 from benchmarks.measurement import GIB, Failure, Measurement, Outcomes
@@ -33,7 +32,10 @@ def from_arrays(scenes: list[Scene], settings: Settings) -> Outcomes:
 
 def from_files(files: Folders, settings: Settings) -> Outcomes:
     """Text files to scores, as a whole process."""
-    attempts = {name: partial(_process, scorer, files, settings) for name, scorer in SCORERS.items()}
+    attempts = {
+        name: partial(process, scorer.command(files), settings, scorer.parse)
+        for name, scorer in SCORERS.items()
+    }
     return race(attempts, settings.repeats)
 
 
@@ -64,11 +66,13 @@ def timed(score: Callable[[], Mapping[str, float]]) -> Measurement:
     return Measurement(time.perf_counter() - start, scores)
 
 
-def _process(scorer: ModuleType, files: Folders, settings: Settings) -> Measurement | Failure:
+def process(
+    command: list[str], settings: Settings, parse: Callable[[str], Mapping[str, float]] = lambda _: {}
+) -> Measurement | Failure:
     cap = int(settings.memory_cap * GIB)
-    run = run_capped(scorer.command(files), seconds=settings.time_cap, memory_bytes=cap)
+    run = run_capped(command, seconds=settings.time_cap, memory_bytes=cap)
     if run.status == 0:
-        return Measurement(run.seconds, scorer.parse(run.stdout), run.peak_bytes)
+        return Measurement(run.seconds, parse(run.stdout), run.peak_bytes)
     if run.status is None:
         return Failure(f"over {settings.time_cap:g} s")
     if "MemoryError" in run.stderr or "memory allocation" in run.stderr:  # Python's words, and Rust's

@@ -30,11 +30,28 @@ class FasterThan:
 @dataclass(frozen=True)
 class Within:
     seconds: float
-    gib: float
+    gib: float | None = None
 
     def met(self, ours: Measurement, outcomes: Outcomes) -> bool:
-        assert ours.peak_bytes is not None
-        return ours.seconds < self.seconds and ours.peak_bytes < self.gib * GIB
+        return ours.seconds < self.seconds and (self.gib is None or ours.peak_bytes < self.gib * GIB)
 
     def __str__(self) -> str:
-        return f"{self.seconds:g} s, {self.gib:g} GiB"
+        return f"{self.seconds:g} s" + (f", {self.gib:g} GiB" if self.gib else "")
+
+
+@dataclass(frozen=True)
+class AtMost:
+    """So many times another's time and, where both are known and `memory` is set, its memory."""
+
+    times: float
+    other: str
+    memory: bool = False
+
+    def met(self, ours: Measurement, outcomes: Outcomes) -> bool:
+        other = outcomes[self.other]
+        if not isinstance(other, Measurement) or ours.seconds > self.times * other.seconds:
+            return False
+        return not self.memory or ours.peak_bytes <= self.times * other.peak_bytes
+
+    def __str__(self) -> str:
+        return f"at most {self.times:g}x {self.other}"

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from benchmarks.measurement import Outcomes
+from benchmarks.own_work import beside_eval, million_poses, one_family
 from benchmarks.races import from_arrays, from_files, under_stress
-from benchmarks.reaches import FasterThan, Reach, Within
+from benchmarks.reaches import AtMost, FasterThan, Reach, Within
 from benchmarks.settings import Settings
 from benchmarks.workloads.folders import mot17, read
 from benchmarks.workloads.scene import Scene
@@ -67,5 +69,22 @@ ROWS = (
         "timestamps",
         "Command, 3,000 millisecond timestamps x 30 boxes, 16-digit ids",
         lambda: timestamped(frames=3_000, boxes=30),
+    ),
+    *(
+        Row(f"own-{name}", f"`{name}`, MOT17 train", AtMost(5, "eval"), partial(beside_eval, name))
+        for name in ("explain", "compare")
+    ),
+    Row("own-poses", "Arrays, 1,000,000 frames x 4 poses of 13 nodes, OKS", Within(15, 4), million_poses),
+    Row(
+        "own-tgospa",
+        "Arrays, T-GOSPA on 1,000 frames x 25 boxes",
+        Within(2),
+        lambda settings: one_family("tgospa:c=0.5:p=1:gamma=1", [walkers(frames=1_000, boxes=25)], settings),
+    ),
+    Row(
+        "own-local",
+        "Arrays, local metrics at a horizon of 30 frames, MOT17 train",
+        Within(5),
+        lambda settings: one_family("local:horizon=30", read(mot17(settings.data)), settings),
     ),
 )

@@ -59,11 +59,12 @@ def test_links(name):
 def test_every_field_option_protocol_and_warning_is_listed():
     source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "src").rglob("*.py"))
     wanted = {
-        "metrics.md": [f"| `{field.name}` | {field.meaning} |" for field in FIELDS.values()],
+        "metrics.md more-metrics.md": [f"| `{field.name}` | {field.meaning} |" for field in FIELDS.values()],
         "cli.md": [f"`{flag(option)}" for option in OPTIONS],
         "protocols.md": [f"`{name}`" for name in BENCHMARKS],
         "warnings.md": [
             f"| `{code}` |" for code in re.findall(r'(?:Finding|InputWarning)\(\s*"([a-z-]+)"', source)
         ],
     }
-    assert [entry for name, entries in wanted.items() for entry in entries if entry not in TEXT[name]] == []
+    text = {names: "".join(TEXT[name] for name in names.split()) for names in wanted}
+    assert [entry for names, entries in wanted.items() for entry in entries if entry not in text[names]] == []

@@ -16,10 +16,13 @@ def prepare(scene: Scene) -> Scene:
     return scene
 
 
-def score(scenes: list[Scene]) -> dict[str, float]:
+def sides(scenes: list[Scene]) -> tuple[dict[str, ts.Tracks], dict[str, ts.Tracks]]:
     gt = {str(number): _tracks(scene.gt) for number, scene in enumerate(scenes)}
-    pred = {str(number): _tracks(scene.pred) for number, scene in enumerate(scenes)}
-    result = ts.evaluate(gt, pred, jobs=1)
+    return gt, {str(number): _tracks(scene.pred) for number, scene in enumerate(scenes)}
+
+
+def score(scenes: list[Scene]) -> dict[str, float]:
+    result = ts.evaluate(*sides(scenes), jobs=1)
     return {field: result[field] for field in FIELDS}
 
 

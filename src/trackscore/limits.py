@@ -16,6 +16,7 @@ PREAMBLE_LINES = 100_000  # blank lines and comments above the first row
 DEPTH = 32  # of XML elements, and of folders in a zip
 SEQUENCES = 100_000  # in one file
 COLUMNS = 1_000
+MASK_SIDE, MASK_PIXELS = 2**16, 2**28
 COORDINATE = 1e15  # keeps areas finite
 FRAME = 2**62  # holds nanosecond timestamps, and leaves room to add an offset
 

@@ -25,7 +25,7 @@ class Row:
 
     tracker: str
     label: str
-    class_kind: str  # "all", "class", "pooled" or "class-mean"
+    class_kind: str  # "all", "class", "group", "pooled" or "class-mean"
     sequence: str | None
     fields: dict[str, Any]
     curves: dict[str, list[Any]]

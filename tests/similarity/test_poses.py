@@ -94,11 +94,11 @@ def test_trackers_with_different_shared_nodes_are_not_ranked():
         (lambda pred: pred, {"sigma": 0}, "--sigma must be a positive"),
         (lambda pred: pred, {"similarity": "distance"}, "needs --radius"),
         (lambda pred: pred, {"similarity": "oks", "radius": 5}, "--radius is for"),
-        (lambda pred: pred, {"similarity": "iou"}, "cannot compare poses"),
+        (lambda pred: pred, {"similarity": "iou"}, "needs boxes on both sides"),
         (
             lambda pred: ts.Tracks(frame=pred.frame, id=pred.id, points=pred.points),
             {},
-            "with points.*--radius",
+            "holds points.*--radius",
         ),
         (lambda pred: animals(0, dimensions=3)[1], {}, "If the third is a confidence"),
     ],

@@ -19,6 +19,7 @@ from trackscore.errors import InputError
 from trackscore.evaluation.bench import Bench, Run
 from trackscore.evaluation.entrant import Entrant
 from trackscore.result import SCHEMA, Result
+from trackscore.tracks.geometry import NOUNS
 from trackscore.wording import listed
 
 
@@ -197,7 +198,8 @@ class Comparison:
     def _verdict(self, tracker: str) -> list[str]:
         rows = {row["field"]: row for row in self.changes.filter(tracker=tracker).to_dicts()}
         old, new = self._overall[self.baseline], self._overall[tracker]
-        return verdict(rows, old, new, self.same_boxes[tracker], self._switch_counts(tracker))
+        shapes = NOUNS[self._parts[tracker][0].found.kind][1]
+        return verdict(rows, old, new, self.same_boxes[tracker], self._switch_counts(tracker), shapes)
 
 
 def _detection_and_association(old: Result, new: Result) -> dict[str, float]:

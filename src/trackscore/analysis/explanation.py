@@ -68,7 +68,7 @@ class Explanation:
                 classes = dict.fromkeys(part.label for part in parts_of(run, tracker))
                 raise ChoiceError(f"--class: there is no {quoted(label)}; there are {listed(classes)}.")
             self.result = self.result.select(
-                label=label, class_kind="class" if run.protocol.by_class else None
+                label=label, class_kind="class" if len(self.result.classes) > 1 else None
             )
         self.signature, self.warnings = self.result.signature, self.result.warnings
         self.alpha, self.threshold = round(alpha, 12), run.protocol.threshold

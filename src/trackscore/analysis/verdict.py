@@ -16,6 +16,7 @@ def verdict(
     new: Result,
     same_boxes: bool,
     switches: Mapping[str, int],
+    shapes: str,
 ) -> list[str]:
     """`changes` are one tracker's rows of `Comparison.changes`, by field."""
     sentences = [*_on_hota(changes["HOTA"])]
@@ -27,7 +28,7 @@ def verdict(
         )
     if old["IDSW"] != new["IDSW"] and abs(changes["IDF1"]["delta"]) < _NOTHING:
         sentences.append(
-            "IDF1 has not moved, because it counts only the boxes under each object's chosen track."
+            f"IDF1 has not moved, because it counts only the {shapes} under each object's chosen track."
         )
     if not same_boxes:
         moves = [
@@ -35,9 +36,9 @@ def verdict(
         ]
         return [
             *sentences,
-            f"The boxes differ: detection precision goes from {moves[0]}, and recall from {moves[1]}.",
+            f"The {shapes} differ: detection precision goes from {moves[0]}, and recall from {moves[1]}.",
         ]
-    sentences.append("The two runs hold the same boxes, so detection precision and recall are equal.")
+    sentences.append(f"The two runs hold the same {shapes}, so detection precision and recall are equal.")
     if abs(old["DetA"] - new["DetA"]) > _NOTHING:
         sentences.append("DetA moves nonetheless, because ids steer HOTA's matching.")
     return sentences

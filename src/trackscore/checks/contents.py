@@ -26,7 +26,7 @@ def odd_ground_truth(gt: Rows, set_aside: Counter[str], protocol: Protocol) -> I
             yield Finding("flag-is-score", evidence, about_gt=True)
     if count := set_aside["gt-untracked"]:
         evidence = (
-            f"The ground truth has {counted(count, 'row')} without an id (-1). Such rows are don't-care: "
+            f"The ground truth has {counted(count, 'row')} without an id (in text, -1). Such rows are don't-care: "
             "give them ids to have them scored."
         )
         yield Finding("untracked", evidence, about_gt=True)
@@ -42,7 +42,7 @@ def odd_ground_truth(gt: Rows, set_aside: Counter[str], protocol: Protocol) -> I
 def odd_predictions(pred: Rows, set_aside: Counter[str], protocol: Protocol) -> Iterator[Finding]:
     if count := set_aside["untracked"]:
         evidence = (
-            f"{pred.at(int(pred.ids.codes.argmin()))}: the row has no track (id -1), so "
+            f"{pred.at(int(pred.ids.codes.argmin()))}: the row has no track (in text, id -1), so "
             f"{counted(count, 'row')} of {len(pred):,} went unscored. Give such rows ids to have them scored, "
             "or leave them out."
         )

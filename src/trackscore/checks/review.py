@@ -76,7 +76,7 @@ def _warning(
         whose = "HOTA" if len(scope) == sequences else "this sequence's HOTA"
         if now is None or fixed is None:
             message += f" Try {flags}."
-        else:
+        elif fixed != now:
             message += f" With {flags}, {whose} would be {100 * fixed:.3f}, not {100 * now:.3f}."
     return InputWarning(
         finding.code, message, None if finding.about_gt else tracker, sequence if len(scope) == 1 else None

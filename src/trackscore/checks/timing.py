@@ -52,7 +52,7 @@ def _plain_from_numbers(gt: Rows, pred: Rows) -> int:
         return gt_first - pred_first
     if pred_first == 0 and gt_first == 1 and pred_last < gt_last:
         return 1
-    from_zero = gt_first == 0 or gt.origin.format == "cvat"
+    from_zero = gt_first == 0 or gt.origin.first_frame == 0
     end = gt.origin.length - from_zero if gt.origin.length else gt_last if from_zero else None
     return -1 if end is not None and gt_last <= end == pred_last - 1 and pred_first > 1 - from_zero else 0
 

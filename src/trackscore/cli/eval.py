@@ -69,7 +69,7 @@ def evaluate(
     elif destination.format == "csv":
         destination.write(result_csv(result, shown if fields else ()), result.warnings)
     else:
-        table, *notes = scores_document(result, shown, per_sequence)
+        table, *notes = scores_document(result, shown if fields else (), per_sequence)
         destination.write_document(
             [table, *(summary if destination.for_people else ()), *notes], result.warnings
         )

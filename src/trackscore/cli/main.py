@@ -11,6 +11,7 @@ from trackscore.cli.compare import compare
 from trackscore.cli.eval import evaluate
 from trackscore.cli.explain import explain
 from trackscore.cli.plot import plot
+from trackscore.cli.protocols import protocols
 from trackscore.cli.report import report
 from trackscore.cli.streams import tell
 from trackscore.cli.sweep import sweep
@@ -32,6 +33,7 @@ app.command()(report)
 app.command()(plot)
 app.command()(sweep)
 app.command()(track)
+app.command()(protocols)
 
 
 def _show_version(asked: bool) -> None:

@@ -11,7 +11,6 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from trackscore.metrics.catalogue import DEFAULT_METRICS, FAMILIES
-from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.protocol import SIMILARITIES
 from trackscore.wording import flag
 
@@ -72,7 +71,12 @@ _LAYOUTS = "xywh (default), xyxy or cxcywh."
 # By help panel: each option's name, type, placeholder and help.
 _SHARED: dict[str, list[tuple[str, Any, str | None, str]]] = {
     "What to score": [
-        ("protocol", _TEXT, "NAME", f"auto (default), {', '.join(BENCHMARKS)}, or a .toml file."),
+        (
+            "protocol",
+            _TEXT,
+            "NAME",
+            "auto (default), one that `trackscore protocols` lists, or a .toml file.",
+        ),
         ("metrics", _TEXT, "LIST", f"Of {', '.join(FAMILIES)}. Default: {','.join(DEFAULT_METRICS)}."),
         ("threshold", _TEXT, "X", "Least similarity of a match, except in HOTA. Default: 0.5."),
         ("sequences", _TEXT, "LIST", "Names joined by commas, or a seqmap file."),

@@ -12,8 +12,8 @@ from trackscore.cli.options import IouThreshold, MaxMisses, own_option, with_sco
 from trackscore.cli.streams import option_files, show, tell
 from trackscore.errors import InputError
 from trackscore.evaluation.tracking import OPTIONS, Tracking
+from trackscore.formats.catalogue import SUFFIXES, TEXT
 from trackscore.formats.discovery import Found
-from trackscore.formats.sources import READERS
 from trackscore.formats.writing import check_output, write_atomically
 from trackscore.render.scores import reasons_set_aside
 from trackscore.wording import counted, quoted
@@ -38,7 +38,7 @@ def track(
     targets = _targets(tracking.found, output)
     for target in targets.values():
         check_output(target, [*tracking.paths, *option_files(options)])
-        if READERS.get(target.suffix.lower(), READERS[".txt"]) != READERS[".txt"]:
+        if target.suffix.lower() in set(SUFFIXES) - set(TEXT.suffixes.split()):
             raise InputError(f"{target}: the output is MOTChallenge text, so name it .txt or .csv.")
     tracked, set_aside = tracking.run()
     for name, tracks in tracked.items():

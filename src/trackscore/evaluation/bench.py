@@ -19,8 +19,10 @@ from trackscore.evaluation.trackers import named_trackers
 from trackscore.evaluation.workers import Progress, Workers
 from trackscore.formats.discovery import find_sequences
 from trackscore.formats.reading import Reading
+from trackscore.formats.sources import Loaded
 from trackscore.protocols.applying import REASONS
 from trackscore.protocols.auto import pick_benchmark
+from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.protocol import AUTO, Protocol
 from trackscore.protocols.signature import describe, signature
 from trackscore.result import Result, Row
@@ -57,9 +59,11 @@ class Bench:
         self, given: Sequence[Any], wanted: str = "gt", reading: Reading | None = None
     ) -> dict[str, Entrant]:
         """Name the trackers and find their sequences, without reading them yet."""
-        entrants = {}
+        entrants, first = {}, next(iter(self._everything.sources.values()))
+        facts = first.rows.origin.facts if isinstance(first, Loaded) else {}
+        reading = replace(reading or self.protocol.reading, truth=facts)
         for name, tracker in named_trackers(given, self._found).items():
-            found = find_sequences(tracker, reading or self.protocol.reading, "prediction", wanted)
+            found = find_sequences(tracker, reading, "prediction", wanted)
             sources, warnings = pair_sequences(self._found, found, storable(name), self.protocol)
             entrants[storable(name)] = Entrant(
                 sources, warnings, list(found.sources) if found.lone else [], found.paths()
@@ -87,6 +91,8 @@ class Bench:
             names = [*summaries, *(name for entrant in entrants.values() for name in entrant.names)]
             benchmark, reason = pick_benchmark(names, [summary.traits for summary in summaries.values()])
             protocol = replace(protocol, benchmark=benchmark)
+        if not (metrics or protocol.metrics_chosen):
+            protocol = replace(protocol, metrics=(*protocol.metrics, *BENCHMARKS[protocol.benchmark].metrics))
         jobs = {
             (tracker, name): job
             for tracker, entrant in entrants.items()

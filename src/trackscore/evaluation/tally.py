@@ -9,7 +9,8 @@ import numpy as np
 
 from trackscore.evaluation.jobs import Outcome, Scored
 from trackscore.metrics.family import Family, Value, total
-from trackscore.protocols.applying import ALL_CLASSES
+from trackscore.protocols.benchmarks import BENCHMARKS
+from trackscore.protocols.classes import ALL_CLASSES
 from trackscore.protocols.protocol import Protocol
 from trackscore.result import CLASS_MEAN, POOLED, Row
 from trackscore.wording import natural_key
@@ -18,7 +19,7 @@ _Derived: TypeAlias = dict[Family[Any], dict[str, Value]]
 
 
 def tally(tracker: str, outcomes: Mapping[str, Outcome], protocol: Protocol) -> Iterator[Row]:
-    families = protocol.families()
+    families, benchmark = protocol.families(), BENCHMARKS[protocol.benchmark]
 
     def row(label: str, kind: str, sequence: str | None, derived: _Derived, parts: Sequence[Scored]) -> Row:
         values = {
@@ -45,9 +46,17 @@ def tally(tracker: str, outcomes: Mapping[str, Outcome], protocol: Protocol) -> 
             )
         combined = _pooled(families, list(parts.values()))
         yield row(label, kind, None, combined, list(parts.values()))
-        # A class whose rows were all set aside has no score to average.
-        if any(part.true_boxes or part.predicted_boxes for part in parts.values()):
+        # A class whose rows were all set aside has no score to average, unless a benchmark says otherwise.
+        if benchmark.categories or any(part.true_boxes or part.predicted_boxes for part in parts.values()):
             per_class.append(combined)
+    for group, members in benchmark.groups.items():
+        pooled = [
+            part
+            for outcome in outcomes.values()
+            for label, part in outcome.classes.items()
+            if label in members
+        ]
+        yield row(group, "group", None, _pooled(families, pooled), pooled)
     if len(labels) > 1:
         for name, outcome in outcomes.items():
             if classes := list(outcome.classes.values()):

@@ -35,6 +35,7 @@ def read_cvat(entry: Entry, reading: Reading) -> dict[str, Rows]:
         str(entry),
         "line",
         "cvat",
+        first_frame=0,
         length=int(length) if length else None,
         image_size=(width, height) if width and height else None,
         skipped=(("not-a-box", export.other_shapes),) * bool(export.other_shapes),

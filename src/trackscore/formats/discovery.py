@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from trackscore.errors import InputError
+from trackscore.formats.catalogue import Format, format_of, read_file
 from trackscore.formats.files import Entry
 from trackscore.formats.folders import Role, Search, file_sequence_name, normal, sequence_name
 from trackscore.formats.memory import read_table
 from trackscore.formats.reading import Reading
 from trackscore.formats.roles import role_of
 from trackscore.formats.sleap import read_project
-from trackscore.formats.sources import File, LabelFiles, Loaded, Source, read_file, reader_of
+from trackscore.formats.sources import File, LabelFiles, Loaded, Source
 from trackscore.formats.videos import Video, told_apart
 from trackscore.tracks.api import Tracks
 from trackscore.tracks.building import no_rows
@@ -152,12 +153,12 @@ def _in_projects(
 
 
 def _in_file(entry: Entry, reading: Reading) -> Found:
-    module, _ = reader_of(entry)
-    if module == "sleap":
+    format = format_of(entry)
+    if format.reader.startswith("sleap"):
         return _in_projects([(entry.path, read_file(entry, reading))], {}, str(entry))
-    if _may_hold_sequences(entry, module, reading):
+    if _may_hold_sequences(entry, format, reading):
         sequences = read_file(entry, reading)
-        if "" in sequences and module.startswith("deeplabcut"):
+        if "" in sequences and format.reader.startswith("deeplabcut"):
             sequences = {file_sequence_name(entry): sequences[""]}
         if "" not in sequences:
             loaded: dict[str, Source] = {
@@ -173,8 +174,11 @@ def _in_file(entry: Entry, reading: Reading) -> Found:
     return Found({normal(name): File(entry, seqinfo)}, str(entry), lone=True)
 
 
-def _may_hold_sequences(entry: Entry, module: str, reading: Reading) -> bool:
-    """A glance at the start of a file, so that most files need not be read until they are scored."""
-    if module in ("parquet", "deeplabcut", "deeplabcut_text") or "sequence" in dict(reading.columns):
-        return True
-    return module != "cvat" and re.search(rb"(?i)seq|video|camera", entry.read(4096)) is not None
+def _may_hold_sequences(entry: Entry, format: Format, reading: Reading) -> bool:
+    """A glance at the start of a table, so that most files need not be read until they are scored."""
+    if format.many or format.mark or entry.suffix == ".xml":
+        return format.many
+    return (
+        "sequence" in dict(reading.columns)
+        or re.search(rb"(?i)seq|video|camera", entry.read(4096)) is not None
+    )

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from trackscore.errors import InputError
+from trackscore.formats.catalogue import SUFFIXES, format_of
 from trackscore.formats.files import Entry
-from trackscore.formats.sources import READERS, File, LabelFiles, Source
+from trackscore.formats.sources import File, LabelFiles, Source
 from trackscore.formats.ultralytics import label_files
 from trackscore.wording import listed
 
@@ -67,7 +68,7 @@ class Search:
 
     def _labels(self, children: Mapping[str, Entry]) -> Entry | None:
         # CVAT's zips hold just annotations.xml.
-        names = [*(self.wanted + suffix for suffix in READERS), "annotations.xml"]
+        names = [*(self.wanted + suffix for suffix in SUFFIXES), "annotations.xml"]
         files = {name.lower(): child for name, child in children.items() if not child.is_folder}
         return next((files[name] for name in names if name in files), None)
 
@@ -140,5 +141,7 @@ def _without_twins(children: Mapping[str, Entry]) -> list[Entry]:
 
 
 def _is_data(child: Entry) -> bool:
-    # A .json beside sequences is far more often settings or scores than boxes.
-    return child.suffix in READERS and child.suffix != ".json" and not _NOT_A_SEQUENCE.fullmatch(child.stem)
+    if child.suffix not in SUFFIXES or _NOT_A_SEQUENCE.fullmatch(child.stem):
+        return False
+    # A .json of no known shape is far more often settings or scores than boxes.
+    return child.suffix != ".json" or bool(format_of(child).mark)

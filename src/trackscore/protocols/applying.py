@@ -2,24 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-import numpy as np
-
-from trackscore.arrays import Ints, Mask
+from trackscore.arrays import Ints
 from trackscore.errors import InputError
 from trackscore.matching.prepared import Prepared
 from trackscore.protocols.benchmarks import BENCHMARKS
+from trackscore.protocols.classes import split_classes
 from trackscore.protocols.filters import kept_ground_truth, kept_predictions, require_scores
 from trackscore.protocols.protocol import Protocol
 from trackscore.protocols.rules import DontCare, SameName
 from trackscore.protocols.sieve import Sieve
 from trackscore.protocols.values import FrameRange
 from trackscore.similarity.measure import Measure
-from trackscore.tracks.rows import Rows, first_repeat
-from trackscore.wording import natural_key
-
-ALL_CLASSES = "all"
+from trackscore.tracks.rows import Rows
 
 # Why rows are set aside, as it follows "1,204 predicted boxes ..."; ground truth's keys begin with "gt-".
 REASONS = {
@@ -38,6 +34,7 @@ REASONS = {
     "region": "outside --region",
     "superseded": "replaced by a user's instance",
     "unique-parts": "of DeepLabCut's unique body parts",
+    "unscored-class": "of classes that are not scored",
     "untracked": "without an id",
 }
 
@@ -53,23 +50,24 @@ def apply_protocol(gt: Rows, pred: Rows, measure: Measure, protocol: Protocol) -
     """One prepared sequence for each class that is scored. The protocol's benchmark is no longer "auto"."""
     benchmark = BENCHMARKS[protocol.benchmark]
     _refuse_unfit(gt, pred, protocol)
-    span = _span(gt, pred, protocol)
-    by_class = protocol.by_class and benchmark.label is None
-    if not by_class:
-        gt, pred = _with_identities(gt), _with_identities(pred)
-    classes = _classes(gt, pred) if by_class else [(benchmark.label or ALL_CLASSES, gt, pred)]
+    span, whole = _span(gt, pred, protocol), gt
+    if benchmark.prepare:
+        gt, pred = benchmark.prepare(gt, pred)
+    # Rows that were never read or that have no class are borne by the first class.
+    classless = Counter(dict(pred.origin.skipped) | {f"gt-{why}": n for why, n in gt.origin.skipped})
+    regions = None
+    if "region" in gt.attributes:
+        gt, regions = gt.where(~gt.attributes["region"]), gt.where(gt.attributes["region"])
     rules = [*benchmark.rules, DontCare(protocol.threshold, protocol.min_visibility)]
     rules += [SameName()] * (protocol.identities == "named")
-    # Rows that a reader skipped have no class, so the first class bears them.
-    skipped = Counter(dict(pred.origin.skipped) | {f"gt-{why}": n for why, n in gt.origin.skipped})
-    for label, gt_of_class, pred_of_class in classes:
-        set_aside, skipped = skipped, Counter[str]()
-        kept_gt = kept_ground_truth(gt_of_class, gt, protocol, set_aside)
-        kept_pred = kept_predictions(pred_of_class, gt, protocol, set_aside)
-        sieve = Sieve(kept_gt, kept_pred, measure, set_aside)
-        for rule in rules:
+    for at, each in enumerate(split_classes(gt, pred, benchmark, protocol.by_class, classless)):
+        set_aside = Counter[str]() if at else classless
+        kept_gt = kept_ground_truth(each.gt, whole, protocol, set_aside)
+        kept_pred = kept_predictions(each.pred, whole, protocol, set_aside)
+        sieve = Sieve(kept_gt, kept_pred, measure, set_aside, regions)
+        for rule in (*each.rules, *rules):
             rule.apply(sieve)
-        yield Applied(label, sieve.prepared(span), set_aside)
+        yield Applied(each.label, sieve.prepared(span, benchmark.column_major), set_aside)
 
 
 def _refuse_unfit(gt: Rows, pred: Rows, protocol: Protocol) -> None:
@@ -89,13 +87,6 @@ def _refuse_unfit(gt: Rows, pred: Rows, protocol: Protocol) -> None:
             )
 
 
-def _with_identities(rows: Rows) -> Rows:
-    """Where ids restart in each class, an identity is a class and an id together."""
-    if rows.labels is None or first_repeat(rows.frame, rows.ids) is None:
-        return rows
-    return replace(rows, ids=rows.ids.within(rows.labels))
-
-
 def _span(gt: Rows, pred: Rows, protocol: Protocol) -> range | Ints:
     """The frames that count: the declared ones if they cover those seen, or else the span of those."""
     crop = protocol.frames if isinstance(protocol.frames, FrameRange) else FrameRange()
@@ -104,30 +95,7 @@ def _span(gt: Rows, pred: Rows, protocol: Protocol) -> range | Ints:
     ends = [int(frame) for rows in (gt, pred) if len(rows) for frame in rows.frame[[0, -1]]]
     first, last = min(ends, default=1), max(ends, default=0)
     declared = gt.origin.length or 0
-    start = 0 if gt.origin.format == "cvat" or first == 0 else 1
+    start = int(first != 0) if gt.origin.first_frame is None else gt.origin.first_frame
     if declared and start <= first and last < start + declared:
         first, last = start, start + declared - 1
     return range(max(first, crop.first), min(last, crop.last) + 1)
-
-
-def _classes(gt: Rows, pred: Rows) -> list[tuple[str, Rows, Rows]]:
-    # Don't-care ground truth without a class is don't-care for every class.
-    for_all = gt.attributes.get("ignore", False) | (gt.ids.codes < 0)
-    for rows, excused in ((gt, for_all), (pred, pred.ids.codes < 0)):
-        lacking = ~excused & (True if rows.labels is None else rows.labels.codes < 0)
-        if lacking.any():
-            raise InputError(
-                f"{rows.at(int(lacking.argmax()))}: --by-class needs a class (column 8) on both sides, but the "
-                "row has none. Without --by-class, classes are not told apart."
-            )
-    for_all &= True if gt.labels is None else gt.labels.codes < 0
-    labels = sorted(
-        {label for rows in (gt, pred) if rows.labels for label in rows.labels.used()}, key=natural_key
-    )
-    return [(label, gt.where(_of(gt, label) | for_all), pred.where(_of(pred, label))) for label in labels]
-
-
-def _of(rows: Rows, label: str) -> Mask:
-    return (
-        np.zeros(len(rows), dtype=np.bool_) if rows.labels is None else rows.labels.among(frozenset({label}))
-    )

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from trackscore.errors import InputError
-from trackscore.protocols.benchmarks import BENCHMARKS, MOT_CLASSES, PEDESTRIAN
+from trackscore.protocols.benchmarks import BENCHMARKS
+from trackscore.protocols.benchmarks.mot_challenge import MOT_CLASSES, PEDESTRIAN
 from trackscore.tracks.rows import Rows
 
 _NAMED = re.compile(r"(?<![a-z0-9])MOT(16|17|20)-", re.IGNORECASE)
@@ -23,7 +24,7 @@ class Traits:
     @classmethod
     def of(cls, gt: Rows) -> "Traits":
         if gt.labels is None:
-            return cls(gt.origin.title, gt.origin.format, not len(gt), False)
+            return cls(gt.origin.title, gt.origin.format if len(gt) else "", not len(gt), False)
         fits = bool(gt.labels.among(MOT_CLASSES).all())
         flags = (
             fits
@@ -35,9 +36,10 @@ class Traits:
 
 def pick_benchmark(names: Iterable[str], traits: Sequence[Traits]) -> tuple[str, str]:
     """A benchmark's name, and the reason for it."""
-    formats = {each.format for each in traits}
-    if len(formats) == 1 and formats <= BENCHMARKS.keys():
-        return formats.pop(), "from the format"
+    formats = {each.format for each in traits if each.format} or {""}
+    for benchmark in BENCHMARKS.values():
+        if formats <= set(benchmark.formats):
+            return benchmark.name, "from the format"
     years = {match[1] for name in (*names, *(t.title for t in traits)) if (match := _NAMED.search(name))}
     if not all(each.has_mot_classes for each in traits):
         return (

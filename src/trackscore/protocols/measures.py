@@ -44,13 +44,18 @@ def measure_for(gt: Rows, pred: Rows, protocol: Protocol) -> Measure:
                 "Scoring by distance needs --radius: how far a prediction may lie from the truth and still match, "
                 "in the units of the coordinates. There is no default, because the score depends on it."
             )
-        return Distance(protocol.radius or _ONE_NODE_RADIUS, protocol.nodes)
+        # The centres of different sets of nodes lie apart even on a perfect prediction.
+        names = [set(each.skeleton.nodes or ()) for each in poses]
+        overlap = len(poses) == 2 and not one_node and names[0] & names[1]
+        nodes = protocol.nodes or (shared_nodes(gt, pred) if overlap else None)
+        return Distance(protocol.radius or _ONE_NODE_RADIUS, nodes)
     for rows in (gt, pred):
         if _USUAL[rows.geometry.kind] != name:
+            needed = next(kind for kind, usual in _USUAL.items() if usual == name)
             raise InputError(
-                f"The similarity {name} cannot compare {gt.geometry.kind} ({gt.origin.name}) with "
-                f"{pred.geometry.kind} ({pred.origin.name}). Any shapes can be compared by their centres, with "
-                "--similarity distance --radius R."
+                f"The similarity {name} needs {needed} on both sides, but {rows.origin.name} holds "
+                f"{rows.geometry.kind}. Any shapes can be compared by their centres, with --similarity distance "
+                "--radius R."
             )
     if name == Oks.name:
         return Oks(

@@ -57,6 +57,7 @@ class Protocol:
     benchmark: str = AUTO
     file: str | None = None
     metrics: tuple[str, ...] = DEFAULT_METRICS
+    metrics_chosen: bool = False  # by the user, so that a benchmark adds none of its own
     threshold: float = 0.5
     frames: FrameRange | Literal["labelled"] | None = None
     min_score: float | None = None
@@ -106,7 +107,7 @@ class Protocol:
     def _with(self, options: Mapping[str, Any], naming: Callable[[str], str]) -> "Protocol":
         given = {name: value for name, value in options.items() if value is not None}
         parsed = {name: values.parsed(naming(name), OPTIONS[name], value) for name, value in given.items()}
-        return replace(self, **parsed)
+        return replace(self, **parsed, metrics_chosen=self.metrics_chosen or "metrics" in parsed)
 
 
 def _named(given: Any, where: str, within: tuple[Path, ...]) -> Protocol:

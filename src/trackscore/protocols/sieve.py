@@ -15,8 +15,13 @@ from trackscore.tracks.rows import Rows
 class Sieve:
     """Rules clear rows in `keep_gt` and `keep_pred`. Each row is counted under the first reason given for it."""
 
-    def __init__(self, gt: Rows, pred: Rows, measure: Measure, set_aside: Counter[str]) -> None:
+    def __init__(
+        self, gt: Rows, pred: Rows, measure: Measure, set_aside: Counter[str], regions: Rows | None
+    ) -> None:
         self.gt, self.pred, self.measure, self.set_aside = gt, pred, measure, set_aside
+        self.regions = (
+            regions  # the ground truth's rows whose attribute "region" marks an area, not an object
+        )
         self.named = False
         self.frames: Ints = np.union1d(gt.frames(), pred.frames())
         self.gt_starts, self.pred_starts = gt.starts(self.frames), pred.starts(self.frames)
@@ -39,7 +44,7 @@ class Sieve:
             matched[np.flatnonzero(self.keep_pred)[edges.pred_row[edge[edge >= 0]]]] = True
         return matched
 
-    def prepared(self, span: range | Ints) -> Prepared:
+    def prepared(self, span: range | Ints, column_major: bool) -> Prepared:
         """`span` is every frame that counts, empty or not."""
         gt_starts, pred_starts, edges = self._kept()
         gt, pred = self.gt.where(self.keep_gt), self.pred.where(self.keep_pred)
@@ -47,7 +52,9 @@ class Sieve:
         pred_side = Side.of(pred_starts, pred.ids.codes, len(pred.ids.values))
         places = self.frames - span.start if isinstance(span, range) else span.searchsorted(self.frames)
         timeline = Timeline(self.frames, len(span), gt.origin.frame_rate, places=places)
-        return Prepared(Graph(gt_side, pred_side, edges), timeline, gt, pred, self.measure, self.named)
+        return Prepared(
+            Graph(gt_side, pred_side, edges, column_major), timeline, gt, pred, self.measure, self.named
+        )
 
     def _drop(self, keep: Mask, which: Mask, reason: str) -> None:
         if dropped := int(np.count_nonzero(keep & which)):

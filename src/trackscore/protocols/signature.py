@@ -23,6 +23,7 @@ def signature(protocol: Protocol, measure: Measure) -> str:
     >>> signature(Protocol("mot17"), BoxIoU()).split("|")[1:5]
     ['protocol:mot17', 'sim:iou', 'thr:0.5', 'alphas:0.05..0.95/19']
     """
+    benchmark = BENCHMARKS[protocol.benchmark]
     parts = {
         "trackscore": VERSION,
         "protocol": protocol.benchmark,
@@ -30,8 +31,8 @@ def signature(protocol: Protocol, measure: Measure) -> str:
         **measure.scale(),
         "thr": exact(protocol.threshold),
         "alphas": "0.05..0.95/19",
-        "classes": BENCHMARKS[protocol.benchmark].label or ("each" if protocol.by_class else "all"),
-        "frames": str(protocol.frames or "all"),
+        "classes": benchmark.label or ("each" if protocol.by_class or benchmark.categories else "all"),
+        "frames": str(protocol.frames or ("labelled" if benchmark.labelled_only else "all")),
         "score": "all" if protocol.min_score is None else exact(protocol.min_score),
         "vis": "all" if protocol.min_visibility is None else exact(protocol.min_visibility),
         "region": _regions(protocol.region) or "all",

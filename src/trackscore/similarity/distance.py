@@ -59,7 +59,7 @@ class Distance(Measure):
 
     def match_rule(self, threshold: float) -> str:
         radius = "" if threshold == 0.5 else f" (radius {exact(self.radius)}, threshold {threshold:g})"
-        nodes = f" between the centres of {listed(self.nodes, most=20)}" if self.nodes else ""
+        nodes = f" between the centres of the nodes {listed(self.nodes, most=20)}" if self.nodes else ""
         return f"distance <= {2 * self.radius * (1 - threshold):g}{radius}{nodes}"
 
 

@@ -1,23 +1,23 @@
 """Upright boxes in three dimensions, each turned about the vertical."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from trackscore.arrays import Floats, Ints
+from trackscore.arrays import Floats
 from trackscore.tracks.columns import Columns
-from trackscore.tracks.geometry import Geometry
+from trackscore.tracks.geometry import Coordinates
 from trackscore.tracks.points import per_axis
 
 
 @dataclass(frozen=True, eq=False)
-class Boxes3D(Geometry):
-    """z is up. At a yaw of 0 the length lies along x, and a positive yaw turns it towards y."""
+class Boxes3D(Coordinates):
+    """(rows, 7) centre x, y and z; length, width and height; yaw in radians.
 
-    values: Floats  # (rows, 7) centre x, y and z; length, width and height; yaw in radians
+    z is up. At a yaw of 0 the length lies along x, and a positive yaw turns it towards y.
+    """
 
     kind = "3D boxes"
 
@@ -25,20 +25,8 @@ class Boxes3D(Geometry):
     def checked(cls, given: ArrayLike, columns: Columns) -> Self:
         return cls(columns.coordinates(given, "boxes3d", (7,), "a 3D box"))
 
-    def take(self, rows: Ints) -> Self:
-        return type(self)(self.values.take(rows, axis=0))
-
-    def joined(self, other: Self) -> Self:
-        return type(self)(np.concatenate([self.values, other.values]))
-
-    def numbers(self) -> Iterable[Floats]:
-        return [self.values + 0.0]
-
     def scaled(self, factors: tuple[float, float]) -> Self:
         return type(self)(self.values * np.append(np.tile(per_axis(factors, 3), 2), 1))
-
-    def given(self) -> Floats:
-        return self.values
 
     @property
     def centres(self) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 
 from trackscore.arrays import Ints
 from trackscore.errors import InputError
+from trackscore.tracks.geometry import NOUNS
 from trackscore.tracks.names import Names
 from trackscore.tracks.rows import Rows, first_repeat
 from trackscore.wording import counted, quoted
@@ -30,8 +31,8 @@ def settle_duplicates(rows: Rows, duplicates: Duplicates) -> Rows:
     _refuse_second_run(rows, identities)
     if duplicates == "error":
         raise InputError(
-            f"{rows.at(*repeat)}: id {quoted(rows.ids.text(repeat[0]))} is on two boxes in frame "
-            f"{rows.frame[repeat[0]]} ({counted(len(surplus), 'repeat')} in all). A track has one box a frame; "
+            f"{rows.at(*repeat)}: id {quoted(rows.ids.text(repeat[0]))} is on two {NOUNS[rows.geometry.kind][1]} in "
+            f"frame {rows.frame[repeat[0]]} ({counted(len(surplus), 'repeat')} in all). A track has one a frame; "
             "--duplicates keep-best keeps the one with the highest score."
         )
     kept = rows.take(np.delete(np.arange(len(rows)), surplus))

@@ -1,8 +1,10 @@
 """Where each row is: the part of a row that similarities read. Each kind of shape has a module of its own."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
+import numpy as np
 from numpy.typing import NDArray
 
 from trackscore.arrays import Floats, Ints, Mask
@@ -54,3 +56,22 @@ class Geometry:
     def feet(self) -> Floats:
         """(rows, 2) the positions that regions are judged by."""
         return self.centres[:, :2]
+
+
+@dataclass(frozen=True, eq=False)
+class Coordinates(Geometry):
+    """A geometry that is just some numbers for each row."""
+
+    values: Floats
+
+    def take(self, rows: Ints) -> Self:
+        return type(self)(self.values.take(rows, axis=0))
+
+    def joined(self, other: Self) -> Self:
+        return type(self)(np.concatenate([self.values, other.values]))
+
+    def numbers(self) -> Iterable[Floats]:
+        return [self.values + 0.0]
+
+    def given(self) -> Floats:
+        return self.values

@@ -1,6 +1,8 @@
 """Where rows came from."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -14,6 +16,9 @@ class Origin:
     frame_rate: float | None = None
     image_size: tuple[float, float] | None = None
     title: str = ""  # the sequence's own name for itself
+    first_frame: int | None = None  # of a format that always counts from the same number
+    # What else a benchmark's rules need to know of the sequence.
+    facts: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
     normalised: bool = False  # the boxes are fractions of the image
     skipped: tuple[tuple[str, int], ...] = ()  # rows that were not read: the reason, and how many
     # For rows gathered from many places: `Rows.place` then indexes this.

@@ -1,21 +1,20 @@
 """Positions in two or three dimensions."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from trackscore.arrays import Floats, Ints, Mask
+from trackscore.arrays import Floats, Mask
 from trackscore.errors import InputError
 from trackscore.tracks.columns import Columns
-from trackscore.tracks.geometry import Geometry
+from trackscore.tracks.geometry import Coordinates
 
 
 @dataclass(frozen=True, eq=False)
-class Points(Geometry):
-    values: Floats  # (rows, 2 or 3)
+class Points(Coordinates):
+    """`values` is (rows, 2 or 3)."""
 
     kind = "points"
 
@@ -23,23 +22,11 @@ class Points(Geometry):
     def checked(cls, given: ArrayLike, columns: Columns) -> Self:
         return cls(columns.coordinates(given, "points", (2, 3), "a point", gaps=True))
 
-    def take(self, rows: Ints) -> Self:
-        return type(self)(self.values.take(rows, axis=0))
-
-    def joined(self, other: Self) -> Self:
-        return type(self)(np.concatenate([self.values, other.values]))
-
-    def numbers(self) -> Iterable[Floats]:
-        return [self.values + 0.0]
-
     def absent(self) -> Mask:
         return np.isnan(self.values[:, 0])
 
     def scaled(self, factors: tuple[float, float]) -> Self:
         return type(self)(self.values * per_axis(factors, self.values.shape[-1]))
-
-    def given(self) -> Floats:
-        return self.values
 
     @property
     def centres(self) -> Floats:

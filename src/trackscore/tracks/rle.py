@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from trackscore import limits
 from trackscore.errors import needing_extra
 from trackscore.tracks import _rle
 from trackscore.tracks.columns import as_array
@@ -14,7 +15,7 @@ from trackscore.tracks.origin import Origin
 from trackscore.wording import quoted
 
 # These keep pixel numbers within the kernel's 32 bits, and an outline's columns few.
-LONGEST_SIDE, MOST_PIXELS = 2**16, 2**28
+LONGEST_SIDE, MOST_PIXELS = limits.MASK_SIDE, limits.MASK_PIXELS
 
 
 class BadMaskError(Exception):

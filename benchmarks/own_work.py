@@ -1,0 +1,43 @@
+"""Rows that no peer can run: trackscore against its own `eval`, or against the clock."""
+
+import sys
+from dataclasses import replace
+from functools import partial
+
+import trackscore as ts
+from benchmarks.measurement import Outcomes
+from benchmarks.races import process, race, timed
+from benchmarks.scorers import with_trackscore
+from benchmarks.settings import Settings
+from benchmarks.workloads.folders import mot17
+from benchmarks.workloads.scene import Scene
+
+
+def beside_eval(name: str, settings: Settings) -> Outcomes:
+    """`explain` or `compare` as a whole process, and `eval` on the same runs."""
+    files = mot17(settings.data)
+    program, _, *arguments = with_trackscore.command(files)[:4]
+    arguments += [str(files.pred)] * (name == "compare")
+    commands = {"trackscore": [program, name, *arguments], "eval": [program, "eval", *arguments]}
+    return race(
+        {who: partial(process, command, settings) for who, command in commands.items()}, settings.repeats
+    )
+
+
+def one_family(metrics: str, scenes: list[Scene], settings: Settings) -> Outcomes:
+    """From arrays, on one thread."""
+
+    def score() -> dict[str, float]:
+        ts.evaluate(*with_trackscore.sides(scenes), metrics=metrics, jobs=1)
+        return {}
+
+    return race({"trackscore": partial(timed, score)}, settings.repeats)
+
+
+def million_poses(settings: Settings) -> Outcomes:
+    """The time leaves out making the arrays; the memory includes them."""
+    command = [sys.executable, "-m", "benchmarks.workloads.poses"]
+    outcome = process(command, settings, lambda printed: {"seconds": float(printed)})
+    if seconds := getattr(outcome, "scores", {}).get("seconds"):
+        outcome = replace(outcome, seconds=seconds, scores={})
+    return {"trackscore": outcome}

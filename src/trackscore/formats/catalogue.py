@@ -1,0 +1,78 @@
+"""The table of file formats, and how a file is matched to one."""
+
+import re
+from dataclasses import dataclass
+from importlib import import_module
+
+from trackscore.errors import InputError
+from trackscore.formats.files import Entry
+from trackscore.formats.reading import Reading
+from trackscore.tracks.rows import Rows
+
+_GLANCE = 4096
+
+
+@dataclass(frozen=True)
+class Format:
+    reader: str  # "module.function" in this package, imported on first use because some libraries are slow to load
+    suffixes: str
+    mark: bytes = b""  # a pattern that must be found in the file's first bytes
+    many: bool = False  # one file may hold several sequences, and so is read as soon as it is found
+
+
+TEXT = Format("text.read_text", ".txt .csv .tsv")
+# The first that fits is taken.
+FORMATS = (
+    Format(
+        "deeplabcut_text.read_csv",
+        TEXT.suffixes,
+        rb'(?i)(?:\A|[\r\n])(?:\xef\xbb\xbf)?[ "]*(?:scorer|bodyparts)[ "]*[,;\t|]',
+        many=True,
+    ),
+    TEXT,
+    Format("parquet.read_parquet", ".parquet .pq", many=True),
+    Format("json_lines.read_json_lines", ".jsonl .ndjson .json"),
+    Format("cvat.read_cvat", ".xml"),
+    Format("sleap.read_sleap", ".slp", many=True),
+    Format("deeplabcut.read_hdf", ".h5 .hdf5", many=True),
+)
+SUFFIXES = tuple(dict.fromkeys(suffix for each in FORMATS for suffix in each.suffixes.split()))
+
+# A pipe has no suffix, so its first bytes stand in for one.
+_STARTS = {
+    b"PAR1": ".parquet",
+    b"{": ".json",
+    b"[": ".json",
+    b"<?xml": ".xml",
+    b"<annotations": ".xml",
+    b"PK\3": ".zip",
+    b"\x89HDF": ".slp",
+}
+_UNREAD = {
+    suffix: kind
+    for suffixes, kind in {
+        "xlsx xls ods numbers": "a spreadsheet; save it as CSV",
+        "gz tgz tar bz2 xz 7z rar zip": "an archive that we do not open; unpack it",
+        "npy npz pkl pickle pt mat feather": "a binary format that we do not read; save it as CSV or Parquet",
+        "mp4 avi mov mkv jpg png": "a video or an image; give the boxes that a tracker found in it",
+    }.items()
+    for suffix in suffixes.split()
+}
+
+
+def read_file(entry: Entry, reading: Reading) -> dict[str, Rows]:
+    """The sequences in a file; just one, named "", unless the file names them."""
+    module, _, function = format_of(entry).reader.partition(".")
+    return getattr(import_module(f"trackscore.formats.{module}"), function)(entry, reading)
+
+
+def format_of(entry: Entry) -> Format:
+    suffix = entry.suffix
+    start = b"" if suffix[1:] in _UNREAD else entry.read(_GLANCE)
+    if suffix not in SUFFIXES:
+        opening = start.removeprefix(b"\xef\xbb\xbf").lstrip()
+        suffix = next((each for magic, each in _STARTS.items() if opening.startswith(magic)), suffix)
+    if suffix[1:] in _UNREAD:
+        raise InputError(f"{entry}: this is {_UNREAD[suffix[1:]]}.")
+    suffix = suffix if suffix in SUFFIXES else ".txt"
+    return next(each for each in FORMATS if suffix in each.suffixes.split() and re.search(each.mark, start))
