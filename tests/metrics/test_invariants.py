@@ -27,11 +27,25 @@ MIRRORED = [
     ("Det_FN", "Det_FP"),
     ("Dets", "GT_Dets"),
     ("IDs", "GT_IDs"),
+    ("DetRe_paper", "DetPr_paper"),
+    ("AssRe_paper", "AssPr_paper"),
+    ("HOTA_FN_paper", "HOTA_FP_paper"),
+    ("VACE_IDs", "VACE_GT_IDs"),
+    ("ALTR", "ALTP"),
+    ("LIDR", "LIDP"),
+    ("ALTA_FN", "ALTA_FP"),
+    ("ALTA_Split", "ALTA_Merge"),
+    ("ALTR_FN", "ALTP_FP"),
+    ("ALTR_FP", "ALTP_FN"),
+    ("ALTR_Split", "ALTP_Merge"),
+    ("ALTR_Merge", "ALTP_Split"),
 ]
 ONE_SIDED = {"OWTA", "MOTA", "MODA", "sMOTA", "MOTAL", "FP_per_frame", "IDSW", "Frag"}
-ONE_SIDED |= {"MT", "PT", "ML", "MTR", "PTR", "MLR"}
+ONE_SIDED |= {"MT", "PT", "ML", "MTR", "PTR", "MLR", "IDEucl"}
 # Without matches, TrackEval calls localisation perfect.
-ONE_WHEN_EMPTY = {"LocA", "LocA(0)"}
+ONE_WHEN_EMPTY = {"LocA", "LocA(0)", "LocA_paper"}
+# These divide by the number of predictions.
+UNDEFINED_WHEN_EMPTY = {"ALTP", "LIDP", "ALTP_FN", "ALTP_FP", "ALTP_Split", "ALTP_Merge"}
 
 
 def score(family, **sides):
@@ -62,9 +76,10 @@ def test_perfect_input(family):
 
 def test_no_predictions(family):
     fields = score(family, pred=SCENE.pred[:0])
+    assert all(fields.pop(name) is None for name in UNDEFINED_WHEN_EMPTY & fields.keys())
     assert all(np.isfinite(value).all() for value in fields.values())
     for field in family.fields:
-        if field.better == "higher":
+        if field.better == "higher" and field.name not in UNDEFINED_WHEN_EMPTY:
             assert np.all(fields[field.name] == (field.name in ONE_WHEN_EMPTY)), field.name
 
 

@@ -24,3 +24,14 @@ def match_tracks(graph: Graph, weight: Floats) -> Index:
     all_gt, all_pred = (np.array([0, len(side.lengths)], dtype=np.int32) for side in (graph.gt, graph.pred))
     chosen = match_steps(all_gt, all_pred, pairs.starts, pairs.pred, weight, 0, False)
     return chosen[chosen >= 0]
+
+
+def most_matches(graph: Graph, merit: Floats) -> Index:
+    """The edges of a largest matching in each timestep: of several, that of greatest total merit.
+
+    A merit must lie in [0, 2], so that no gain in merit can pay for a lost match.
+    """
+    gt, pred, edges = graph.gt, graph.pred, graph.edges
+    boxes = np.repeat(np.diff(gt.starts) + np.diff(pred.starts), np.diff(edges.indptr[gt.starts]))
+    chosen = match_rows(gt.starts, pred.starts, edges, 1 + merit / (1 + boxes))
+    return chosen[chosen >= 0]

@@ -10,8 +10,12 @@ from trackscore.metrics.clear import Clear
 from trackscore.metrics.detection import Detection
 from trackscore.metrics.family import Family, Field
 from trackscore.metrics.hota import Hota
+from trackscore.metrics.hota_paper import HotaPaper
 from trackscore.metrics.identity import Identity
+from trackscore.metrics.ideucl import IdEucl
+from trackscore.metrics.local import Local
 from trackscore.metrics.sizes import Sizes
+from trackscore.metrics.vace import Vace
 from trackscore.wording import listed, quoted, suggestion
 
 FAMILIES: dict[str, type[Family[Any]]] = {
@@ -21,6 +25,10 @@ FAMILIES: dict[str, type[Family[Any]]] = {
         Clear,
         Identity,
         Detection,
+        HotaPaper,
+        Vace,
+        Local,
+        IdEucl,
         Sizes,
     )
 }

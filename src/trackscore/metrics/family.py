@@ -107,3 +107,8 @@ def total(counts: Iterable[C]) -> C:
 def share(part: Any, whole: Any) -> Any:
     """part / whole, where TrackEval's rule for nothing to divide by is to divide by 1."""
     return part / (np.maximum(1, whole) if isinstance(whole, np.ndarray) else max(1, whole))
+
+
+def ratio(part: float, whole: float) -> float:
+    """part / whole, undefined where there is nothing to divide by."""
+    return part / whole if whole else np.nan
