@@ -34,6 +34,7 @@ REASONS = {
     "region": "outside --region",
     "superseded": "replaced by a user's instance",
     "unique-parts": "of DeepLabCut's unique body parts",
+    "unlabelled-area": "in the benchmark's ignore regions",
     "unscored-class": "of classes that are not scored",
     "untracked": "without an id",
 }

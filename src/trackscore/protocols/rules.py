@@ -8,6 +8,7 @@ import numpy as np
 from trackscore.errors import InputError
 from trackscore.matching.graph import between_namesakes
 from trackscore.protocols.sieve import Sieve
+from trackscore.similarity.containment import mostly_inside
 from trackscore.wording import quoted
 
 
@@ -48,6 +49,21 @@ class Distractors(Rule):
             sieve.drop_pred(
                 sieve.matched_to(sieve.gt.labels.among(self.classes), self.threshold), "distractor"
             )
+
+
+@dataclass(frozen=True)
+class InIgnoreRegion(Rule):
+    """An unmatched prediction that lies more than half inside an unlabelled area is neither right nor wrong.
+
+    It shares the matching of `Distractors`, and like it must come before any rule that drops ground truth.
+    """
+
+    threshold: float = 0.5
+
+    def apply(self, sieve: Sieve) -> None:
+        if sieve.regions is not None and len(sieve.regions) and len(sieve.pred):
+            inside = mostly_inside(sieve.pred, sieve.regions)
+            sieve.drop_pred(inside & sieve.unmatched(self.threshold), "unlabelled-area")
 
 
 @dataclass(frozen=True)

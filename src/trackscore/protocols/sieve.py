@@ -19,9 +19,9 @@ class Sieve:
         self, gt: Rows, pred: Rows, measure: Measure, set_aside: Counter[str], regions: Rows | None
     ) -> None:
         self.gt, self.pred, self.measure, self.set_aside = gt, pred, measure, set_aside
-        self.regions = (
-            regions  # the ground truth's rows whose attribute "region" marks an area, not an object
-        )
+        # The ground truth's rows whose attribute "region" marks an area, not an object.
+        self.regions = regions
+        self._first_matching: dict[float, Ints] = {}
         self.named = False
         self.frames: Ints = np.union1d(gt.frames(), pred.frames())
         self.gt_starts, self.pred_starts = gt.starts(self.frames), pred.starts(self.frames)
@@ -36,13 +36,17 @@ class Sieve:
 
     def matched_to(self, which_gt: Mask, threshold: float) -> Mask:
         """The predictions that one matching of all kept rows gives to some of the ground truth."""
-        matched = np.zeros(len(self.pred), dtype=np.bool_)
-        if which_gt.any():
-            gt_starts, pred_starts, edges = self._kept()
-            edge = match_rows(gt_starts, pred_starts, edges, edges.similarity, threshold - EPSILON)
-            edge = edge[which_gt[self.keep_gt]]
-            matched[np.flatnonzero(self.keep_pred)[edges.pred_row[edge[edge >= 0]]]] = True
-        return matched
+        if not which_gt.any():
+            return np.zeros(len(self.pred), dtype=np.bool_)
+        return np.append(which_gt, False)[self._match(threshold)]
+
+    def unmatched(self, threshold: float) -> Mask:
+        """The predictions that the first matching at this threshold left over.
+
+        Matching again would pair a distractor whose prediction has been set aside with the next best one.
+        """
+        first = self._first_matching.get(threshold)
+        return (self._match(threshold) if first is None else first) < 0
 
     def prepared(self, span: range | Ints, column_major: bool) -> Prepared:
         """`span` is every frame that counts, empty or not."""
@@ -55,6 +59,18 @@ class Sieve:
         return Prepared(
             Graph(gt_side, pred_side, edges, column_major), timeline, gt, pred, self.measure, self.named
         )
+
+    def _match(self, threshold: float) -> Ints:
+        """Each prediction's row of ground truth, or -1."""
+        gt_starts, pred_starts, edges = self._kept()
+        edge = match_rows(gt_starts, pred_starts, edges, edges.similarity, threshold - EPSILON)
+        matched = edge >= 0
+        gt_row = np.full(len(self.pred), -1)
+        gt_row[np.flatnonzero(self.keep_pred)[edges.pred_row[edge[matched]]]] = np.flatnonzero(self.keep_gt)[
+            matched
+        ]
+        self._first_matching.setdefault(threshold, gt_row)
+        return gt_row
 
     def _drop(self, keep: Mask, which: Mask, reason: str) -> None:
         if dropped := int(np.count_nonzero(keep & which)):
