@@ -27,6 +27,8 @@ MIRRORED = [
     ("Det_FN", "Det_FP"),
     ("Dets", "GT_Dets"),
     ("IDs", "GT_IDs"),
+    ("GOSPA_missed", "GOSPA_false"),
+    ("TGOSPA_missed", "TGOSPA_false"),
     ("DetRe_paper", "DetPr_paper"),
     ("AssRe_paper", "AssPr_paper"),
     ("HOTA_FN_paper", "HOTA_FP_paper"),
@@ -42,6 +44,9 @@ MIRRORED = [
 ]
 ONE_SIDED = {"OWTA", "MOTA", "MODA", "sMOTA", "MOTAL", "FP_per_frame", "IDSW", "Frag"}
 ONE_SIDED |= {"MT", "PT", "ML", "MTR", "PTR", "MLR", "IDEucl"}
+ONE_SIDED |= {field.name for field in FAMILIES["track-map"].fields}
+# Track mAP has no value for a range without a true track, and the scene's are all long and of middling size.
+EMPTY_RANGES = {f"{kind}_{key}" for kind in ("AP", "AR") for key in ("area_s", "area_l", "time_s", "time_m")}
 # Without matches, TrackEval calls localisation perfect.
 ONE_WHEN_EMPTY = {"LocA", "LocA(0)", "LocA_paper"}
 # These divide by the number of predictions.
@@ -51,6 +56,7 @@ UNDEFINED_WHEN_EMPTY = {"ALTP", "LIDP", "ALTP_FN", "ALTP_FP", "ALTP_Split", "ALT
 def score(family, **sides):
     metrics = (family.example or family.name,)
     fields = fields_of(ts.evaluate(*replace(SCENE, **sides).tracks(), protocol="plain", metrics=metrics))
+    fields = {name: value for name, value in fields.items() if name not in EMPTY_RANGES}
     suffix = next(each.suffix for each in families_named(metrics, 0.5) if each.name == family.name)
     return {
         field.name: fields[field.name + suffix] for field in family.fields if field.name + suffix in fields
@@ -69,6 +75,7 @@ def test_perfect_input(family):
     fields = score(family, pred=SCENE.gt)
     best = {field.name: 0 for field in family.fields if field.better == "lower"}
     best |= {field.name: 1 for field in family.fields if (field.unit, field.better) == ("ratio", "higher")}
+    best = {name: value for name, value in best.items() if name not in EMPTY_RANGES}
     best |= {pred: fields[gt] for pred, gt in MIRRORED if gt in fields and pred not in best}
     assert best
     assert {name: np.mean(fields[name]) for name in best} == pytest.approx(best)
@@ -79,7 +86,7 @@ def test_no_predictions(family):
     assert all(fields.pop(name) is None for name in UNDEFINED_WHEN_EMPTY & fields.keys())
     assert all(np.isfinite(value).all() for value in fields.values())
     for field in family.fields:
-        if field.better == "higher" and field.name not in UNDEFINED_WHEN_EMPTY:
+        if field.better == "higher" and field.name not in UNDEFINED_WHEN_EMPTY | EMPTY_RANGES:
             assert np.all(fields[field.name] == (field.name in ONE_WHEN_EMPTY)), field.name
 
 

@@ -2,8 +2,12 @@
 
 import math
 
+import numpy as np
+
+from trackscore.arrays import Floats, Index
 from trackscore.errors import InputError
-from trackscore.matching.graph import Edges, between_namesakes
+from trackscore.matching.assignment import match_rows
+from trackscore.matching.graph import Edges, Graph, between_namesakes
 from trackscore.matching.prepared import Prepared
 from trackscore.similarity.distance import Distance
 from trackscore.wording import exact
@@ -27,8 +31,28 @@ def close_pairs(sequence: Prepared, cutoff: float, metric: str) -> Edges:
             "For a distance between centres, add --similarity distance --radius R."
         )
     else:
-        pairs = Edges(graph.edges.indptr, graph.edges.pred_row, 1 - graph.edges.similarity)
+        # A similarity may pass 1 by a rounding error, and a negative distance has no fractional power.
+        pairs = Edges(graph.edges.indptr, graph.edges.pred_row, np.maximum(0, 1 - graph.edges.similarity))
     return pairs.where(pairs.similarity < cutoff)
+
+
+def close_graph(sequence: Prepared, cutoff: float, metric: str) -> Graph:
+    """The sequence's rows and tracks, joined by `close_pairs` with their distances in units of the cutoff."""
+    pairs = close_pairs(sequence, cutoff, metric)
+    edges = Edges(pairs.indptr, pairs.pred_row, pairs.similarity / cutoff)
+    return Graph(sequence.graph.gt, sequence.graph.pred, edges)
+
+
+def cheapest_matches(close: Graph, power: float) -> tuple[Index, Floats]:
+    """The timestep and the cost, (d / c)^p, of each match in the best matching of each timestep."""
+    cost = close.edges.similarity**power
+    edge = match_rows(close.gt.starts, close.pred.starts, close.edges, 1 - cost)
+    return close.gt.steps()[edge >= 0], cost[edge[edge >= 0]]
+
+
+def occupied_frames(graph: Graph) -> int:
+    """The frames with a row on either side. The distances are averaged over these alone."""
+    return int(np.count_nonzero(np.diff(graph.gt.starts) + np.diff(graph.pred.starts)))
 
 
 def positive(text: str) -> float:

@@ -9,12 +9,18 @@ from trackscore.errors import ChoiceError, InputError
 from trackscore.metrics.clear import Clear
 from trackscore.metrics.detection import Detection
 from trackscore.metrics.family import Family, Field
+from trackscore.metrics.gospa import Gospa
 from trackscore.metrics.hota import Hota
 from trackscore.metrics.hota_paper import HotaPaper
 from trackscore.metrics.identity import Identity
 from trackscore.metrics.ideucl import IdEucl
+from trackscore.metrics.jf import JAndF
 from trackscore.metrics.local import Local
+from trackscore.metrics.ospa import Ospa
+from trackscore.metrics.ospa2 import Ospa2
 from trackscore.metrics.sizes import Sizes
+from trackscore.metrics.tgospa import Tgospa
+from trackscore.metrics.track_map import TrackMap
 from trackscore.metrics.vace import Vace
 from trackscore.wording import listed, quoted, suggestion
 
@@ -29,6 +35,12 @@ FAMILIES: dict[str, type[Family[Any]]] = {
         Vace,
         Local,
         IdEucl,
+        TrackMap,
+        JAndF,
+        Ospa,
+        Gospa,
+        Ospa2,
+        Tgospa,
         Sizes,
     )
 }

@@ -1,0 +1,120 @@
+"""Track mAP, as in TAO and YouTube-VIS: average precision over whole tracks, ranked by their scores."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from trackscore.arrays import Floats, Ints, Mask
+from trackscore.matching.assignment import EPSILON
+from trackscore.matching.prepared import Prepared
+from trackscore.metrics.family import Counts, Family, Field, Value, share
+from trackscore.metrics.whole_tracks import TrackOverlaps, WholeTracks, whole_tracks
+
+# Built as TrackEval builds them, since their rounding decides what lies exactly on one.
+THRESHOLDS = np.arange(0.5, 0.96, 0.05)
+_RECALLS = np.linspace(0, 1, 101)
+
+# Both ends belong to a range, so a track may be in two.
+_AREAS = {"area_s": (0, 32**2), "area_m": (32**2, 96**2), "area_l": (96**2, 1e10)}
+_LENGTHS = {"time_s": (0, 3), "time_m": (3, 10), "time_l": (10, 1e5)}
+_RANGES = {
+    "all": "all tracks",
+    "area_s": "tracks of mean area up to 32 x 32",
+    "area_m": "tracks of mean area from 32 x 32 to 96 x 96",
+    "area_l": "tracks of mean area from 96 x 96",
+    "time_s": "tracks of up to 3 frames",
+    "time_m": "tracks of 3 to 10 frames",
+    "time_l": "tracks of 10 frames or more",
+}
+
+_Verdicts: TypeAlias = NDArray[np.int8]  # (predicted tracks, ranges, thresholds) of the three below
+_FALSE, _FOUND, _IGNORED = range(3)
+
+
+@dataclass(frozen=True, eq=False)
+class TrackMapCounts(Counts):
+    """The predicted tracks, with an array for each sequence so that adding copies none of them."""
+
+    scores: tuple[Floats, ...]
+    verdicts: tuple[_Verdicts, ...]
+    true_tracks: Ints  # (ranges,)
+
+
+@dataclass(frozen=True)
+class TrackMap(Family[TrackMapCounts]):
+    name = "track-map"
+    headline = ("TrackmAP", "TrackAP50", "TrackAP75", "AR_all")
+    fields = (
+        Field("TrackmAP", "ratio", "higher", "Average precision of whole tracks, over track IoU 0.5 to 0.95"),
+        Field("TrackAP50", "ratio", "higher", "Average precision at track IoU 0.5"),
+        Field("TrackAP75", "ratio", "higher", "Average precision at track IoU 0.75"),
+        *(Field(f"AP_{key}", "ratio", "higher", f"Average precision of {of}") for key, of in _RANGES.items()),
+        *(Field(f"AR_{key}", "ratio", "higher", f"Recall of {of}") for key, of in _RANGES.items()),
+    )
+
+    def count(self, sequence: Prepared) -> TrackMapCounts:
+        gt, pred, scores, overlaps = whole_tracks(sequence)
+        counted = _in_ranges(gt)
+        verdicts = _verdicts(overlaps, counted, _in_ranges(pred))
+        return TrackMapCounts((scores,), (verdicts,), counted.sum(axis=0))
+
+    def derive(self, counts: TrackMapCounts) -> dict[str, Value]:
+        ranked = np.concatenate(counts.verdicts)[np.argsort(-np.concatenate(counts.scores), kind="stable")]
+        precision, recall = np.full((2, len(_RANGES), len(THRESHOLDS)), np.nan)
+        for at in np.flatnonzero(counts.true_tracks):
+            precision[at] = _average_precision(ranked[:, at], counts.true_tracks[at])
+            recall[at] = (ranked[:, at] == _FOUND).sum(axis=0) / counts.true_tracks[at]
+        values = [precision[0], precision[0, 0], precision[0, 5], *precision, *recall]
+        return {field.name: value for field, value in zip(self.fields, values, strict=True)}
+
+    def average(self, classes: Sequence[Mapping[str, Any]]) -> dict[str, Value]:
+        """Each field's mean over the classes that have a true track in its range."""
+        means = {}
+        for field in self.fields:
+            defined = [each[field.name] for each in classes if not np.isnan(each[field.name]).any()]
+            means[field.name] = np.mean(defined or [each[field.name] for each in classes[:1]], axis=0)
+        return means
+
+
+def _in_ranges(tracks: WholeTracks) -> Mask:
+    """(tracks, ranges) where each track counts. An excused one counts nowhere."""
+    inside = [np.ones(len(tracks.area), dtype=np.bool_)]
+    for size, ranges in ((tracks.area, _AREAS), (tracks.length, _LENGTHS)):
+        inside += [(low <= size) & (size <= high) for low, high in ranges.values()]
+    return np.column_stack(inside) & ~tracks.excused[:, None]
+
+
+def _verdicts(overlaps: TrackOverlaps, gt_counts: Mask, pred_counts: Mask) -> _Verdicts:
+    """In order of rank, each prediction takes the best free true track, and one that counts before any other."""
+    unmatched = np.where(pred_counts, _FALSE, _IGNORED).astype(np.int8)
+    verdicts = unmatched[:, :, None].repeat(len(THRESHOLDS), axis=2)
+    enough = np.flatnonzero(overlaps.iou >= THRESHOLDS[0] - EPSILON)
+    # Of true tracks with equal IoU, TrackEval takes the last.
+    order = enough[np.lexsort((-overlaps.gt[enough], -overlaps.iou[enough], overlaps.pred[enough]))]
+    gt, pred, iou = overlaps.gt[order], overlaps.pred[order], overlaps.iou[order]
+    free = np.ones((len(gt_counts), len(_RANGES), len(THRESHOLDS)), dtype=np.bool_)
+    for start, stop in pairwise([*np.unique(pred, return_index=True)[1], len(pred)]):
+        rivals = gt[start:stop]
+        eligible = free[rivals] & (iou[start:stop, None, None] >= THRESHOLDS - EPSILON)
+        preference = eligible * (1 + gt_counts[rivals, :, None])
+        within, at = np.nonzero(eligible.any(axis=0))
+        taken = rivals[preference.argmax(axis=0)[within, at]]
+        free[taken, within, at] = False
+        verdicts[pred[start], within, at] = np.where(gt_counts[taken, within], _FOUND, _IGNORED)
+    return verdicts
+
+
+def _average_precision(ranked: _Verdicts, true_tracks: int) -> Floats:
+    """For each threshold, the mean over 101 recalls of the best precision at that recall or beyond."""
+    found = ranked == _FOUND
+    so_far = found.cumsum(axis=0)
+    precision = share(so_far, (ranked != _IGNORED).cumsum(axis=0))
+    best = np.maximum.accumulate(precision[::-1], axis=0)[::-1]
+    # How many of the recalls each further find reaches. Recall 0 has the same best precision as the first find.
+    needed = np.searchsorted(np.arange(true_tracks + 1) / true_tracks, _RECALLS).clip(min=1)
+    reaches = np.bincount(needed, minlength=true_tracks + 1)
+    return (best * found * reaches[so_far]).sum(axis=0) / len(_RECALLS)
