@@ -14,7 +14,6 @@ from trackscore.metrics.hota import Hota
 from trackscore.metrics.hota_paper import HotaPaper
 from trackscore.metrics.identity import Identity
 from trackscore.metrics.ideucl import IdEucl
-from trackscore.metrics.jf import JAndF
 from trackscore.metrics.local import Local
 from trackscore.metrics.ospa import Ospa
 from trackscore.metrics.ospa2 import Ospa2
@@ -36,7 +35,6 @@ FAMILIES: dict[str, type[Family[Any]]] = {
         Local,
         IdEucl,
         TrackMap,
-        JAndF,
         Ospa,
         Gospa,
         Ospa2,
