@@ -54,6 +54,8 @@ def find_sequences(given: Any, reading: Reading, role: Role, wanted: str = "gt")
 
 def _find(given: Any, reading: Reading, role: str, search: Search) -> Found:
     """`role` names the side in messages."""
+    if isinstance(given, Found):
+        return given
     if is_path(given):
         entry = Entry.at(given)
         return _in_folder(entry, search, reading) if entry.is_folder else _in_file(entry, reading)
@@ -104,6 +106,8 @@ def _in_folder(folder: Entry, search: Search, reading: Reading) -> Found:
             projects = ((entry.path, read_file(entry, reading)) for entry in files.values())
             return _in_projects(projects, {n: s for n, s in sources.items() if n not in files}, str(folder))
         (name, source), *others = sources.items()
+        if not others and (found := _in_only_json(name, source, reading)):
+            return found
         lone = not others and (name == sequence_name(folder) or isinstance(source, LabelFiles))
         return Found(sources, str(folder), lone)
     if search.wanted != "det" and Search("input", "det").sequences(folder):
@@ -120,6 +124,16 @@ def _in_folder(folder: Entry, search: Search, reading: Reading) -> Found:
         f"{folder}: found no sequences. Expected <sequence>.txt or <sequence>/{search.wanted}/{search.wanted}.txt; "
         f"the folder holds {listed(map(quoted, children)) or 'nothing'}."
     )
+
+
+def _in_only_json(name: str, source: Source, reading: Reading) -> Found | None:
+    """TAO and YouTube-VIS keep all their videos in one file, alone in its folder."""
+    if not (isinstance(source, File) and source.entry.suffix == ".json" and format_of(source.entry).many):
+        return None
+    found = _in_file(source.entry, reading)
+    if not all(isinstance(each, Loaded) for each in found.sources.values()):
+        return None
+    return replace(found, lone=found.lone and name not in found.sources)
 
 
 def _in_projects(
