@@ -17,3 +17,4 @@ class Finding:
     )
     about_gt: bool = False  # the same for every tracker
     symptom: bool = False  # not worth saying once a suspicion has been confirmed as its cause
+    chance: bool = False  # bound to hold for a few of many short videos, so said only if it holds for most

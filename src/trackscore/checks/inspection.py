@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from trackscore.checks.emptiness import nothing_to_match
 from trackscore.checks.finding import Finding
 from trackscore.checks.sample import Sample, spread
 from trackscore.checks.timing import frame_offset
+from trackscore.formats.clips import ONE_OF_MANY
 from trackscore.protocols.applying import Applied
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.protocol import Protocol
@@ -29,15 +31,15 @@ def inspect(
 ) -> list[Finding]:
     """`gt` and `pred` are whole, as read; `classes` is what the protocol made of them."""
     set_aside = sum((each.set_aside for each in classes), Counter[str]())
-    findings = [
+    certain = [
         *odd_ground_truth(gt, set_aside, protocol),
         *odd_predictions(pred, set_aside, protocol),
         *split_by_class(gt, pred, protocol),
-        *nothing_to_match(pred, classes, measure, protocol),
     ]
+    findings = list(nothing_to_match(pred, classes, measure, protocol))
     if len(gt) and len(pred):
         findings += [*_misplaced(gt, pred, measure, protocol), *_uneven(gt, pred, classes, protocol)]
-    return findings
+    return certain + [replace(each, chance=ONE_OF_MANY in pred.origin.facts) for each in findings]
 
 
 def _misplaced(gt: Rows, pred: Rows, measure: Measure, protocol: Protocol) -> Iterator[Finding]:

@@ -30,7 +30,9 @@ def review(tracker: str, findings: Mapping[str, Sequence[Finding]], rescore: Res
         scopes: list[tuple[tuple[str, ...], str, Finding]]
         scopes = [((sequence,), sequence, finding) for sequence, finding in group.items()]
         # One warning serves where one flag puts every sequence right.
-        if len(group) >= _COMMON * len(everywhere) and _suits_all(group, findings, rescore):
+        if any(finding.chance for finding in group.values()):
+            scopes = [(everywhere, *next(iter(group.items())))] * (len(group) > len(everywhere) / 2)
+        elif len(group) >= _COMMON * len(everywhere) and _suits_all(group, findings, rescore):
             scopes = [(everywhere, *next(iter(group.items())))]
         for scope, sequence, finding in scopes:
             if warning := _warning(tracker, finding, sequence, scope, len(everywhere), rescore):

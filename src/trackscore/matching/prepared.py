@@ -56,3 +56,4 @@ class Prepared:
     pred: Rows
     measure: Any = None  # the `Measure` that made the graph; None if the caller brought the similarities
     named: bool = False  # only rows whose ids are the same name may match
+    whole: "Prepared | None" = None  # for Track mAP, where a benchmark's rules do not apply to it

@@ -57,7 +57,7 @@ class TrackMap(Family[TrackMapCounts]):
     )
 
     def count(self, sequence: Prepared) -> TrackMapCounts:
-        gt, pred, scores, overlaps = whole_tracks(sequence)
+        gt, pred, scores, overlaps = whole_tracks(sequence.whole or sequence)
         counted = _in_ranges(gt)
         verdicts = _verdicts(overlaps, counted, _in_ranges(pred))
         return TrackMapCounts((scores,), (verdicts,), counted.sum(axis=0))

@@ -47,6 +47,10 @@ def split_classes(
         yield OfClass(category.name, of_gt, pred.where(_among(pred, category.labels)), category.rules)
 
 
+def of_class(rows: Rows, label: str) -> Rows:
+    return rows.where(_among(rows, frozenset({label})))
+
+
 def _users_classes(gt: Rows, pred: Rows) -> list[Category]:
     labels = {label for rows in (gt, pred) if rows.labels for label in rows.labels.used()}
     return [Category(label, frozenset({label})) for label in sorted(labels, key=natural_key)]

@@ -1,5 +1,6 @@
 """The one place where columns are validated and become `Rows`, whether from a file or from memory."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Literal, TypeAlias
 
@@ -36,6 +37,7 @@ def build_rows(
     label: ArrayLike | None = None,
     visibility: ArrayLike | None = None,
     ignore: ArrayLike | None = None,
+    attributes: Mapping[str, NDArray[Any]] | None = None,
     place: Index | None = None,
     duplicates: Duplicates = "error",
 ) -> Rows:
@@ -50,7 +52,7 @@ def build_rows(
     columns = Columns(origin, np.arange(len(given), dtype=np.int32) if place is None else place)
     frames = columns.frames(given)
     labels = None if label is None else columns.names(label, "class")
-    attributes: dict[str, NDArray[Any]] = {}
+    attributes = dict(attributes or {})
     if visibility is not None:
         attributes["visibility"] = columns.reals(visibility, "visibility")
     if ignore is not None:

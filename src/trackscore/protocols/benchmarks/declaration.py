@@ -30,7 +30,10 @@ class Benchmark:
     )  # further rows, each pooling some classes
     formats: tuple[str, ...] = ()  # `auto` picks it for ground truth of these formats
     metrics: tuple[str, ...] = ()  # computed unasked, beside the usual ones
+    similarity: str | None = None  # the official one, if its files can be scored by others too
     labelled_only: bool = False  # frames without ground truth were never looked at, and are left out
     column_major: bool = False  # how TrackEval's matrices end up; see `Graph`
     # What must happen to the whole sequence, before its classes are told apart.
     prepare: Callable[[Rows, Rows], tuple[Rows, Rows]] | None = None
+    # The two sides as Track mAP sees them, if that is not as the rules leave them.
+    whole_tracks: Callable[[Rows, Rows], tuple[Rows, Rows]] | None = None

@@ -1,0 +1,62 @@
+"""The rows of a JSON file of many videos, sorted into a sequence for each."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from trackscore import limits
+from trackscore.errors import InputError
+from trackscore.formats.reading import Reading
+from trackscore.tracks.building import Form, build_rows
+from trackscore.tracks.columns import Columns
+from trackscore.tracks.origin import Origin
+from trackscore.tracks.rows import Rows
+
+# Keys of `Origin.facts`.
+FRAMES = "frames"  # every frame that the file lists, where they are not consecutive
+ONE_OF_MANY = "one-of-many"  # from a results file, in which a video with little or nothing is no surprise
+
+
+@dataclass(frozen=True)
+class Table:
+    """Columns of a whole file. Optional ones may hold None."""
+
+    video: Sequence[int]
+    place: Sequence[int]
+    form: Form
+    columns: Mapping[str, Sequence[Any]]  # by the arguments of `build_rows`
+    flags: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # further attributes
+    reals: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+
+    def split(self, origins: Sequence[Origin], reading: Reading) -> list[Rows]:
+        held: list[list[int]] = [[] for _ in origins]
+        for row, video in enumerate(self.video):
+            held[video].append(row)
+        return [self._rows(rows, origin, reading) for rows, origin in zip(held, origins, strict=True)]
+
+    def _rows(self, rows: list[int], origin: Origin, reading: Reading) -> Rows:
+        def taken(column: Sequence[Any]) -> Any:
+            return [column[row] for row in rows]
+
+        place = np.array(taken(self.place), dtype=np.int32)
+        checked = Columns(origin, place)
+        attributes: dict[str, Any] = {name: checked.flags(taken(c), name) for name, c in self.flags.items()}
+        attributes |= {name: checked.reals(taken(column), name) for name, column in self.reals.items()}
+        given = {name: taken(column) for name, column in self.columns.items()}
+        return build_rows(
+            origin, **given, form=self.form, place=place, duplicates=reading.duplicates, attributes=attributes
+        )
+
+
+def with_frames(origin: Origin, frames: Sequence[int]) -> Origin:
+    """`frames` are the distinct ones that the file lists, empty or not."""
+    if not frames:
+        return origin
+    first, last = min(frames), max(frames)
+    if max(-first, last) >= limits.FRAME:
+        raise InputError(f"{origin.name}: frame numbers must lie within ±2^62.")
+    if last - first + 1 == len(frames):
+        return replace(origin, first_frame=first, length=len(frames))
+    return replace(origin, facts={**origin.facts, FRAMES: np.sort(np.array(frames, dtype=np.int64))})

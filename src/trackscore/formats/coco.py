@@ -1,0 +1,54 @@
+"""COCO-video, TAO and YouTube-VIS: a file of annotations, or a list of results that refer to one."""
+
+from dataclasses import replace
+
+from trackscore.errors import InputError
+from trackscore.formats.clips import ONE_OF_MANY
+from trackscore.formats.coco_annotations import has_masks, read_annotations
+from trackscore.formats.coco_index import ANNOTATED, INDEX, LISTED, UNANNOTATED, CocoIndex, read_index
+from trackscore.formats.files import Entry
+from trackscore.formats.json_document import Objects, read_document
+from trackscore.formats.json_lines import read_json_lines
+from trackscore.formats.reading import Reading
+from trackscore.tracks.origin import Origin
+from trackscore.tracks.rows import Rows
+
+
+def read_coco(entry: Entry, reading: Reading) -> dict[str, Rows]:
+    document = read_document(entry)
+    index = read_index(document, str(entry))
+    objects = Objects.numbered(document.get("annotations"), str(entry), "annotation")
+    index = replace(index, masks=has_masks(objects, reading))
+    listed = frozenset(index.classes)
+    annotated = listed.intersection(index.labels(objects))
+    origins = [
+        replace(each, facts={**each.facts, LISTED: listed, ANNOTATED: annotated}) for each in index.origins
+    ]
+    unannotated = tuple(name for name in index.classes if name not in annotated)
+    origins[0] = replace(origins[0], facts={**origins[0].facts, INDEX: index, UNANNOTATED: unannotated})
+    return by_title(read_annotations(objects, index, origins, reading, "the file's"))
+
+
+def read_results(entry: Entry, reading: Reading) -> dict[str, Rows]:
+    """Every video of the ground truth is there, with no rows if the file does not mention it."""
+    index = reading.truth.get(INDEX)
+    if index is None:
+        try:
+            return read_json_lines(entry, reading)
+        except InputError as error:
+            raise InputError(
+                f"{error} If these are COCO-style results, they can be read only as the prediction, with the "
+                "file of annotations whose ids they use as the ground truth."
+            ) from None
+    objects = Objects.numbered(read_document(entry), str(entry), "result")
+    origins = result_origins(index, entry, "result number")
+    return by_title(read_annotations(objects, index, origins, reading, "the ground truth's"))
+
+
+def result_origins(index: CocoIndex, entry: Entry, unit: str) -> list[Origin]:
+    origin = Origin(str(entry), unit, index.format, facts={ONE_OF_MANY: True})
+    return [replace(origin, title=video.title) for video in index.origins]
+
+
+def by_title(videos: list[Rows]) -> dict[str, Rows]:
+    return {rows.origin.title: rows for rows in videos}
