@@ -10,7 +10,9 @@ from support.scenes import FRAME, ID, walking_scene
 import trackscore as ts
 from trackscore.metrics.catalogue import FAMILIES, families_named
 
-pytestmark = pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
+# J&F needs masks, and test_jf.py holds it to the same.
+OF_BOXES = {name: family for name, family in FAMILIES.items() if name != "jf"}
+pytestmark = pytest.mark.parametrize("family", OF_BOXES.values(), ids=OF_BOXES)
 
 SCENE = walking_scene(0)
 

@@ -9,7 +9,9 @@ from typing import Literal, TypeAlias
 from trackscore.errors import InputError
 from trackscore.formats.catalogue import SUFFIXES, format_of
 from trackscore.formats.files import Entry
-from trackscore.formats.sources import File, LabelFiles, Source
+from trackscore.formats.label_images import frame_images
+from trackscore.formats.seqinfo import KITTI_FOLDERS
+from trackscore.formats.sources import File, LabelFiles, LabelImages, Source
 from trackscore.formats.ultralytics import label_files
 from trackscore.wording import listed
 
@@ -17,7 +19,8 @@ Role: TypeAlias = Literal["ground truth", "prediction", "input"]
 
 # What lies beside sequences in real folders: notes, label lists, logs, and the output of scoring.
 _NOT_A_SEQUENCE = re.compile(
-    r"readme.*|licen[cs]e|notes?|labels|classes|requirements|.*seqmap.*|(?:.*_)?(?:summary|detailed|log)",
+    r"readme.*|licen[cs]e|notes?|labels|classes|requirements|.*seqmap.*|(?:.*_)?(?:summary|detailed|log)"
+    r"|(?:global|per-sequence)_results-.*",
     re.IGNORECASE,
 )
 _PARTS_OF_A_SEQUENCE = ("img1", "gt", "det")
@@ -36,7 +39,7 @@ class Search:
         if source := self._own_sequence(folder, children):
             return {sequence_name(folder): source}
         inner = {name: child for name, child in children.items() if child.is_folder and depth < _DEEPEST}
-        for name in ("gt",) * (self.role == "ground truth") + ("data", "labels"):
+        for name in ("gt", *KITTI_FOLDERS) * (self.role == "ground truth") + ("data", "labels"):
             if name in inner and (sources := self.sequences(inner[name], depth + 1)):
                 return sources
         if videos := label_files(children):
@@ -44,6 +47,8 @@ class Search:
         if sources := self._side_by_side(folder, children):
             return sources
         ways = [child for name, child in inner.items() if "seqmap" not in name and name != "img1"]
+        if sources := _of_images(folder, children, ways):
+            return sources
         if len(ways) > 1:
             # A benchmark withholds its test labels, and a tracker's output is not under gt.
             ways = [w for w in ways if w.name != ("gt" if self.role == "prediction" else "test")]
@@ -111,6 +116,16 @@ class Search:
         labels = held.get("labels")
         videos = label_files(labels.children() if labels and labels.is_folder else held)
         return LabelFiles(tuple(*videos.values())) if len(videos) == 1 else None
+
+
+def _of_images(folder: Entry, children: Mapping[str, Entry], inner: list[Entry]) -> dict[str, Source]:
+    """Folders of masks come last, since images beside other files are far more often a video's frames."""
+    contents = {normal(each.name): each.children() for each in inner} or {sequence_name(folder): children}
+    images = {name: frame_images(held) for name, held in contents.items() if held}
+    others = (child for held in contents.values() for child in held.values())
+    if not all(images.values()) or any(child.is_folder or _is_data(child) for child in others):
+        return {}
+    return {name: LabelImages(files) for name, files in images.items()}
 
 
 def sequence_name(folder: Entry) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from trackscore.formats.catalogue import read_file
 from trackscore.formats.files import Entry
+from trackscore.formats.label_images import read_images
 from trackscore.formats.reading import Reading
 from trackscore.formats.seqinfo import with_seqinfo
 from trackscore.formats.table import only_sequence
@@ -56,3 +57,9 @@ class LabelFiles(Source):
 
     def paths(self) -> list[Path]:
         return [entry.path for entry in self.files]
+
+
+@dataclass(frozen=True)
+class LabelImages(LabelFiles):
+    def load(self, reading: Reading) -> Rows:
+        return read_images(self.files)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -33,6 +34,25 @@ _LARGEST_SCORE = 1.5
 
 def read_text(entry: Entry, reading: Reading) -> dict[str, Rows]:
     return _table(entry, reading).sequences(reading.duplicates)
+
+
+def headless_cells(
+    content: bytes, reading: Reading, origin: Origin, width: int, dialect: Dialect | None = None
+) -> Cells:
+    """For a benchmark's text, whose first `width` columns are known. Given a dialect, all cells stay text."""
+    _refuse_long_lines(content, origin)
+    limits.refuse_past(limits.ROWS, content.count(b"\n"), "rows", origin.name)
+    cells = None
+    if dialect is None:
+        dialect = replace(sniff(_lines(content, origin), [], origin.name), header=None)
+        limits.refuse_past(limits.CELLS, content.count(b"\n") * len(dialect.first_row), "cells", origin.name)
+        cells = regular_cells(content, dialect, reading, origin)
+    cells = cells or irregular_cells(content, dialect, origin)
+    if cells.width < width:
+        raise InputError(
+            f"{origin.at(int(cells.lines[0]))}: {counted(cells.width, 'column')}, but this format has {width}."
+        )
+    return cells
 
 
 def _table(entry: Entry, reading: Reading) -> Table:

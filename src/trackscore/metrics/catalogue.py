@@ -14,6 +14,7 @@ from trackscore.metrics.hota import Hota
 from trackscore.metrics.hota_paper import HotaPaper
 from trackscore.metrics.identity import Identity
 from trackscore.metrics.ideucl import IdEucl
+from trackscore.metrics.jf import JAndF
 from trackscore.metrics.local import Local
 from trackscore.metrics.ospa import Ospa
 from trackscore.metrics.ospa2 import Ospa2
@@ -35,6 +36,7 @@ FAMILIES: dict[str, type[Family[Any]]] = {
         Local,
         IdEucl,
         TrackMap,
+        JAndF,
         Ospa,
         Gospa,
         Ospa2,

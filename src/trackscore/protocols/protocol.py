@@ -95,7 +95,9 @@ class Protocol:
 
     @property
     def reading(self) -> Reading:
-        return Reading(self.columns, self.duplicates, prefers_masks=self.similarity == "mask-iou")
+        return Reading(
+            self.columns, self.duplicates, self.similarity == "mask-iou", self.similarity == "iou3d"
+        )
 
     @property
     def labelled_only(self) -> bool:

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from trackscore.errors import InputError
+from trackscore.matching.assignment import EPSILON
 from trackscore.matching.graph import between_namesakes
 from trackscore.protocols.sieve import Sieve
-from trackscore.similarity.containment import mostly_inside
+from trackscore.similarity.containment import image_corners, mostly_inside
+from trackscore.tracks.rows import Rows
 from trackscore.wording import quoted
 
 
@@ -26,15 +28,18 @@ class KnownClasses(Rule):
     described: str
 
     def apply(self, sieve: Sieve) -> None:
-        gt = sieve.gt
-        known = np.zeros(len(gt), dtype=np.bool_) if gt.labels is None else gt.labels.among(self.classes)
-        if not known.all():
-            row = int(known.argmin())
-            found = "no class" if gt.labels is None else f"class {quoted(gt.labels.text(row))}"
-            raise InputError(
-                f"{gt.at(row)}: the {self.benchmark} protocol needs {self.described}, but this row has {found}. "
-                "For your own data use --protocol plain."
-            )
+        require_classes(sieve.gt, self.benchmark, self.classes, self.described)
+
+
+def require_classes(rows: Rows, benchmark: str, classes: frozenset[str], described: str) -> None:
+    known = np.zeros(len(rows), dtype=np.bool_) if rows.labels is None else rows.labels.among(classes)
+    if not known.all():
+        row = int(known.argmin())
+        found = "no class" if rows.labels is None else f"class {quoted(rows.labels.text(row))}"
+        raise InputError(
+            f"{rows.at(row)}: the {benchmark} protocol needs {described}, but this row has {found}. "
+            "For your own data use --protocol plain."
+        )
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,56 @@ class InIgnoreRegion(Rule):
         if sieve.regions is not None and len(sieve.regions) and len(sieve.pred):
             inside = mostly_inside(sieve.pred, sieve.regions)
             sieve.drop_pred(inside & sieve.unmatched(self.threshold), "unlabelled-area")
+
+
+@dataclass(frozen=True)
+class Obscured(Rule):
+    """Ground truth past these levels is set aside, with the predictions that the first matching gave it."""
+
+    occlusion: int
+    truncation: int
+    threshold: float = 0.5
+
+    def apply(self, sieve: Sieve) -> None:
+        obscured = np.zeros(len(sieve.gt), dtype=np.bool_)
+        for name, most in (("occlusion", self.occlusion), ("truncation", self.truncation)):
+            # TrackEval drops a level's fraction.
+            obscured |= np.trunc(sieve.gt.attributes.get(name, 0)) > most
+        sieve.drop_pred(np.append(obscured, False)[sieve.first_match(self.threshold)], "on-obscured")
+        sieve.drop_gt(obscured, "obscured")
+
+
+@dataclass(frozen=True)
+class TooShort(Rule):
+    """An unmatched prediction of at most this height may be on an object too far away to have been labelled."""
+
+    height: float
+    threshold: float = 0.5
+
+    def apply(self, sieve: Sieve) -> None:
+        if len(sieve.pred):
+            _, top, _, bottom = image_corners(sieve.pred).T
+            short = bottom - top <= self.height + EPSILON
+            sieve.drop_pred(short & sieve.unmatched(self.threshold), "too-short")
+
+
+@dataclass(frozen=True)
+class WithoutDistractors(Rule):
+    """Distractors have done their work once predictions are matched to them."""
+
+    classes: frozenset[str]
+
+    def apply(self, sieve: Sieve) -> None:
+        if sieve.gt.labels is not None:
+            sieve.drop_gt(sieve.gt.labels.among(self.classes), "distractor-class")
+
+
+@dataclass(frozen=True)
+class WithoutUntracked(Rule):
+    """Ground truth without an id is not don't-care, but absent: a prediction on it is a false positive."""
+
+    def apply(self, sieve: Sieve) -> None:
+        sieve.drop_gt(sieve.gt.ids.codes < 0, "negative-id")
 
 
 @dataclass(frozen=True)

@@ -40,13 +40,16 @@ class Sieve:
             return np.zeros(len(self.pred), dtype=np.bool_)
         return np.append(which_gt, False)[self._match(threshold)]
 
-    def unmatched(self, threshold: float) -> Mask:
-        """The predictions that the first matching at this threshold left over.
+    def first_match(self, threshold: float) -> Ints:
+        """Each prediction's row of ground truth, or -1, in the first matching made at this threshold.
 
         Matching again would pair a distractor whose prediction has been set aside with the next best one.
         """
         first = self._first_matching.get(threshold)
-        return (self._match(threshold) if first is None else first) < 0
+        return self._match(threshold) if first is None else first
+
+    def unmatched(self, threshold: float) -> Mask:
+        return self.first_match(threshold) < 0
 
     def prepared(self, span: range | Ints, column_major: bool) -> Prepared:
         """`span` is every frame that counts, empty or not."""

@@ -68,6 +68,7 @@ def option_text(value: Any) -> str:
 
 def describe(protocol: Protocol, measure: Measure, reason: str | None) -> dict[str, Any]:
     """The protocol as it stands in JSON. `reason` says why `auto` picked it."""
+    official = BENCHMARKS[protocol.benchmark].similarity in (None, measure.name)
     return {
         "name": protocol.benchmark,
         "auto": reason,
@@ -75,7 +76,8 @@ def describe(protocol: Protocol, measure: Measure, reason: str | None) -> dict[s
         "metrics": list(protocol.metrics),
         "parameters": _parameters(protocol),
         "similarity": measure.name,
-        "match": measure.match_rule(protocol.threshold),
+        "match": measure.match_rule(protocol.threshold)
+        + ("" if official else " (not the official protocol)"),
         "identities": protocol.identities,
         "threshold": protocol.threshold,
         "region": [[list(corner) for corner in region.corners] for region in protocol.region],

@@ -6,15 +6,22 @@ from trackscore.arrays import Floats, Mask
 from trackscore.matching.assignment import EPSILON
 from trackscore.similarity.masks import MaskIoU, intersections, masks_of
 from trackscore.similarity.measure import overlapping
+from trackscore.tracks.boxes import IMAGE_BOX
 from trackscore.tracks.masks import Masks
 from trackscore.tracks.rows import Rows
 
 
 def mostly_inside(rows: Rows, regions: Rows) -> Mask:
-    return _share_inside(rows, regions) > 0.5 + EPSILON
+    return share_inside(rows, regions) > 0.5 + EPSILON
 
 
-def _share_inside(rows: Rows, regions: Rows) -> Floats:
+def image_corners(rows: Rows) -> Floats:
+    if IMAGE_BOX[0] in rows.attributes:
+        return np.column_stack([rows.attributes[name] for name in IMAGE_BOX])
+    return rows.boxes.corners
+
+
+def share_inside(rows: Rows, regions: Rows) -> Floats:
     """For each box, its greatest share in any one region of its frame; for each mask, its share in them all.
 
     That difference is TrackEval's, which merges a frame's ignored masks. They must not overlap each other.
@@ -25,7 +32,7 @@ def _share_inside(rows: Rows, regions: Rows) -> Floats:
         pairs = MaskIoU().edges(regions, region_starts, rows, starts)
         pixels = intersections(regions, pairs.gt_row(), rows, pairs.pred_row)
         return np.bincount(pairs.pred_row, pixels, len(rows)) / np.maximum(masks_of(rows).areas, 1)
-    boxes, areas = rows.boxes.corners, regions.boxes.corners
+    boxes, areas = image_corners(rows), image_corners(regions)
     pairs = overlapping(areas, region_starts, boxes, starts, rows.origin.name)
     box, area = boxes[pairs.pred_row], areas[pairs.gt_row()]
     shared = (np.minimum(box[:, 2:], area[:, 2:]) - np.maximum(box[:, :2], area[:, :2])).prod(axis=1)

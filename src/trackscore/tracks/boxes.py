@@ -11,6 +11,8 @@ from trackscore.tracks.geometry import Geometry
 
 Layout: TypeAlias = Literal["xywh", "xyxy", "cxcywh"]
 LAYOUTS: tuple[Layout, ...] = get_args(Layout)
+# The attributes in which rows of another shape may keep their box in the image.
+IMAGE_BOX = ("image-left", "image-top", "image-right", "image-bottom")
 
 
 @dataclass(frozen=True, eq=False)

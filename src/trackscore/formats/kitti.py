@@ -1,0 +1,68 @@
+"""KITTI's tracking text: frame, id, class, truncation, occlusion, angle, a 2D box, a 3D box and maybe a score."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from trackscore.arrays import Floats, Mask
+from trackscore.errors import InputError
+from trackscore.formats.cells import Cells
+from trackscore.formats.files import Entry
+from trackscore.formats.reading import Reading
+from trackscore.formats.seqinfo import seqmap_length
+from trackscore.formats.text import headless_cells
+from trackscore.tracks.boxes import IMAGE_BOX
+from trackscore.tracks.building import build_rows
+from trackscore.tracks.columns import Columns
+from trackscore.tracks.origin import Origin
+from trackscore.tracks.rows import Rows
+
+_CLASS, _TRUNCATION, _OCCLUSION, _BOX, _BOX_3D, _SCORE = 2, 3, 4, 6, 10, 17
+_EDGES = ("left", "top", "right", "bottom")
+_SOLID = ("height", "width", "length", "camera x", "camera y", "camera z", "rotation")
+
+
+def read_kitti(entry: Entry, reading: Reading) -> dict[str, Rows]:
+    length = seqmap_length(entry, "evaluate_tracking.seqmap")
+    origin = Origin(str(entry), "line", "kitti", length, first_frame=0)
+    # Many trackers end each line with a space, which would cost the file the fast path.
+    cells = headless_cells(entry.read().replace(b" \n", b"\n"), reading, origin, _SCORE)
+    columns = Columns(origin, cells.lines)
+    classes = cells.columns[_CLASS].cast(str).str.to_lowercase().replace("car_2", "car")
+    region = (classes == "dontcare").to_numpy()
+    ids = cells.column("id", 1)
+    boxes = columns.coordinates(_numbers(cells, _BOX, _EDGES), "box", (4,), "a box")
+    attributes = {"region": region}
+    for name, at in (("truncation", _TRUNCATION), ("occlusion", _OCCLUSION)):
+        attributes[name] = columns.reals(cells.column(name, at), name)
+    if reading.prefers_3d:
+        attributes |= dict(zip(IMAGE_BOX, boxes.T, strict=True))
+    rows = build_rows(
+        origin,
+        frame=cells.column("frame", 0),
+        # To KITTI, every negative id is none.
+        ids=np.where(region | (cells.numbers(1) < 0), -1, ids),
+        shapes=_upright(cells, region) if reading.prefers_3d else boxes,
+        form="boxes3d" if reading.prefers_3d else "xyxy",
+        score=cells.column("score", _SCORE) if cells.width > _SCORE else None,
+        label=classes.to_numpy(),
+        place=cells.lines,
+        duplicates=reading.duplicates,
+    )
+    in_file = cells.lines.searchsorted(rows.place)
+    return {"": replace(rows, attributes={name: column[in_file] for name, column in attributes.items()})}
+
+
+def _numbers(cells: Cells, first: int, names: tuple[str, ...]) -> Floats:
+    return np.column_stack([cells.column(name, at) for at, name in enumerate(names, first)])
+
+
+def _upright(cells: Cells, region: Mask) -> Floats:
+    """KITTI gives the middle of the bottom face, in a camera whose y points down and whose z points ahead."""
+    height, width, length, x, y, z, rotation = _numbers(cells, _BOX_3D, _SOLID).T
+    if not region.all() and (height[~region] <= 0).all():
+        raise InputError(
+            f"{cells.origin.at(int(cells.lines[region.argmin()]))}: --similarity iou3d needs 3D boxes, but no "
+            f"row has a positive height (column {_BOX_3D + 1}). Leave the option out to score the 2D boxes."
+        )
+    return np.column_stack([x, z, height / 2 - y, length, width, height, -rotation])
