@@ -3,37 +3,46 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from trackscore.errors import InputError, InputWarning
-from trackscore.evaluation.api import Scorer, evaluate, read
-from trackscore.evaluation.tracking import track
-from trackscore.matching.sequence import MOTSequence, relabel_contiguous
-from trackscore.metrics.array_api import (
-    clear_metrics,
-    combine_sequences,
-    hota_metrics,
-    id_metrics,
-    mot_metrics,
-)
-from trackscore.metrics.hota import HOTA_ALPHAS
-from trackscore.result import Result
-from trackscore.tracks.api import Tracks
 from trackscore.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from trackscore.analysis.comparison import Comparison, compare
     from trackscore.analysis.explanation import Explanation, explain
     from trackscore.analysis.sweeping import Sweep, sweep
+    from trackscore.errors import InputError, InputWarning
+    from trackscore.evaluation.api import Scorer, evaluate, read
+    from trackscore.evaluation.tracking import track
+    from trackscore.matching.sequence import MOTSequence, relabel_contiguous
+    from trackscore.metrics.array_api import (
+        clear_metrics,
+        combine_sequences,
+        hota_metrics,
+        id_metrics,
+        mot_metrics,
+    )
+    from trackscore.metrics.hota import HOTA_ALPHAS
     from trackscore.render.report.api import report
+    from trackscore.result import Result
+    from trackscore.tracks.api import Tracks
 
-# These need Polars, which is slow to load, so they are imported on first use.
-_LAZY = {
-    "Comparison": "analysis.comparison",
-    "compare": "analysis.comparison",
-    "Explanation": "analysis.explanation",
-    "explain": "analysis.explanation",
-    "report": "render.report.api",
-    "Sweep": "analysis.sweeping",
-    "sweep": "analysis.sweeping",
+# Each name is imported on first use, so that nobody waits for a library that they do not need.
+_HOMES = {
+    name: module
+    for module, names in {
+        "analysis.comparison": "Comparison compare",
+        "analysis.explanation": "Explanation explain",
+        "analysis.sweeping": "Sweep sweep",
+        "errors": "InputError InputWarning",
+        "evaluation.api": "Scorer evaluate read",
+        "evaluation.tracking": "track",
+        "matching.sequence": "MOTSequence relabel_contiguous",
+        "metrics.array_api": "clear_metrics combine_sequences hota_metrics id_metrics mot_metrics",
+        "metrics.hota": "HOTA_ALPHAS",
+        "render.report.api": "report",
+        "result": "Result",
+        "tracks.api": "Tracks",
+    }.items()
+    for name in names.split()
 }
 
 __all__ = [
@@ -65,9 +74,10 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    if name not in _LAZY:
+    if name not in _HOMES:
         raise AttributeError(f"module 'trackscore' has no attribute {name!r}")
-    return getattr(import_module(f"trackscore.{_LAZY[name]}"), name)
+    globals()[name] = getattr(import_module(f"trackscore.{_HOMES[name]}"), name)
+    return globals()[name]
 
 
 def __dir__() -> list[str]:

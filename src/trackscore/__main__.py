@@ -1,6 +1,6 @@
 """`python -m trackscore`."""
 
-from trackscore.cli.main import main
+from trackscore.cli.launch import launch
 
 if __name__ == "__main__":
-    main()
+    launch()

@@ -52,7 +52,7 @@ def test_points_among_unknown_columns_can_be_named(read):
 @pytest.mark.parametrize("width", [4, 5])
 def test_cut_off_boxes_are_loud(table, text, write, width):
     cut = write("cut.txt", table.iloc[:, :width].to_csv(header=False, index=False))
-    with pytest.raises(ts.InputError, match=r"needs boxes on both sides boxes .* with points"):
+    with pytest.raises(ts.InputError, match=r"needs boxes on both sides.* holds points"):
         ts.evaluate(write("gt.txt", text), cut)
     with pytest.raises(ts.InputError, match="needs --radius"):
         ts.evaluate(cut, cut)

@@ -1,6 +1,6 @@
 """What each matching made of each box of one sequence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,6 +26,11 @@ class Fates:
     hota: Index  # the partner under HOTA, at one alpha
     right: Mask  # the box has the right identity, and so counts towards IDTP
 
+    def take(self, rows: Ints) -> "Fates":
+        return Fates(
+            self.names, self.step[rows], self.track[rows], self.clear[rows], self.hota[rows], self.right[rows]
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Overlaps:
@@ -46,6 +51,22 @@ class Anatomy:
     resumed: Mask  # for each true box
     lies_on: Index  # for each predicted box: its own object if it reaches that, else the closest it reaches
     overlaps: Overlaps
+
+    def abridged(self) -> "Anatomy":
+        """Only the switches and each object's first box, which is all that a comparison needs."""
+        rows = np.union1d(
+            np.flatnonzero(self.switched_from != NOBODY), np.unique(self.gt.track, return_index=True)[1]
+        )
+        gt, nothing = self.gt.take(rows), np.empty(0, dtype=np.int64)
+        return Anatomy(
+            self.frames[gt.step],
+            replace(gt, step=np.arange(len(rows), dtype=np.int32)),
+            self.pred.take(nothing),
+            self.switched_from[rows],
+            self.resumed[rows],
+            self.lies_on[nothing],
+            self.overlaps,
+        )
 
 
 def dissect(sequence: Prepared, threshold: float, alpha: float) -> Anatomy:

@@ -31,7 +31,7 @@ def compare(gt: Any, pred: Any, *more: Any, window: int | None = None, **options
     >>> compare(gt, {"old": old, "new": gt}).changes.select("field", "delta").rows()[1:]
     [('MOTA', 0.5), ('IDF1', 0.5)]
     """
-    study, bench = Study.of(window=window), Bench(gt, **options)
+    study, bench = Study.of(window=window, abridged=True), Bench(gt, **options)
     return Comparison(study.run(bench, on_common_sequences(bench.enter([pred, *more]))))
 
 

@@ -93,10 +93,10 @@ class Accounts:
 
 
 def accounts(sequence: Prepared, threshold: float, window: int | None) -> Accounts:
-    graph, cut = sequence.graph, windows(sequence, window)
+    graph, (cut, of_step) = sequence.graph, windows(sequence, window)
     objects = len(graph.gt.lengths)
     by_object = (graph.gt.track, np.full(len(graph.pred), objects), objects + 1)
-    by_window = (cut.of_step[graph.gt.steps()], cut.of_step[graph.pred.steps()], len(cut.first))
+    by_window = (of_step[graph.gt.steps()], of_step[graph.pred.steps()], len(cut.first))
     return Accounts(_ledger(sequence, threshold, *by_object), _ledger(sequence, threshold, *by_window), cut)
 
 

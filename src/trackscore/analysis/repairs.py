@@ -112,6 +112,8 @@ def _rebuilt(sequence: Prepared, source: Ints, track: Ints | Index, protocol: Pr
 def _shapes(sequence: Prepared) -> Geometry:
     """Those of the predictions, then those of the ground truth."""
     gt, pred, measure = sequence.gt, sequence.pred, sequence.measure
+    if not len(pred):
+        return gt.geometry
     if isinstance(measure, Distance):
         # The sides may differ in kind or in skeleton, but each has positions.
         return Points(np.concatenate([measure.positions(pred, gt), measure.positions(gt, pred)]))

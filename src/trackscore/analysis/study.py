@@ -48,6 +48,7 @@ class Study:
     window: int | None = None
     repairs: bool = False
     keep_rows: bool = False
+    abridged: bool = False  # nothing that grows with the boxes is returned
 
     @classmethod
     def of(cls, alpha: Any = 0.5, window: Any = None, **more: bool) -> "Study":
@@ -63,7 +64,7 @@ class Study:
         pred = sequence.pred
         nameless = Names(np.zeros(len(pred), dtype=np.int32), np.zeros(1, dtype=np.int64))
         return Findings(
-            anatomy,
+            anatomy.abridged() if self.abridged else anatomy,
             accounts(sequence, protocol.threshold, self.window),
             replace(pred, ids=nameless, score=None, labels=None, attributes={}).digest(),
             repaired_counts(sequence, anatomy, protocol) if self.repairs else {},

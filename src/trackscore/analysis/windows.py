@@ -15,12 +15,11 @@ _USUAL, _FEWEST, _MOST = 50, 4, 40
 class Windows:
     first: Ints  # frames
     last: Ints
-    of_step: Ints  # the window of each timestep that holds a row
     anchor: Ints  # a frame in each window that is surely within its video
 
 
-def windows(sequence: Prepared, size: int | None) -> Windows:
-    """No window straddles two videos."""
+def windows(sequence: Prepared, size: int | None) -> tuple[Windows, Ints]:
+    """The windows, none of which straddles two videos; and the one of each timestep that holds a row."""
     timeline, gt = sequence.timeline, sequence.gt
     first, last, anchor = ([np.empty(0, dtype=np.int64)] for _ in range(3))
     of_step, count = np.zeros(len(timeline.frames), dtype=np.int64), 0
@@ -40,7 +39,7 @@ def windows(sequence: Prepared, size: int | None) -> Windows:
         last.append(np.where(starts <= stop, np.minimum(starts + width - 1, stop), starts + width - 1))
         anchor.append(frames[at])
         of_step[gap + 1 : end], count = count + window, count + len(starts)
-    return Windows(np.concatenate(first), np.concatenate(last), of_step, np.concatenate(anchor))
+    return Windows(np.concatenate(first), np.concatenate(last), np.concatenate(anchor)), of_step
 
 
 def _usual_size(span: int) -> int:

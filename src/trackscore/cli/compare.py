@@ -45,7 +45,7 @@ def compare(
 
     if label is not None and object is None:
         raise InputError("--class says which class --object is in; compare itself pools the classes.")
-    destination, study = Destination(format, output), Study.of(window=window)
+    destination, study = Destination(format, output), Study.of(window=window, abridged=True)
     with bench_for(gt, options) as bench:
         entrants = bench.enter([base, *preds])
         destination.protect(bench.paths(entrants), options)

@@ -16,6 +16,7 @@ from trackscore.cli.report import report
 from trackscore.cli.streams import tell
 from trackscore.cli.sweep import sweep
 from trackscore.cli.track import track
+from trackscore.cli.trackeval import PASS_THROUGH, trackeval
 from trackscore.errors import InputError
 from trackscore.version import VERSION
 
@@ -34,6 +35,7 @@ app.command()(plot)
 app.command()(sweep)
 app.command()(track)
 app.command()(protocols)
+app.command(context_settings=PASS_THROUGH)(trackeval)
 
 
 def _show_version(asked: bool) -> None:

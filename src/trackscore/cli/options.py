@@ -117,6 +117,7 @@ _SHARED: dict[str, list[tuple[str, Any, str | None, str]]] = {
     "Running": [
         ("strict", bool | None, None, "Exit with status 2 on any warning."),
         ("jobs", int | None, "N", "Threads. Default: the cores available."),
+        ("cluster", _TEXT, "ADDRESS", "Run on this Dask scheduler, whose workers can see the same files."),
     ],
 }
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from trackscore.cli.cluster import connected
 from trackscore.errors import InputError, InputWarning
 from trackscore.evaluation.bench import Bench
 from trackscore.evaluation.workers import Progress
@@ -80,15 +81,16 @@ def tell(message: str) -> None:
 
 @contextmanager
 def bench_for(gt: str, options: dict[str, Any]) -> Iterator[Bench]:
-    with _progress_bar() as progress:
-        yield Bench(gt, progress=progress, **options)
+    scoring = {name: value for name, value in options.items() if name != "cluster"}
+    with connected(options.get("cluster"), tell) as client, _progress_bar() as progress:
+        yield Bench(gt, executor=client, progress=progress, **scoring)
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Progress | None]:
+def _progress_bar() -> Iterator[Progress]:
     """Only on a terminal, and only once the run has proved long."""
     if not (sys.stderr and sys.stderr.isatty()):
-        yield None
+        yield lambda doing, done, total: None
         return
     latest: dict[str, Any] = {"description": "Starting", "completed": 0, "total": None}
     finished = threading.Event()

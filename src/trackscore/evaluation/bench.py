@@ -43,11 +43,16 @@ class Bench:
         gt: Any,
         *,
         jobs: int | None = None,
+        executor: Any = None,
         strict: bool = False,
         progress: Progress | None = None,
         **options: Any,
     ) -> None:
-        self.protocol, self.workers, self._strict = Protocol.of(**options), Workers(jobs, progress), strict
+        self.protocol, self.workers, self._strict = (
+            Protocol.of(**options),
+            Workers(jobs, executor, progress),
+            strict,
+        )
         self._everything = find_sequences(gt, self.protocol.reading, "ground truth")
         self._found = chosen_sequences(self._everything, self.protocol)
         self.truths = {
@@ -93,16 +98,7 @@ class Bench:
             protocol = replace(protocol, benchmark=benchmark)
         if not (metrics or protocol.metrics_chosen):
             protocol = replace(protocol, metrics=(*protocol.metrics, *BENCHMARKS[protocol.benchmark].metrics))
-        jobs = {
-            (tracker, name): job
-            for tracker, entrant in entrants.items()
-            for name, job in entrant.jobs(self.truths, entrant.sources, protocol, study).items()
-        }
-        outcomes: dict[str, dict[str, Outcome]] = {tracker: {} for tracker in entrants}
-        for (tracker, name), outcome in zip(
-            jobs, self.workers.map(Job.run, list(jobs.values()), "Scoring"), strict=True
-        ):
-            outcomes[tracker][name] = outcome
+        outcomes = self._outcomes(entrants, protocol, study)
         measure = _one_measure(outcomes, protocol)
         rows: list[Row] = []
         warnings: list[InputWarning] = []
@@ -129,6 +125,26 @@ class Bench:
     def refuse_if_strict(self, warnings: Sequence[InputWarning]) -> None:
         if self._strict and warnings:
             raise InputError("\n".join(["--strict makes these warnings fatal:", *map(str, warnings)]))
+
+    def _outcomes(
+        self, entrants: Mapping[str, Entrant], protocol: Protocol, study: Study | None
+    ) -> dict[str, dict[str, Outcome]]:
+        planned = {
+            tracker: each.jobs(self.truths, each.sources, protocol, study)
+            for tracker, each in entrants.items()
+        }
+        # Sequence by sequence, so that a worker is sent the jobs of one ground truth together.
+        order = [
+            (tracker, name)
+            for name in {**self.truths, GLOBAL: None}
+            for tracker in planned
+            if name in planned[tracker]
+        ]
+        done = self.workers.map(Job.run, [planned[tracker][name] for tracker, name in order], "Scoring")
+        outcomes = dict(zip(order, done, strict=True))
+        return {
+            tracker: {name: outcomes[tracker, name] for name in jobs} for tracker, jobs in planned.items()
+        }
 
     def _refuse_without_truth(self, outcomes: Mapping[str, Outcome], protocol: Protocol) -> None:
         parts = [part for outcome in outcomes.values() for part in outcome.classes.values()]

@@ -1,14 +1,20 @@
 """Sources that are read once, however many jobs need them."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
 from trackscore.formats.reading import Reading
-from trackscore.formats.sources import Source
+from trackscore.formats.sources import Loaded, Source
 from trackscore.protocols.auto import Traits
 from trackscore.tracks.rows import Rows
+
+# What a worker keeps between jobs, least recently used first.
+_RECENT: dict[bytes, "Kept"] = {}
+_RECENT_LOCK = Lock()
+_MOST_FILES, _MOST_ROWS = 256, 4_000_000
 
 
 @dataclass(frozen=True)
@@ -21,13 +27,13 @@ class Summary:
 
 class Kept(Source):
     def __init__(self, source: Source, reading: Reading) -> None:
-        self._source, self._reading = source, reading
+        self._source, self._reading, self._token = source, reading, os.urandom(16)
         self._rows: Rows | None = None
         self._lock = Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Another process reads the file for itself.
-        return Kept, (self._source, self._reading)
+        return _arrived, (self._token, self._source, self._reading)
 
     def load(self, reading: Reading) -> Rows:
         return self.rows()
@@ -43,3 +49,18 @@ class Kept(Source):
 
     def summary(self) -> Summary:
         return Summary(self.rows().digest(), Traits.of(self.rows()))
+
+
+def _arrived(token: bytes, source: Source, reading: Reading) -> Kept:
+    """The one copy in this process, so that a worker reads a file once for all the jobs that it is sent."""
+    with _RECENT_LOCK:
+        kept = _RECENT.pop(token, None) or Kept(source, reading)
+        kept._token = token
+        if not isinstance(source, Loaded):
+            while (
+                len(_RECENT) >= _MOST_FILES
+                or sum(len(each._rows or ()) for each in _RECENT.values()) > _MOST_ROWS
+            ):
+                del _RECENT[next(iter(_RECENT))]
+            _RECENT[token] = kept
+        return kept

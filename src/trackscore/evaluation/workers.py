@@ -1,11 +1,13 @@
-"""Running many pieces of work on threads. The kernels and the parser release the GIL."""
+"""Running many pieces of work: on our own threads, on a `concurrent.futures` executor, or on a Dask client."""
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from numbers import Integral
-from typing import TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from trackscore.errors import InputError
 
@@ -15,35 +17,90 @@ _R = TypeVar("_R")
 # Told what is being done, how many pieces are finished, and how many there are.
 Progress: TypeAlias = Callable[[str, int, int], None]
 
+# Sending a task costs about as much as a small job, so jobs travel in batches; but in enough to keep workers busy.
+_LARGEST_BATCH, _FEWEST_BATCHES = 32, 128
+
 
 @dataclass(frozen=True)
 class Workers:
-    jobs: int | None = None  # None for every core that we may use
+    jobs: int | None = None  # threads; None for every core that we may use
+    executor: Any = None
+    # With this, the calling thread only waits and reports, so that it also stays free to take a signal.
     progress: Progress | None = None
 
     def __post_init__(self) -> None:
         if self.jobs is not None and (not isinstance(self.jobs, Integral) or self.jobs < 1):
             raise InputError(f"--jobs must be a whole number from 1 up, not {self.jobs!r}.")
+        if self.executor is not None and not callable(getattr(self.executor, "submit", None)):
+            raise InputError(
+                f"executor must be a concurrent.futures executor or a Dask client, not {self.executor!r}."
+            )
+        if self.executor is not None and self.jobs is not None:
+            raise InputError(
+                "--jobs sets our own threads; an executor or a --cluster has its own. Give only one."
+            )
 
     def map(self, work: Callable[[_T], _R], items: Sequence[_T], doing: str) -> list[_R]:
-        """Results in order. Of several errors the first in order is raised, however the threads were timed."""
-        threads = min(self.jobs or _cores(), len(items))
-        pool = ThreadPoolExecutor(threads) if threads > 1 else None
+        """Results in order. Of several errors the first in order is raised, however the work was timed."""
+        if self.executor is None and self.progress is None and (len(items) < 2 or self._threads == 1):
+            return list(map(work, items))
         results: list[_R] = []
-        try:
-            self._tell(doing, 0, len(items))
-            for result in pool.map(work, items) if pool else map(work, items):
-                results.append(result)
+        self._tell(doing, 0, len(items))
+        with closing(self._batches(work, items)) as batches:
+            for batch in batches:
+                results += batch
                 self._tell(doing, len(results), len(items))
-        finally:
-            if pool:
-                pool.shutdown(wait=False, cancel_futures=True)
         return results
+
+    @property
+    def _threads(self) -> int:
+        return self.jobs or (
+            len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        )
+
+    def _batches(self, work: Callable[[_T], _R], items: Sequence[_T]) -> Generator[list[_R], None, None]:
+        # The kernels and the parser release the GIL.
+        executor: Any = self.executor or ThreadPoolExecutor(self._threads)
+        size = 1 if self.executor is None else max(1, min(_LARGEST_BATCH, len(items) // _FEWEST_BATCHES))
+        # Dask would otherwise hash each task, and reuse the result of an earlier one on a file since changed.
+        options = (
+            {"pure": False} if not isinstance(executor, Executor) and hasattr(executor, "scatter") else {}
+        )
+        futures: deque[Any] = deque()
+        try:
+            for start in range(0, len(items), size):
+                futures.append(executor.submit(_Batch(work, items[start : start + size]), **options))
+            while futures:
+                yield _awaited(futures[0])
+                futures.popleft()
+        finally:
+            if options and futures:
+                executor.cancel(list(futures))
+            for future in () if options else futures:
+                future.cancel()
+            if self.executor is None:
+                executor.shutdown(wait=False)
 
     def _tell(self, doing: str, done: int, total: int) -> None:
         if self.progress:
             self.progress(doing, done, total)
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _awaited(future: Any) -> Any:
+    # Polars' signal handler restarts an endless wait, which Ctrl-C would then never break.
+    while not future.done():
+        with suppress(TimeoutError):
+            return future.result(timeout=0.1)
+    return future.result()
+
+
+class _Batch(Generic[_T, _R]):
+    """Not a dataclass or a tuple, which Dask would search for futures."""
+
+    __name__ = "trackscore"
+
+    def __init__(self, work: Callable[[_T], _R], items: Sequence[_T]) -> None:
+        self._work, self._items = work, items
+
+    def __call__(self) -> list[_R]:
+        return list(map(self._work, self._items))

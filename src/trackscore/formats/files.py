@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from trackscore import limits
 from trackscore.errors import InputError
@@ -24,6 +25,7 @@ class Entry:
     member: str | None = None  # inside the zip at `path`; "" is its top
     is_folder: bool = False
     piped: bytes | None = field(default=None, repr=False)  # a pipe can be read only once
+    shown: str = field(default="", compare=False)  # the path as given, if `path` has since been made absolute
 
     @classmethod
     def at(cls, given: str | os.PathLike[str]) -> "Entry":
@@ -39,7 +41,18 @@ class Entry:
         return cls(path, "", is_folder=True) if path.suffix.lower() == ".zip" else cls(path)
 
     def __str__(self) -> str:
-        return f"{self.path}/{self.member}" if self.member else str(self.path)
+        path = self.shown or str(self.path)
+        return f"{path}/{self.member}" if self.member else path
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Another process has another working directory.
+        return Entry, (
+            self.path.absolute(),
+            self.member,
+            self.is_folder,
+            self.piped,
+            self.shown or str(self.path),
+        )
 
     @property
     def name(self) -> str:

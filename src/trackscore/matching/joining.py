@@ -55,6 +55,7 @@ def _rows(parts: list[Rows], marks: list[Video]) -> Rows:
     used = [rows for rows in parts if len(rows)] or parts[:1]
     if len({rows.geometry.kind for rows in used}) > 1:
         raise InputError("--identities global: the videos hold different kinds of shapes.")
+    shared = set.intersection(*(set(rows.attributes) for rows in used))
     scored = all(rows.score is not None for rows in used)
     return Rows(
         frame=np.concatenate([rows.frame + mark.shift for rows, mark in zip(parts, marks, strict=True)]),
@@ -63,6 +64,7 @@ def _rows(parts: list[Rows], marks: list[Video]) -> Rows:
         place=np.concatenate([rows.place for rows in parts]),
         origin=replace(used[0].origin, length=None),
         score=np.concatenate([rows.score for rows in used if rows.score is not None]) if scored else None,
+        attributes={name: np.concatenate([rows.attributes[name] for rows in used]) for name in shared},
     )
 
 

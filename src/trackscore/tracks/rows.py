@@ -87,6 +87,12 @@ class Rows:
             self.attributes.get("ignore", silent),
             silent if self.labels is None else _name_hashes(self.labels, usual="1"),
             silent if visibility is None else np.where(visibility < 1, visibility + 1, 0.0).view(np.uint64),
+            # What a benchmark's rules read.
+            *(
+                column.astype(np.float64).view(np.uint64)
+                for name, column in sorted(self.attributes.items())
+                if name not in ("ignore", "visibility") and column.dtype.kind in "biuf"
+            ),
         ]
 
 
