@@ -29,6 +29,15 @@ def tally(tracker: str, outcomes: Mapping[str, Outcome], protocol: Protocol) -> 
         }
         return _row(tracker, label, kind, sequence, values, parts)
 
+    def pooled_classes(parts: Sequence[Scored], classes: Sequence[_Derived]) -> _Derived:
+        return {
+            family: family.average([each[family] for each in classes])
+            if family.averages_classes and benchmark.categories
+            else _pooled([family], parts)[family]
+            for family in families
+        }
+
+    alone: dict[str, list[_Derived]] = {name: [] for name in outcomes}
     labels = sorted({label for outcome in outcomes.values() for label in outcome.classes}, key=natural_key)
     per_class = []
     for label in labels:
@@ -37,13 +46,8 @@ def tally(tracker: str, outcomes: Mapping[str, Outcome], protocol: Protocol) -> 
             name: outcome.classes[label] for name, outcome in outcomes.items() if label in outcome.classes
         }
         for name, part in parts.items():
-            yield row(
-                label,
-                kind,
-                name,
-                {each: each.derive_alone(part.counts[each.key]) for each in families},
-                [part],
-            )
+            alone[name].append({each: each.derive_alone(part.counts[each.key]) for each in families})
+            yield row(label, kind, name, alone[name][-1], [part])
         combined = _pooled(families, list(parts.values()))
         yield row(label, kind, None, combined, list(parts.values()))
         # A class whose rows were all set aside has no score to average, unless a benchmark says otherwise.
@@ -60,9 +64,9 @@ def tally(tracker: str, outcomes: Mapping[str, Outcome], protocol: Protocol) -> 
     if len(labels) > 1:
         for name, outcome in outcomes.items():
             if classes := list(outcome.classes.values()):
-                yield row(POOLED, POOLED, name, _pooled(families, classes), classes)
+                yield row(POOLED, POOLED, name, pooled_classes(classes, alone[name]), classes)
         everything = [part for outcome in outcomes.values() for part in outcome.classes.values()]
-        yield row(POOLED, POOLED, None, _pooled(families, everything), everything)
+        yield row(POOLED, POOLED, None, pooled_classes(everything, per_class), everything)
         mean = {family: family.average([each[family] for each in per_class]) for family in families}
         yield row(CLASS_MEAN, CLASS_MEAN, None, mean, everything)
 

@@ -10,6 +10,7 @@ from trackscore.formats.reading import Reading
 from trackscore.tracks.rows import Rows
 
 _GLANCE = 4096
+_FIRST_ROW = rb"\A(?:\xef\xbb\xbf)?(?:\s|#[^\r\n]*[\r\n])*"
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,39 @@ FORMATS = (
         rb'(?i)(?:\A|[\r\n])(?:\xef\xbb\xbf)?[ "]*(?:scorer|bodyparts)[ "]*[,;\t|]',
         many=True,
     ),
+    Format(
+        "kitti.read_kitti",
+        TEXT.suffixes,
+        _FIRST_ROW + rb"(?:[-+.\d]+[ \t,]+){2}[A-Za-z]\w*(?:[ \t,]+[-+.\w]+){14}",
+    ),
+    Format(
+        "mots.read_mots",
+        TEXT.suffixes,
+        _FIRST_ROW
+        + rb"(?:-?\d+[ \t]+){5}(?!\d+(?:[eE]\d+)?(?:\s|\Z))[0-o]+(?:[ \t]+[-.\d]+)?[ \t]*(?:[\r\n]|\Z)",
+    ),
     TEXT,
     Format("parquet.read_parquet", ".parquet .pq", many=True),
+    Format(
+        "coco.read_coco",
+        ".json",
+        rb'(?s)\A[^\[{]*\{.*"(?:videos|images|annotations|categories)"\s*:\s*\[\s*[{\]]',
+        many=True,
+    ),
+    Format("mmtracking.read_mmtracking", ".json", rb'\A[^\[{]*\{\s*"track_(?:bboxes|masks)"', many=True),
+    Format(
+        "bdd.read_bdd",
+        ".json",
+        rb'(?s)\A(?=.*"(?:frameIndex|index|box2d)"\s*:)(?=.*"(?:labels|videoName)"\s*:)'
+        rb'[^\[{]*(?:\[|\{.*?"frames"\s*:)',
+        many=True,
+    ),
+    Format(
+        "coco.read_results",
+        ".json",
+        rb'(?s)\A[^\[{]*\[\s*(?:\]|\{.*"(?:image_id|segmentations?|bboxes)"\s*:)',
+        many=True,
+    ),
     Format("json_lines.read_json_lines", ".jsonl .ndjson .json"),
     Format("cvat.read_cvat", ".xml"),
     Format("sleap.read_sleap", ".slp", many=True),

@@ -1,11 +1,20 @@
 """COCO-video, TAO and YouTube-VIS: a file of annotations, or a list of results that refer to one."""
 
+from collections import Counter
 from dataclasses import replace
 
 from trackscore.errors import InputError
 from trackscore.formats.clips import ONE_OF_MANY
 from trackscore.formats.coco_annotations import has_masks, read_annotations
-from trackscore.formats.coco_index import ANNOTATED, INDEX, LISTED, UNANNOTATED, CocoIndex, read_index
+from trackscore.formats.coco_index import (
+    ANNOTATED,
+    BELOW_ONE,
+    INDEX,
+    LISTED,
+    UNANNOTATED,
+    CocoIndex,
+    read_index,
+)
 from trackscore.formats.files import Entry
 from trackscore.formats.json_document import Objects, read_document
 from trackscore.formats.json_lines import read_json_lines
@@ -25,7 +34,9 @@ def read_coco(entry: Entry, reading: Reading) -> dict[str, Rows]:
         replace(each, facts={**each.facts, LISTED: listed, ANNOTATED: annotated}) for each in index.origins
     ]
     unannotated = tuple(name for name in index.classes if name not in annotated)
-    origins[0] = replace(origins[0], facts={**origins[0].facts, INDEX: index, UNANNOTATED: unannotated})
+    first = min(range(len(origins)), key=lambda video: origins[video].title)
+    facts = {**origins[first].facts, INDEX: index, UNANNOTATED: unannotated}
+    origins[first] = replace(origins[first], facts=facts)
     return by_title(read_annotations(objects, index, origins, reading, "the file's"))
 
 
@@ -42,7 +53,27 @@ def read_results(entry: Entry, reading: Reading) -> dict[str, Rows]:
             ) from None
     objects = Objects.numbered(read_document(entry), str(entry), "result")
     origins = result_origins(index, entry, "result number")
-    return by_title(read_annotations(objects, index, origins, reading, "the ground truth's"))
+    videos = read_annotations(objects, index, origins, reading, "the ground truth's")
+    below_one = _first_track(videos) if index.format == "youtube-vis" else _unshared_below_one(videos)
+    return by_title(
+        [
+            replace(rows, origin=replace(rows.origin, facts={**rows.origin.facts, BELOW_ONE: frozenset(ids)}))
+            for rows, ids in zip(videos, below_one, strict=True)
+        ]
+    )
+
+
+def _first_track(videos: list[Rows]) -> list[list[str]]:
+    """TrackEval numbers YouTube-VIS's results from 0, video by video."""
+    first = next((rows for rows in by_title(videos).values() if len(rows.ids.values)), None)
+    return [rows.ids.texts()[: rows is first] for rows in videos]
+
+
+def _unshared_below_one(videos: list[Rows]) -> list[list[str]]:
+    """TrackEval keeps TAO's ids, but gives new and higher ones to those that several videos share."""
+    low = [[text for text in rows.ids.texts() if text == "0" or text[0] == "-"] for rows in videos]
+    uses = Counter(text for texts in low for text in texts)
+    return [[text for text in texts if uses[text] == 1] for texts in low]
 
 
 def result_origins(index: CocoIndex, entry: Entry, unit: str) -> list[Origin]:
@@ -51,4 +82,5 @@ def result_origins(index: CocoIndex, entry: Entry, unit: str) -> list[Origin]:
 
 
 def by_title(videos: list[Rows]) -> dict[str, Rows]:
-    return {rows.origin.title: rows for rows in videos}
+    """In TrackEval's order, which ranks the tracks of equal scores in Track mAP."""
+    return {rows.origin.title: rows for rows in sorted(videos, key=lambda rows: rows.origin.title)}

@@ -97,9 +97,11 @@ def _by_track(objects: Objects, index: CocoIndex, whose: str) -> Table:
     def at(row: int) -> str:
         return f"{objects.at(owner[row])}, frame {frames[row]}"
 
-    nothing = {"size": [1, 1], "counts": [1]} if index.masks else [0, 0, 0, 0]
-    shapes = [tracks[t][frame] if frame >= 0 else nothing for t, frame in zip(owner, frames, strict=True)]
     sizes = each_row([index.origins[video].image_size for video in videos])
+    shapes = [
+        tracks[track][frame] if frame >= 0 else _nothing(size, index.masks)
+        for track, frame, size in zip(owner, frames, sizes, strict=True)
+    ]
     columns = {
         "frame": frames,
         "ids": each_row(_track_ids(objects, videos)),
@@ -128,6 +130,11 @@ def _track_ids(objects: Objects, videos: list[int]) -> Sequence[Any]:
     ids = [item.get("id") for item in objects.items]
     usable = all(type(each) is int and each >= 0 for each in ids)
     return ids if usable and len(set(zip(videos, ids, strict=True))) == len(ids) else range(1, len(ids) + 1)
+
+
+def _nothing(size: tuple[int, int] | None, as_mask: bool) -> Any:
+    width, height = size or (1, 1)
+    return {"size": [height, width], "counts": [height * width]} if as_mask else [0, 0, 0, 0]
 
 
 def _without_stand_ins(rows: Rows) -> Rows:

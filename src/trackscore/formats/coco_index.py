@@ -20,6 +20,7 @@ NOT_EXHAUSTIVE = "not-exhaustive"  # classes of which only some objects are labe
 LISTED = "listed"  # every class of the file
 ANNOTATED = "annotated"  # classes with a track anywhere in the file
 UNANNOTATED = "unannotated"  # the file's other classes, on its first video alone
+BELOW_ONE = "below-one"  # the ids of the results' tracks that TrackEval would number 0 or less
 NEVER_SEEN = "never-seen"  # `Rows` with one empty shape for each track that is in no frame
 
 

@@ -46,6 +46,9 @@ class Family(ABC, Generic[C]):
     headline: ClassVar[tuple[str, ...]]  # the fields that a table shows unasked
     # What may follow the name in --metrics. Each parser raises ValueError with what the value must be.
     parameters: ClassVar[Mapping[str, Callable[[str], Any]]] = {}
+    averages_classes: ClassVar[bool] = (
+        False  # TrackEval gives the class mean even where a benchmark pools classes
+    )
     example: ClassVar[str] = ""  # of the name with its parameters
     repeatable: ClassVar[str | None] = (
         None  # a parameter that may be given several values; `suffix` tells them apart

@@ -16,11 +16,10 @@ from trackscore.metrics.whole_tracks import TrackOverlaps, WholeTracks, whole_tr
 
 # Built as TrackEval builds them, since their rounding decides what lies exactly on one.
 THRESHOLDS = np.arange(0.5, 0.96, 0.05)
-_RECALLS = np.linspace(0, 1, 101)
+RECALLS = np.linspace(0, 1, 101)
 
 # Both ends belong to a range, so a track may be in two.
-_AREAS = {"area_s": (0, 32**2), "area_m": (32**2, 96**2), "area_l": (96**2, 1e10)}
-_LENGTHS = {"time_s": (0, 3), "time_m": (3, 10), "time_l": (10, 1e5)}
+Ranges: TypeAlias = tuple[tuple[float, float], ...]  # small, medium and large
 _RANGES = {
     "all": "all tracks",
     "area_s": "tracks of mean area up to 32 x 32",
@@ -46,7 +45,11 @@ class TrackMapCounts(Counts):
 
 @dataclass(frozen=True)
 class TrackMap(Family[TrackMapCounts]):
+    areas: Ranges = ((0, 32**2), (32**2, 96**2), (96**2, 1e10))
+    lengths: Ranges = ((0, 3), (3, 10), (10, 1e5))
+
     name = "track-map"
+    averages_classes = True
     headline = ("TrackmAP", "TrackAP50", "TrackAP75", "AR_all")
     fields = (
         Field("TrackmAP", "ratio", "higher", "Average precision of whole tracks, over track IoU 0.5 to 0.95"),
@@ -58,16 +61,13 @@ class TrackMap(Family[TrackMapCounts]):
 
     def count(self, sequence: Prepared) -> TrackMapCounts:
         gt, pred, scores, overlaps = whole_tracks(sequence.whole or sequence)
-        counted = _in_ranges(gt)
-        verdicts = _verdicts(overlaps, counted, _in_ranges(pred))
+        counted = _in_ranges(gt, self)
+        verdicts = _verdicts(overlaps, counted, _in_ranges(pred, self), pred.leaves_free)
         return TrackMapCounts((scores,), (verdicts,), counted.sum(axis=0))
 
     def derive(self, counts: TrackMapCounts) -> dict[str, Value]:
-        ranked = np.concatenate(counts.verdicts)[np.argsort(-np.concatenate(counts.scores), kind="stable")]
-        precision, recall = np.full((2, len(_RANGES), len(THRESHOLDS)), np.nan)
-        for at in np.flatnonzero(counts.true_tracks):
-            precision[at] = _average_precision(ranked[:, at], counts.true_tracks[at])
-            recall[at] = (ranked[:, at] == _FOUND).sum(axis=0) / counts.true_tracks[at]
+        curves, recall = precision_and_recall(counts)
+        precision = curves.mean(axis=2)
         values = [precision[0], precision[0, 0], precision[0, 5], *precision, *recall]
         return {field.name: value for field, value in zip(self.fields, values, strict=True)}
 
@@ -80,15 +80,26 @@ class TrackMap(Family[TrackMapCounts]):
         return means
 
 
-def _in_ranges(tracks: WholeTracks) -> Mask:
+def precision_and_recall(counts: TrackMapCounts) -> tuple[Floats, Floats]:
+    """(ranges, thresholds, recalls) and (ranges, thresholds); NaN in a range without true tracks."""
+    ranked = np.concatenate(counts.verdicts)[np.argsort(-np.concatenate(counts.scores), kind="stable")]
+    precision = np.full((len(_RANGES), len(THRESHOLDS), len(RECALLS)), np.nan)
+    recall = np.full(precision.shape[:2], np.nan)
+    for at in np.flatnonzero(counts.true_tracks):
+        precision[at] = _precision(ranked[:, at], counts.true_tracks[at])
+        recall[at] = (ranked[:, at] == _FOUND).sum(axis=0) / counts.true_tracks[at]
+    return precision, recall
+
+
+def _in_ranges(tracks: WholeTracks, family: TrackMap) -> Mask:
     """(tracks, ranges) where each track counts. An excused one counts nowhere."""
     inside = [np.ones(len(tracks.area), dtype=np.bool_)]
-    for size, ranges in ((tracks.area, _AREAS), (tracks.length, _LENGTHS)):
-        inside += [(low <= size) & (size <= high) for low, high in ranges.values()]
+    for size, ranges in ((tracks.area, family.areas), (tracks.length, family.lengths)):
+        inside += [(low <= size) & (size <= high) for low, high in ranges]
     return np.column_stack(inside) & ~tracks.excused[:, None]
 
 
-def _verdicts(overlaps: TrackOverlaps, gt_counts: Mask, pred_counts: Mask) -> _Verdicts:
+def _verdicts(overlaps: TrackOverlaps, gt_counts: Mask, pred_counts: Mask, leaves_free: Mask) -> _Verdicts:
     """In order of rank, each prediction takes the best free true track, and one that counts before any other."""
     unmatched = np.where(pred_counts, _FALSE, _IGNORED).astype(np.int8)
     verdicts = unmatched[:, :, None].repeat(len(THRESHOLDS), axis=2)
@@ -103,18 +114,18 @@ def _verdicts(overlaps: TrackOverlaps, gt_counts: Mask, pred_counts: Mask) -> _V
         preference = eligible * (1 + gt_counts[rivals, :, None])
         within, at = np.nonzero(eligible.any(axis=0))
         taken = rivals[preference.argmax(axis=0)[within, at]]
-        free[taken, within, at] = False
+        free[taken, within, at] = leaves_free[pred[start]]
         verdicts[pred[start], within, at] = np.where(gt_counts[taken, within], _FOUND, _IGNORED)
     return verdicts
 
 
-def _average_precision(ranked: _Verdicts, true_tracks: int) -> Floats:
-    """For each threshold, the mean over 101 recalls of the best precision at that recall or beyond."""
+def _precision(ranked: _Verdicts, true_tracks: int) -> Floats:
+    """For each threshold and each of 101 recalls, the best precision at that recall or beyond."""
     found = ranked == _FOUND
     so_far = found.cumsum(axis=0)
     precision = share(so_far, (ranked != _IGNORED).cumsum(axis=0))
     best = np.maximum.accumulate(precision[::-1], axis=0)[::-1]
-    # How many of the recalls each further find reaches. Recall 0 has the same best precision as the first find.
-    needed = np.searchsorted(np.arange(true_tracks + 1) / true_tracks, _RECALLS).clip(min=1)
-    reaches = np.bincount(needed, minlength=true_tracks + 1)
-    return (best * found * reaches[so_far]).sum(axis=0) / len(_RECALLS)
+    by_finds = np.zeros((len(THRESHOLDS), so_far.max(initial=true_tracks) + 1))
+    by_finds[found.nonzero()[1], so_far[found]] = best[found]
+    # Recall 0 has the same best precision as the first find.
+    return by_finds[:, np.searchsorted(np.arange(true_tracks + 1) / true_tracks, RECALLS).clip(min=1)]

@@ -21,6 +21,7 @@ class WholeTracks:
     length: Ints
     area: Floats  # the mean over its rows
     excused: Mask  # a true track that need not be found, or a predicted one that is never false
+    leaves_free: Mask  # a predicted track whose match may be matched again, by a quirk of TrackEval
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,9 +102,14 @@ def _summary(rows: Rows, side: Side, order: Ints, excuse: str) -> tuple[WholeTra
     averaged = summed(stated > 0) if isinstance(shapes, Masks) else side.lengths
     area = summed(stated) / np.maximum(1, averaged)
     excused = summed(rows.attributes.get(excuse, np.zeros(len(rows)))) > 0
+    leaves_free = summed(rows.attributes.get("leaves-free", np.zeros(len(rows)))) > 0
     rank = np.zeros(len(side.lengths), dtype=np.int64)
     rank[order] = np.arange(len(order))
-    return WholeTracks(side.lengths[order], area[order], excused[order]), summed(own), rank
+    return (
+        WholeTracks(side.lengths[order], area[order], excused[order], leaves_free[order]),
+        summed(own),
+        rank,
+    )
 
 
 def _intersections(sequence: Prepared) -> Floats | Ints:

@@ -9,7 +9,17 @@ from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.benchmarks.mot_challenge import MOT_CLASSES, PEDESTRIAN
 from trackscore.tracks.rows import Rows
 
-_NAMED = re.compile(r"(?<![a-z0-9])MOT(16|17|20)-", re.IGNORECASE)
+# How the sequences of each benchmark are named. MOT16 has the rules of MOT17.
+_NAMED = {
+    benchmark: re.compile(f"(?<![a-z0-9]){start}", re.IGNORECASE)
+    for benchmark, start in (
+        ("mot17", "MOT1[67]-"),
+        ("mot20", "MOT20-"),
+        ("ht21", "HT21-"),
+        ("personpath22", "uid_vid_[0-9]"),
+    )
+}
+_TITLES = {"mot20": "MOT20", "mot17": "MOT16 or MOT17", "ht21": "HT21", "personpath22": "PersonPath22"}
 
 
 @dataclass(frozen=True)
@@ -40,19 +50,20 @@ def pick_benchmark(names: Iterable[str], traits: Sequence[Traits]) -> tuple[str,
     for benchmark in BENCHMARKS.values():
         if formats <= set(benchmark.formats):
             return benchmark.name, "from the format"
-    years = {match[1] for name in (*names, *(t.title for t in traits)) if (match := _NAMED.search(name))}
+    names = (*names, *(each.title for each in traits))
+    named = [benchmark for benchmark in _TITLES if any(map(_NAMED[benchmark].search, names))]
     if not all(each.has_mot_classes for each in traits):
         return (
             "plain",
-            "the ground truth lacks MOTChallenge's classes" if years else "no benchmark recognised",
+            "the ground truth lacks MOTChallenge's classes" if named else "no benchmark recognised",
         )
-    if "20" in years and len(years) > 1:
+    if len(named) > 1:
         raise InputError(
-            "The sequences come from MOT20 and from MOT16 or MOT17, whose rules differ. Score them apart "
-            "with --sequences, or choose one --protocol."
+            f"The sequences come from {_TITLES[named[0]]} and from {_TITLES[named[1]]}, whose rules differ. "
+            "Score them apart with --sequences, or choose one --protocol."
         )
-    if years:
-        return "mot20" if "20" in years else "mot17", "from the sequence names"
+    if named:
+        return named[0], "from the sequence names"
     if any(each.flags_non_pedestrians for each in traits):
         return "mot17", "the ground truth has flag-0 rows of MOTChallenge's other classes"
     return "plain", "no benchmark recognised"

@@ -5,11 +5,17 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from trackscore.formats.coco_index import BELOW_ONE
 from trackscore.tracks.rows import Rows
 
 
 def marked(rows: Rows, attribute: str, values: NDArray[Any]) -> Rows:
     return replace(rows, attributes={**rows.attributes, attribute: values})
+
+
+def with_id_quirk(pred: Rows) -> Rows:
+    """TrackEval's Track mAP takes a true track to be free until a track of id 1 or more has matched it."""
+    return marked(pred, "leaves-free", pred.ids.among(pred.origin.facts.get(BELOW_ONE, frozenset())))
 
 
 def as_regions(gt: Rows, classes: frozenset[str]) -> Rows:

@@ -79,6 +79,7 @@ def describe(protocol: Protocol, measure: Measure, reason: str | None) -> dict[s
         "match": measure.match_rule(protocol.threshold)
         + ("" if official else " (not the official protocol)"),
         "identities": protocol.identities,
+        "by_class": protocol.by_class,
         "threshold": protocol.threshold,
         "region": [[list(corner) for corner in region.corners] for region in protocol.region],
         "ignore_region": [[list(corner) for corner in region.corners] for region in protocol.ignore_region],

@@ -1,6 +1,7 @@
 """The table of a `Result`, and the notes that say how it was scored."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from trackscore.errors import ChoiceError, InputError, InputWarning
 from trackscore.metrics.catalogue import (
@@ -22,6 +23,7 @@ from trackscore.wording import counted, listed
 
 _USUAL_ORDER = ("HOTA", "DetA", "AssA", "LocA", "MOTA", "IDF1", "IDSW", "CLR_FP", "CLR_FN")
 _COMBINED = "combined"
+_MOST_CLASSES = 40  # that a table lists unasked
 
 
 def chosen_fields(names: Sequence[str], metrics: Sequence[str]) -> list[Field]:
@@ -49,9 +51,15 @@ def chosen_fields(names: Sequence[str], metrics: Sequence[str]) -> list[Field]:
 
 
 def scores_document(result: Result, fields: Sequence[Field] = (), per_sequence: bool = False) -> list[Block]:
+    shown, notes = result, scoring_notes(result)
+    classes = {row.label for row in result._rows if row.class_kind == "class"}
+    combined = tuple(row for row in result._rows if row.class_kind != "class")
+    if len(classes) > _MOST_CLASSES and combined and not result.protocol.get("by_class"):
+        shown = replace(result, _rows=combined)
+        notes.insert(1, f"There are {len(classes):,} classes; --by-class lists each, as do CSV and JSON.")
     return [
-        Table(scores_grid(result, fields, per_sequence)),
-        Prose(scoring_notes(result)),
+        Table(scores_grid(shown, fields, per_sequence)),
+        Prose(notes),
         Signature(result.signature),
     ]
 

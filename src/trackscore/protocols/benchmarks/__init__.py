@@ -1,12 +1,17 @@
 """The table of benchmarks. Each is declared, in a module of its kin, as classes and a list of shared rules."""
 
-from trackscore.protocols.benchmarks import general, mot_challenge
+from trackscore.protocols.benchmarks import bdd, general, kitti, mot_challenge, segmentation, tao, youtube_vis
 
 BENCHMARKS = {
     benchmark.name: benchmark
     for module in (
         general,
         mot_challenge,
+        bdd,
+        tao,
+        youtube_vis,
+        kitti,
+        segmentation,
     )
     for benchmark in module.BENCHMARKS
 }

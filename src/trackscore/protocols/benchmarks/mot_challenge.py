@@ -1,7 +1,12 @@
 """MOTChallenge's pedestrian benchmarks, and those that borrow their rules."""
 
+from dataclasses import replace
+
 from trackscore.protocols.benchmarks.declaration import Benchmark
+from trackscore.protocols.crowd_rules import InCrowd, OnlyVisible
+from trackscore.protocols.marking import as_regions
 from trackscore.protocols.rules import Distractors, Flagged, KnownClasses, OnlyClasses
+from trackscore.tracks.rows import Rows
 from trackscore.wording import listed, natural_key
 
 PEDESTRIAN = "1"
@@ -9,6 +14,7 @@ MOT_CLASSES = frozenset(str(number) for number in range(1, 14))
 # Person on a vehicle, static person, distractor and reflection.
 _DISTRACTORS = frozenset({"2", "7", "8", "12"})
 _NON_MOTORISED_VEHICLE = "6"
+_CROWD = "13"
 
 
 def _without_classes(name: str) -> Benchmark:
@@ -25,6 +31,31 @@ def _with_distractors(name: str, distractors: frozenset[str]) -> Benchmark:
     return Benchmark(name, summary, rules, "pedestrian")
 
 
+def _ht21() -> Benchmark:
+    summary = (
+        "Only visible heads of class 1 whose flag is above 0 count. Predictions matched at IoU 0.4 to a hidden "
+        "head, or to classes 2 to 4, are set aside."
+    )
+    known = KnownClasses("ht21", frozenset("1234"), "HT21's classes, 1 to 4, in column 8")
+    return Benchmark(
+        "ht21", summary, (known, OnlyVisible(frozenset({PEDESTRIAN}), 0.4), Flagged()), "pedestrian"
+    )
+
+
+def _person_path() -> Benchmark:
+    like_mot17 = _with_distractors("personpath22", _DISTRACTORS)
+    summary = (
+        "As mot17, and predictions more than 95% inside a crowd (class 13) are set aside, matched or not."
+    )
+    return replace(
+        like_mot17, summary=summary, rules=(*like_mot17.rules, InCrowd(0.95)), prepare=_with_crowds
+    )
+
+
+def _with_crowds(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
+    return as_regions(gt, frozenset({_CROWD})), pred
+
+
 BENCHMARKS = (
     _without_classes("mot15"),
     _with_distractors("mot16", _DISTRACTORS),
@@ -32,4 +63,6 @@ BENCHMARKS = (
     _with_distractors("mot20", _DISTRACTORS | {_NON_MOTORISED_VEHICLE}),
     _without_classes("dancetrack"),
     _without_classes("sportsmot"),
+    _ht21(),
+    _person_path(),
 )

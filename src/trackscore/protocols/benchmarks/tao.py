@@ -9,7 +9,7 @@ from trackscore.errors import InputError
 from trackscore.formats.coco_index import ANNOTATED, NEGATIVE, NOT_EXHAUSTIVE
 from trackscore.protocols.benchmarks.declaration import Benchmark, Category
 from trackscore.protocols.federated import Federated
-from trackscore.protocols.marking import marked
+from trackscore.protocols.marking import marked, with_id_quirk
 from trackscore.tracks.names import Names
 from trackscore.tracks.rows import Rows, first_repeat
 
@@ -65,7 +65,7 @@ def _whole_tracks(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
     facts = gt.origin.facts
     partial = pred.labels.among(facts.get(NOT_EXHAUSTIVE, frozenset()))
     verified = pred.labels.among(_classes(gt) | facts.get(NEGATIVE, frozenset()))
-    return gt, marked(pred, "not-exhaustive", partial).where(verified)
+    return gt, marked(with_id_quirk(pred), "not-exhaustive", partial).where(verified)
 
 
 def _under_first_class(rows: Rows) -> Rows:

@@ -6,6 +6,7 @@ import numpy as np
 
 from trackscore.formats.coco_index import LISTED, NEVER_SEEN, UNANNOTATED
 from trackscore.protocols.benchmarks.declaration import Benchmark, Category
+from trackscore.protocols.marking import with_id_quirk
 from trackscore.tracks.names import Names
 from trackscore.tracks.rows import Rows
 
@@ -20,7 +21,7 @@ def _categories(gt: Rows, pred: Rows) -> list[Category]:
 
 
 def _whole_tracks(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
-    return _with_never_seen(gt), _with_never_seen(pred)
+    return _with_never_seen(gt), with_id_quirk(_with_never_seen(pred))
 
 
 def _with_never_seen(rows: Rows) -> Rows:
