@@ -31,6 +31,7 @@ class JfCounts(Counts):
 @dataclass(frozen=True)
 class JAndF(Family[JfCounts]):
     name = "jf"
+    averages_classes = True
     headline = ("J&F", "J-Mean", "F-Mean")
     fields = (
         Field(
@@ -55,7 +56,7 @@ class JAndF(Family[JfCounts]):
         if not len(graph.gt):
             return JfCounts(sums, 0)
         places = sequence.timeline.elapsed(self.name)
-        gt, pred = _Tracks.of(sequence.gt, graph.gt), _Tracks.of(_outside_void(sequence.pred), graph.pred)
+        gt, pred = _Tracks.of(sequence.gt, graph.gt), _Tracks.of(outside_void(sequence.pred), graph.pred)
         edges = MaskIoU().edges(gt.rows, graph.gt.starts, pred.rows, graph.pred.starts)
         partners = _namesakes(gt, pred) if sequence.named else _partners(gt, pred, edges, length)
         paired = partners[gt.track[edges.gt_row()]] == pred.track[edges.pred_row]
@@ -96,7 +97,7 @@ class _Tracks:
         return _rle.spans(b"" if row is None else masks_of(self.rows).counts[row])
 
 
-def _outside_void(pred: Rows) -> Rows:
+def outside_void(pred: Rows) -> Rows:
     void = pred.attributes.get("void")
     if void is None or not any(void):
         return pred

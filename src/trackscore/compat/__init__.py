@@ -1,0 +1,1 @@
+"""TrackEval's interface over trackscore's core: `from trackscore.compat import trackeval`."""

@@ -1,0 +1,208 @@
+"""What every data-set class does: check its config, find its files, and have the core prepare its sequences."""
+
+import os
+from collections.abc import Iterable, Mapping
+from copy import deepcopy
+from dataclasses import replace
+from typing import Any, ClassVar, NamedTuple
+
+from trackscore.compat.catalogue import Kind
+from trackscore.compat.config import (
+    EVALUATION,
+    FOR_EVERY_METRIC,
+    Config,
+    TrackEvalException,
+    as_trackeval_errors,
+    refuse_changed,
+    settled,
+    warn,
+)
+from trackscore.compat.layouts import MotChallenge, Tao, subfolders
+from trackscore.compat.sequence_data import SequenceData, empty_sequence
+from trackscore.errors import InputError
+from trackscore.evaluation.bench import Bench
+from trackscore.evaluation.jobs import Outcome
+from trackscore.evaluation.workers import Progress
+from trackscore.formats.discovery import Found
+from trackscore.matching.prepared import Prepared
+from trackscore.protocols.benchmarks import BENCHMARKS
+from trackscore.wording import counted, quoted, suggestion
+
+# Where TrackEval's subclasses put their own rules. Nothing here would call them.
+_HOOKS = (
+    "_load_raw_file",
+    "_load_simple_text_file",
+    "_calculate_similarities",
+    "_calculate_box_ious",
+    "_get_seq_info",
+    "get_raw_seq_data",
+    "get_preprocessed_seq_data",
+)
+
+
+class Classes(NamedTuple):
+    """One sequence. TrackEval reports every class in it, including those that it never meets."""
+
+    present: dict[str, Prepared]
+    absent: Prepared
+
+
+class Dataset:
+    kind: ClassVar[Kind]
+
+    def __init_subclass__(cls) -> None:
+        if hook := next((name for name in _HOOKS if name in vars(cls)), None):
+            raise TrackEvalException(
+                f"{cls.__name__} overrides {hook}, which trackscore does not honour. Read the data yourself, and "
+                "pass it to a metric's eval_sequence or to trackscore.evaluate."
+            )
+
+    @classmethod
+    def get_default_dataset_config(cls) -> Config:
+        return deepcopy(cls.kind.defaults)
+
+    @as_trackeval_errors()
+    def __init__(self, config: Mapping[str, Any] | None = None) -> None:
+        kind, name = self.kind, self.get_name()
+        defaults = self.get_default_dataset_config()
+        self.config = config = settled(config, defaults, name, [*EVALUATION, *FOR_EVERY_METRIC])
+        self._check_options()
+        self._protocol = kind.protocol if isinstance(kind.protocol, str) else kind.protocol(config)
+        self._layout = layout = kind.layout(config)
+        self._truth = layout.truth()
+        self._latest: dict[str, dict[str, Classes]] = {}
+        if not self._truth:
+            raise TrackEvalException(f"{name}: no sequences are selected in {layout.gt_folder}.")
+        self.seq_list, self.seq_lengths = list(self._truth), layout.lengths
+        self.valid_classes = list(kind.defaults["CLASSES_TO_EVAL"] or layout.classes(self._truth))
+        self.class_list = list(
+            dict.fromkeys(map(self._valid, config["CLASSES_TO_EVAL"] or self.valid_classes))
+        )
+        self.should_classes_combine = kind.combines_classes
+        self.super_categories = {
+            group: [label for label in members if label in self.class_list]
+            for group, members in BENCHMARKS[self._protocol].groups.items()
+        }
+        self.use_super_categories = bool(self.super_categories)
+        self.gt_fol, self.tracker_fol = str(layout.gt_folder), str(layout.trackers_folder)
+        beside_trackers = config["OUTPUT_FOLDER"] in (None, kind.defaults["OUTPUT_FOLDER"])
+        self.output_fol = self.tracker_fol if beside_trackers else config["OUTPUT_FOLDER"]
+        self.output_sub_fol = config["OUTPUT_SUB_FOLDER"]
+        self.tracker_to_disp = self._trackers()
+        self.tracker_list = list(self.tracker_to_disp)
+        for tracker in self.tracker_list:
+            layout.prediction(tracker, self.seq_list)
+
+    @classmethod
+    def get_class_name(cls) -> str:
+        return cls.__name__
+
+    def get_name(self) -> str:
+        return self.get_class_name()
+
+    def get_eval_info(self) -> tuple[list[str], list[str], list[str]]:
+        return self.tracker_list, self.seq_list, self.class_list
+
+    def get_display_name(self, tracker: str) -> str:
+        return self.tracker_to_disp.get(tracker, tracker)
+
+    def get_output_fol(self, tracker: str) -> str:
+        return os.path.join(self.output_fol, tracker, self.output_sub_fol)  # noqa: PTH118
+
+    @as_trackeval_errors()
+    def get_raw_seq_data(self, tracker: str, seq: str) -> dict[str, Any]:
+        """Something to pass to `get_preprocessed_seq_data`. It holds no raw boxes."""
+        # One file of all sequences is read once for all of them, not once for each.
+        if not isinstance(self._layout, Tao):
+            self._latest = {tracker: self.prepared(self.bench([seq]), tracker)}
+        elif seq not in self._latest.get(tracker, ()):
+            self._latest = {tracker: self.prepared(self.bench([seq, *self.seq_list]), tracker)}
+        classes, empty = self._latest[tracker][seq]
+        return {"seq": seq, "num_timesteps": empty.timeline.length, "prepared": (classes, empty)}
+
+    def get_preprocessed_seq_data(self, raw_data: Mapping[str, Any], cls: str) -> SequenceData:
+        classes, empty = raw_data["prepared"]
+        return SequenceData(classes.get(self._valid(cls), empty), raw_data["seq"])
+
+    def bench(
+        self,
+        sequences: Iterable[str],
+        jobs: int = 1,
+        progress: Progress | None = None,
+        whole_tracks: bool = True,
+    ) -> Bench:
+        """The ground truth, which is read once however many trackers follow."""
+        truth = Found(self._truth, self.gt_fol)
+        # Only a file of many sequences can lack one, and there it means that nothing was found.
+        options: Config = {"protocol": self._protocol, "sequences": list(sequences), "missing": "empty"}
+        # The core keeps the tracks that a benchmark's rules cut only if it is asked for Track mAP.
+        metrics = "track-map" if whole_tracks and BENCHMARKS[self._protocol].whole_tracks else "count"
+        return Bench(truth, jobs=jobs, progress=progress, metrics=metrics, **options)
+
+    def prepared(self, bench: Bench, tracker: str) -> dict[str, Classes]:
+        """Each sequence after the benchmark's rules."""
+        [entrant] = bench.enter([self._layout.prediction(tracker, list(bench.truths))]).values()
+        try:
+            run = bench.score({tracker: entrant}, lambda prepared, _: prepared)
+        except InputError as error:
+            raise TrackEvalException(self._reworded(str(error))) from None
+        for warning in run.result.warnings:
+            warn(self._reworded(str(replace(warning, tracker=warning.tracker and tracker))))
+        self._warn_of_untracked(tracker, run.outcomes[tracker])
+        sequences = {}
+        for name, outcome in run.outcomes[tracker].items():
+            classes = {label: part.studied for label, part in outcome.classes.items()}
+            lengths = [each.timeline.length for each in classes.values()]
+            length = lengths[0] if lengths else bench.truths[name].rows().origin.length or 0
+            sequences[name] = Classes(classes, empty_sequence(length))
+        return sequences
+
+    def _reworded(self, message: str) -> str:
+        """The core's messages name flags that TrackEval does not have."""
+        if self.config.get("DO_PREPROC") and "DO_PREPROC" not in self.kind.fixed:
+            message = message.replace("use --protocol plain", "set DO_PREPROC to False")
+        return f"{message} (Such flags belong to `trackscore eval`.)" if " --" in message else message
+
+    def _warn_of_untracked(self, tracker: str, outcomes: Mapping[str, Outcome]) -> None:
+        parts = [part for outcome in outcomes.values() for part in outcome.classes.values()]
+        rows = sum(part.set_aside["untracked"] + part.set_aside["gt-untracked"] for part in parts)
+        if rows and isinstance(self._layout, MotChallenge):
+            warn(
+                f"{tracker or self.tracker_fol}: {counted(rows, 'row')} with id -1 went unscored. TrackEval "
+                "counts such rows under another track's id, so its numbers differ."
+            )
+
+    def _check_options(self) -> None:
+        config, defaults, name = self.config, self.kind.defaults, self.get_name()
+        refuse_changed(config, {key: defaults[key] for key in self.kind.fixed}, name)
+        for key in ("TRACKERS_TO_EVAL", "TRACKER_DISPLAY_NAMES", "CLASSES_TO_EVAL"):
+            if isinstance(config[key], str):
+                raise TrackEvalException(f"{name}: {key} must be a list, such as [{quoted(config[key])}].")
+        if not isinstance(config.get("SEQ_INFO") or {}, Mapping):
+            raise TrackEvalException(f"{name}: SEQ_INFO must be a dict of lengths by sequence.")
+        if not self.kind.has_splits and config["SPLIT_TO_EVAL"] != defaults["SPLIT_TO_EVAL"]:
+            message = f"{name}: SPLIT_TO_EVAL chooses nothing here; GT_FOLDER and TRACKERS_FOLDER do."
+            if config["GT_FOLDER"] == defaults["GT_FOLDER"]:
+                raise TrackEvalException(message)
+            warn(message)
+
+    def _valid(self, given: str) -> str:
+        label = given if given in self.valid_classes else str(given).lower()
+        if label not in self.valid_classes:
+            raise TrackEvalException(
+                f"{quoted(given)} is an invalid class. {suggestion(label, self.valid_classes)}"
+            )
+        return label
+
+    def _trackers(self) -> dict[str, str]:
+        """The name to display for each."""
+        given, shown = self.config["TRACKERS_TO_EVAL"], self.config["TRACKER_DISPLAY_NAMES"]
+        if shown is not None and (given is None or len(given) != len(shown)):
+            raise TrackEvalException("TRACKER_DISPLAY_NAMES needs one name for each of TRACKERS_TO_EVAL.")
+        trackers = subfolders(self._layout.trackers_folder) if given is None else list(map(os.fspath, given))
+        if not trackers:
+            raise TrackEvalException(
+                f"There is no tracker's folder to score in {self.tracker_fol}. If the results lie there "
+                "themselves, set TRACKERS_TO_EVAL to one empty name and TRACKER_SUB_FOLDER to ''."
+            )
+        return dict(zip(trackers, shown or trackers, strict=True))
