@@ -3,7 +3,7 @@
 import gc
 import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -30,11 +30,12 @@ def from_arrays(scenes: list[Scene], settings: Settings) -> Outcomes:
     return race(attempts, settings.repeats)
 
 
-def from_files(files: Folders, settings: Settings) -> Outcomes:
+def from_files(files: Folders, settings: Settings, programs: Iterable[str] = SCORERS) -> Outcomes:
     """Text files to scores, as a whole process."""
     attempts = {
         name: partial(process, scorer.command(files), settings, scorer.parse)
         for name, scorer in SCORERS.items()
+        if name in programs
     }
     return race(attempts, settings.repeats)
 

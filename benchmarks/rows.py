@@ -9,7 +9,7 @@ from benchmarks.own_work import beside_eval, million_poses, one_family
 from benchmarks.races import from_arrays, from_files, under_stress
 from benchmarks.reaches import AtMost, FasterThan, Reach, Within
 from benchmarks.settings import Settings
-from benchmarks.workloads.folders import mot17, read
+from benchmarks.workloads.folders import mot17, published, read
 from benchmarks.workloads.scene import Scene
 from benchmarks.workloads.synthetic import new_id_per_box, timestamped, walkers
 
@@ -24,6 +24,13 @@ class Row:
 
 def _stress(name: str, work: str, scene: Callable[[], Scene]) -> Row:
     return Row(f"stress-{name}", work, Within(20, 1.5), lambda settings: under_stress(scene(), settings))
+
+
+def _published(benchmark: str, tracker: str, work: str, times: int) -> Row:
+    def measure(settings: Settings) -> Outcomes:
+        return from_files(published(settings.data, benchmark, tracker), settings, ("trackscore", "TrackEval"))
+
+    return Row(f"real-{benchmark}", f"Command, {work}", FasterThan({"TrackEval": times}), measure)
 
 
 ROWS = (
@@ -70,6 +77,11 @@ ROWS = (
         "Command, 3,000 millisecond timestamps x 30 boxes, 16-digit ids",
         lambda: timestamped(frames=3_000, boxes=30),
     ),
+    _published("kitti", "CIWT", "KITTI training", 5),
+    _published("bdd100k", "qdtrack", "8 BDD100K videos", 5),
+    _published("kitti-mots", "track_rcnn", "KITTI-MOTS validation", 2),
+    _published("mots", "track_rcnn", "MOTS20-05", 2),
+    _published("davis", "ags", "5 DAVIS sequences, with J&F", 2),
     *(
         Row(f"own-{name}", f"`{name}`, MOT17 train", AtMost(5, "eval"), partial(beside_eval, name))
         for name in ("explain", "compare")

@@ -13,9 +13,19 @@ from typing import Any
 import numpy as np
 import trackeval
 
+# By folder of the data. Any other benchmark is one of MOTChallenge's boxes.
+DATASETS = {
+    "bdd100k": trackeval.datasets.BDD100K,
+    "kitti": trackeval.datasets.Kitti2DBox,
+    "kitti-mots": trackeval.datasets.KittiMOTS,
+    "mots": trackeval.datasets.MOTSChallenge,
+    "davis": trackeval.datasets.DAVIS,
+}
+
 
 def main(gt: Path, pred: Path, benchmark: str) -> None:
-    dataset = trackeval.datasets.MotChallenge2DBox(
+    in_seqinfo = benchmark.upper().startswith("MOT")
+    dataset = DATASETS.get(benchmark, trackeval.datasets.MotChallenge2DBox)(
         {
             "GT_FOLDER": str(gt),
             "TRACKERS_FOLDER": str(pred.parent),
@@ -23,14 +33,14 @@ def main(gt: Path, pred: Path, benchmark: str) -> None:
             "TRACKER_SUB_FOLDER": "",
             "SKIP_SPLIT_FOL": True,
             "BENCHMARK": benchmark,
-            "SEQ_INFO": {path.stem: None for path in pred.glob("*.txt")},
+            "SEQ_INFO": {path.stem: None for path in pred.glob("*.txt")} if in_seqinfo else None,
         }
     )
     off = dict.fromkeys(("TIME_PROGRESS", "OUTPUT_SUMMARY", "OUTPUT_DETAILED", "PLOT_CURVES"), False)
-    results, _ = trackeval.Evaluator({**off, "LOG_ON_ERROR": None}).evaluate([dataset], three_families())
-    print(
-        json.dumps(flattened(results[dataset.get_name()][pred.name]["COMBINED_SEQ"]["pedestrian"].values()))
-    )
+    families = three_families() + [trackeval.metrics.JAndF()] * (benchmark == "davis")
+    results, _ = trackeval.Evaluator({**off, "LOG_ON_ERROR": None}).evaluate([dataset], families)
+    combined = results[dataset.get_name()][pred.name]["COMBINED_SEQ"]
+    print(json.dumps(flattened(combined[min(dataset.class_list)].values())))
 
 
 def three_families() -> list[Any]:

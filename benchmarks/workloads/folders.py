@@ -23,7 +23,15 @@ class Folders:
 
 def mot17(data: Path) -> Folders:
     """MOT17's 21 training sequences, with MPNTrack's results."""
-    folders = Folders(data / "mot17/gt", data / "mot17/trackers/MPNTrack", "MOT17")
+    return _present(Folders(data / "mot17/gt", data / "mot17/trackers/MPNTrack", "MOT17"))
+
+
+def published(data: Path, benchmark: str, tracker: str) -> Folders:
+    """A benchmark in its own format and layout."""
+    return _present(Folders(data / benchmark / "gt", data / benchmark / "trackers" / tracker, benchmark))
+
+
+def _present(folders: Folders) -> Folders:
     for folder in (folders.gt, folders.pred):
         if not folder.is_dir():
             raise AbsentDataError(f"{folder} is absent")

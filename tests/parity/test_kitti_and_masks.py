@@ -40,7 +40,7 @@ def reasons(result):
 )
 def test_generated(tmp_path, protocol, set_aside, seed):
     folders = generated(protocol, tmp_path, seed)
-    result = ts.evaluate(*folders, metrics=WITH_JF if protocol == "mots" else None)
+    result = ts.evaluate(*folders, metrics=WITH_JF if protocol.endswith("mots") else None)
     assert result.protocol["name"] == protocol
     assert reasons(result) == set(set_aside.split())
     assert_benchmark_parity(result, protocol, *folders)

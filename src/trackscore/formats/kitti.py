@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
 from trackscore.arrays import Floats, Mask
 from trackscore.errors import InputError
@@ -14,6 +15,7 @@ from trackscore.formats.text import headless_cells
 from trackscore.tracks.boxes import IMAGE_BOX
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.columns import Columns
+from trackscore.tracks.names import Names
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
 
@@ -28,8 +30,8 @@ def read_kitti(entry: Entry, reading: Reading) -> dict[str, Rows]:
     # Many trackers end each line with a space, which would cost the file the fast path.
     cells = headless_cells(entry.read().replace(b" \n", b"\n"), reading, origin, _SCORE)
     columns = Columns(origin, cells.lines)
-    classes = cells.columns[_CLASS].cast(str).str.to_lowercase().replace("car_2", "car")
-    region = (classes == "dontcare").to_numpy()
+    classes = _classes(cells)
+    region = classes.among(frozenset({"dontcare"}))
     ids = cells.column("id", 1)
     boxes = columns.coordinates(_numbers(cells, _BOX, _EDGES), "box", (4,), "a box")
     attributes = {"region": region}
@@ -45,12 +47,23 @@ def read_kitti(entry: Entry, reading: Reading) -> dict[str, Rows]:
         shapes=_upright(cells, region) if reading.prefers_3d else boxes,
         form="boxes3d" if reading.prefers_3d else "xyxy",
         score=cells.column("score", _SCORE) if cells.width > _SCORE else None,
-        label=classes.to_numpy(),
+        label=classes.codes,
         place=cells.lines,
         duplicates=reading.duplicates,
     )
     in_file = cells.lines.searchsorted(rows.place)
-    return {"": replace(rows, attributes={name: column[in_file] for name, column in attributes.items()})}
+    attributes = {name: column[in_file] for name, column in attributes.items()}
+    return {"": replace(rows, labels=classes.take(in_file), attributes=attributes)}
+
+
+def _classes(cells: Cells) -> Names:
+    """Each spelling is looked at once, which saves a fifth of the time to read a file."""
+    words = cells.columns[_CLASS].cast(pl.String).fill_null("")
+    first = words.arg_unique().to_numpy()
+    spellings = words.gather(first)
+    meanings = ["car" if word == "car_2" else word for word in map(str.lower, spellings)]
+    names = Columns(cells.origin, cells.lines[first]).names(meanings, "class")
+    return names.take(words.cast(pl.Enum(spellings)).to_physical().to_numpy().astype(np.int64))
 
 
 def _numbers(cells: Cells, first: int, names: tuple[str, ...]) -> Floats:

@@ -48,7 +48,8 @@ def headless_cells(
         limits.refuse_past(limits.CELLS, content.count(b"\n") * len(dialect.first_row), "cells", origin.name)
         cells = regular_cells(content, dialect, reading, origin)
     cells = cells or irregular_cells(content, dialect, origin)
-    if cells.width < width:
+    # Trackers add columns of their own, but twice as many are two rows that have run together.
+    if not width <= cells.width < 2 * width:
         raise InputError(
             f"{origin.at(int(cells.lines[0]))}: {counted(cells.width, 'column')}, but this format has {width}."
         )
