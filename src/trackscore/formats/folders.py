@@ -120,7 +120,8 @@ class Search:
 
 def _of_images(folder: Entry, children: Mapping[str, Entry], inner: list[Entry]) -> dict[str, Source]:
     """Folders of masks come last, since images beside other files are far more often a video's frames."""
-    contents = {normal(each.name): each.children() for each in inner} or {sequence_name(folder): children}
+    contents = {normal(each.name): each.children() for each in inner}
+    contents = contents or {sequence_name(folder): dict(children)}
     images = {name: frame_images(held) for name, held in contents.items() if held}
     others = (child for held in contents.values() for child in held.values())
     if not all(images.values()) or any(child.is_folder or _is_data(child) for child in others):

@@ -34,7 +34,7 @@ def read_kitti(entry: Entry, reading: Reading) -> dict[str, Rows]:
     region = classes.among(frozenset({"dontcare"}))
     ids = cells.column("id", 1)
     boxes = columns.coordinates(_numbers(cells, _BOX, _EDGES), "box", (4,), "a box")
-    attributes = {"region": region}
+    attributes: dict[str, Floats | Mask] = {"region": region}
     for name, at in (("truncation", _TRUNCATION), ("occlusion", _OCCLUSION)):
         attributes[name] = columns.reals(cells.column(name, at), name)
     if reading.prefers_3d:
