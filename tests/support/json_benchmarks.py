@@ -45,10 +45,10 @@ def bdd_frames(rng, video, is_truth, frames=12):
 
 
 def tao_pair(rng, videos=5, classes=6, crowded=True):
-    """Category 90 is merged into 1, 91 is never annotated, and 92 is unknown. The last video has no results."""
-    categories = [{"id": number, "name": f"thing{number}"} for number in (*range(1, classes + 1), 90, 91)]
-    categories[0]["merged"] = [{"id": 90}]
-    annotated = [*range(1, classes + 1), 90]
+    """Category 990 is merged into 1, 991 is never annotated, and 992 is unknown. The last video has no results."""
+    categories = [{"id": number, "name": f"thing{number}"} for number in (*range(1, classes + 1), 990, 991)]
+    categories[0]["merged"] = [{"id": 990}]
+    annotated = [*range(1, classes + 1), 990]
     gt = {"videos": [], "images": [], "annotations": [], "tracks": [], "categories": categories}
     pred = []
     for video in range(videos):
@@ -60,7 +60,7 @@ def tao_pair(rng, videos=5, classes=6, crowded=True):
             {
                 "id": video,
                 "name": f"val/clip{(video * 7) % videos}-{video}",
-                "neg_category_ids": [91, *rng.choice(annotated, 2).tolist()],
+                "neg_category_ids": [991, *rng.choice(annotated, 2).tolist()],
                 "not_exhaustive_category_ids": rng.choice(annotated, 1).tolist(),
             }
         )
@@ -77,7 +77,7 @@ def tao_pair(rng, videos=5, classes=6, crowded=True):
             }
             gt["annotations"] += [{"image_id": image, "bbox": box, **shared} for image in seen]
             for _ in range(rng.integers(4) * (video < videos - 1)):
-                guess = category if rng.random() < 0.6 else int(rng.choice([*annotated, 91, 92]))
+                guess = category if rng.random() < 0.6 else int(rng.choice([*annotated, 991, 992]))
                 score = float(rng.choice([0.5, rng.random()]))
                 reported = {image for image in seen if rng.random() < 0.9} | {int(rng.choice(images))}
                 pred += [
