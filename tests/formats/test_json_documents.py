@@ -65,6 +65,12 @@ def test_coco_video_is_scored_by_boxes_or_by_masks(tmp_path):
     assert (boxes.protocol["name"], boxes["MOTP"], masks["MOTP"]) == ("plain", 1, 0.75)
 
 
+def test_frames_may_be_written_with_a_point(tmp_path):
+    gt, pred = coco_pair()
+    gt["images"] = [image | {"frame_id": float(image["frame_id"])} for image in gt["images"]]
+    assert ts.evaluate(*write_pair(tmp_path, gt, pred))["HOTA"] == 1
+
+
 def test_mmtracking_results_follow_the_order_of_the_images(tmp_path):
     result = ts.evaluate(*write_pair(tmp_path, *mmtracking_pair()), by_class=True, strict=True)
     assert (list(result.classes), result["HOTA"]) == (["ant"], 1)
