@@ -11,7 +11,7 @@ KERNELS := $(shell find src -name '*.pyx' -o -name '*.pxd')
 # An empty file here records when each set-up step last ran.
 DONE := $(VENV)/.done
 
-.PHONY: demo test lint benchmark clean same-python
+.PHONY: demo test sanitize lint benchmark clean same-python
 
 CLIP := examples/basketball
 
@@ -22,6 +22,18 @@ demo: $(DONE)/package
 
 test: $(DONE)/package $(DONE)/group-test
 	$(BIN)/python -m pytest $(ARGS)
+
+# The kernels' tests under AddressSanitizer, with bounds checks, on a copy so that the usual build is left alone.
+# A failed check in a function that cannot raise is only reported, so such reports are made errors.
+sanitize: $(DONE)/package $(DONE)/group-test $(DONE)/group-build
+	rm -rf build/sanitize && mkdir -p build/sanitize
+	cp -R src tests examples setup.py pyproject.toml README.md LICENSE build/sanitize
+	find build/sanitize -name '*.so' -delete
+	cd build/sanitize && TRACKSCORE_SANITIZE=1 $(abspath $(BIN))/python setup.py --quiet build_ext --inplace
+	cd build/sanitize && PYTHONPATH=src ASAN_OPTIONS=detect_leaks=0 \
+		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so.6)" \
+		$(abspath $(BIN))/python -m pytest -q -W error::pytest.PytestUnraisableExceptionWarning \
+		tests/matching tests/similarity tests/metrics tests/tracks tests/parity $(ARGS)
 
 # cython-lint looks for pycodestyle on the PATH.
 lint: $(DONE)/package $(DONE)/group-lint

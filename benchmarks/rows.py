@@ -8,6 +8,7 @@ from benchmarks.measurement import Outcomes
 from benchmarks.own_work import beside_eval, million_poses, one_family
 from benchmarks.races import from_arrays, from_files, under_stress
 from benchmarks.reaches import AtMost, FasterThan, Reach, Within
+from benchmarks.scaling import beside_the_floor, more_frames, more_ids, scorer_calls, two_threads
 from benchmarks.settings import Settings
 from benchmarks.workloads.folders import mot17, published, read
 from benchmarks.workloads.scene import Scene
@@ -37,19 +38,19 @@ ROWS = (
     Row(
         "arrays-mot17",
         "Arrays, MOT17 train",
-        FasterThan({"TrackEval": 25, "motrics": 2}),
+        FasterThan({"TrackEval": 40, "motrics": 4}),
         lambda settings: from_arrays(read(mot17(settings.data)), settings),
     ),
     Row(
         "arrays-crowd",
         "Arrays, crowd of 3,300 frames x 200 boxes",
-        FasterThan({"TrackEval": 40}),
+        FasterThan({"TrackEval": 60, "motrics": 40}),
         lambda settings: from_arrays([walkers(frames=3_300, boxes=200)], settings),
     ),
     Row(
         "command-mot17",
         "Command, MOT17 train",
-        FasterThan({"TrackEval": 10}),
+        FasterThan({"TrackEval": 15}),
         lambda settings: from_files(mot17(settings.data), settings),
     ),
     _stress(
@@ -98,5 +99,27 @@ ROWS = (
         "Arrays, local metrics at a horizon of 30 frames, MOT17 train",
         Within(5),
         lambda settings: one_family("local:horizon=30", read(mot17(settings.data)), settings),
+    ),
+    Row(
+        "scale-scorer",
+        "`Scorer`, each call on 260 frames x 10 boxes",
+        FasterThan({"motrics": 2}),
+        scorer_calls,
+    ),
+    Row("scale-floor", "Command, MOT17 train", AtMost(1.2, "imports and parsing"), beside_the_floor),
+    Row(
+        "scale-threads",
+        "Arrays, 16 sequences of 2,000 frames x 30 boxes, 2 threads",
+        FasterThan({"1 thread": 1.6}),
+        two_threads,
+    ),
+    Row(
+        "scale-frames", "Command, 100,000 frames x 20 boxes", AtMost(12, "a tenth", memory=True), more_frames
+    ),
+    Row(
+        "scale-ids",
+        "Command, 10,000 frames x 20 boxes, ten times the ids",
+        AtMost(2, "a tenth", memory=True),
+        more_ids,
     ),
 )

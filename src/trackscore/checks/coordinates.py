@@ -1,6 +1,6 @@
 """Do the four numbers of a box mean what we take them to mean, and in the same units on both sides?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from trackscore.checks.finding import Finding
 from trackscore.checks.sample import Sample
 from trackscore.checks.scaling import likely_factors
+from trackscore.protocols.applying import Applied
 from trackscore.protocols.placing import scaled
 from trackscore.protocols.protocol import Protocol
 from trackscore.tracks.boxes import LAYOUTS, Boxes, Layout
@@ -15,6 +16,7 @@ from trackscore.tracks.rows import Rows
 from trackscore.wording import exact
 
 _GOOD_FIT = 0.6  # mean best IoU, above which nothing is tried
+_MOSTLY = 0.7
 _CLEARLY_BETTER = 1.25
 _LEAST_FIT = 0.3
 _LEAST_GAIN = 0.02
@@ -28,6 +30,16 @@ class _Guess:
     gt_layout: Layout | None = None
     pred_layout: Layout | None = None
     factors: tuple[float, float] | None = None
+
+
+def plainly_well_read(gt: Rows, classes: Sequence[Applied]) -> bool:
+    """Whether the overlaps that scoring found already rule out a misreading."""
+    graphs = [each.prepared.graph for each in classes]
+    close = sum(int(np.count_nonzero(graph.edges.similarity >= _GOOD_FIT)) for graph in graphs)
+    most = min(sum(len(graph.gt) for graph in graphs), sum(len(graph.pred) for graph in graphs))
+    # Corners on both sides would match well too.
+    some = gt.boxes.values[:: 1 + len(gt) // 16]
+    return close > _MOSTLY * most and not (gt.boxes.layout == "xywh" and (some[:, 2:] > some[:, :2]).all())
 
 
 def misread_boxes(truth: Sample, pred: Sample, protocol: Protocol) -> Iterator[Finding]:

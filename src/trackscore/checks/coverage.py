@@ -16,7 +16,14 @@ _FEWEST_STRIDES = 4
 
 
 def partial_coverage(scored_gt: Ints, pred: Ints, protocol: Protocol) -> Iterator[Finding]:
-    gt_frames, pred_frames = distinct_frames(scored_gt), distinct_frames(pred)
+    pred_frames = distinct_frames(pred)
+    if (
+        pred[0] <= scored_gt[0]
+        and scored_gt[-1] <= pred[-1]
+        and 2 * len(pred_frames) > pred[-1] - pred[0] + 2
+    ):
+        return
+    gt_frames = distinct_frames(scored_gt)
     first, last = int(pred[0]), int(pred[-1])
     uncovered = 1 - float(np.diff(scored_gt.searchsorted([first, last + 1]))[0]) / len(scored_gt)
     frames_beyond = len(gt_frames) - int(np.diff(gt_frames.searchsorted([first, last + 1]))[0])
@@ -40,6 +47,9 @@ def partial_coverage(scored_gt: Ints, pred: Ints, protocol: Protocol) -> Iterato
 
 
 def unlabelled_frames(gt_frames: Ints, scored_pred: Ints) -> Iterator[Finding]:
+    unbroken = gt_frames[-1] - gt_frames[0] + 1 == len(gt_frames)
+    if unbroken and gt_frames[0] <= scored_pred[0] and scored_pred[-1] <= gt_frames[-1]:
+        return
     pred_frames = distinct_frames(scored_pred)
     sizes = np.diff(scored_pred.searchsorted(pred_frames), append=len(scored_pred))
     unlabelled = gt_frames.take(gt_frames.searchsorted(pred_frames), mode="clip") != pred_frames

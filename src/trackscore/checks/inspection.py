@@ -8,7 +8,7 @@ import numpy as np
 
 from trackscore.arrays import Ints
 from trackscore.checks.contents import odd_ground_truth, odd_predictions, split_by_class
-from trackscore.checks.coordinates import misread_boxes
+from trackscore.checks.coordinates import misread_boxes, plainly_well_read
 from trackscore.checks.coverage import partial_coverage, sparse_labels, unlabelled_frames
 from trackscore.checks.emptiness import nothing_to_match
 from trackscore.checks.finding import Finding
@@ -38,20 +38,27 @@ def inspect(
     ]
     findings = list(nothing_to_match(pred, classes, measure, protocol))
     if len(gt) and len(pred):
-        findings += [*_misplaced(gt, pred, measure, protocol), *_uneven(gt, pred, classes, protocol)]
+        findings += [*_misplaced(gt, pred, classes, measure, protocol), *_uneven(gt, pred, classes, protocol)]
     return certain + [replace(each, chance=ONE_OF_MANY in pred.origin.facts) for each in findings]
 
 
-def _misplaced(gt: Rows, pred: Rows, measure: Measure, protocol: Protocol) -> Iterator[Finding]:
+def _misplaced(
+    gt: Rows, pred: Rows, classes: Sequence[Applied], measure: Measure, protocol: Protocol
+) -> Iterator[Finding]:
     # A user's function may be slow, or keep state; it sees only the pairs that are scored.
     if isinstance(measure, Custom):
         return
     boxes = isinstance(gt.geometry, Boxes) and isinstance(pred.geometry, Boxes)
+    # Most runs are plainly right, and are spared the sampling.
+    well_read = not boxes or (isinstance(measure, BoxIoU) and plainly_well_read(gt, classes))
+    in_step = gt.frame[0] == pred.frame[0] and gt.frame[-1] == pred.frame[-1]
+    if in_step and well_read:
+        return
     frames = spread(gt.frames(), len(gt))
     truth = Sample.of(gt, frames, BoxIoU() if boxes else measure)
     shift, late_or_early = frame_offset(gt, pred, frames, truth, protocol.pred_frame_offset)
     yield from late_or_early
-    if boxes and len((sampled := Sample.of(pred, frames - shift)).rows):
+    if not well_read and len((sampled := Sample.of(pred, frames - shift)).rows):
         yield from misread_boxes(truth, sampled, protocol)
 
 

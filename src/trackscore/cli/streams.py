@@ -83,7 +83,7 @@ def tell(message: str) -> None:
 def bench_for(gt: str, options: dict[str, Any]) -> Iterator[Bench]:
     scoring = {name: value for name, value in options.items() if name != "cluster"}
     with connected(options.get("cluster"), tell) as client, _progress_bar() as progress:
-        yield Bench(gt, executor=client, progress=progress, **scoring)
+        yield Bench(gt, progress, executor=client, **scoring)
 
 
 @contextmanager

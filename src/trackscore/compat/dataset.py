@@ -137,7 +137,7 @@ class Dataset:
         options: Config = {"protocol": self._protocol, "sequences": list(sequences), "missing": "empty"}
         # The core keeps the tracks that a benchmark's rules cut only if it is asked for Track mAP.
         metrics = "track-map" if whole_tracks and BENCHMARKS[self._protocol].whole_tracks else "count"
-        return Bench(truth, jobs=jobs, progress=progress, metrics=metrics, **options)
+        return Bench(truth, progress, jobs=jobs, metrics=metrics, **options)
 
     def prepared(self, bench: Bench, tracker: str) -> dict[str, Classes]:
         """Each sequence after the benchmark's rules."""

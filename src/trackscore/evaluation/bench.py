@@ -41,11 +41,12 @@ class Bench:
     def __init__(
         self,
         gt: Any,
+        progress: Progress | None = None,
+        /,
         *,
         jobs: int | None = None,
         executor: Any = None,
         strict: bool = False,
-        progress: Progress | None = None,
         **options: Any,
     ) -> None:
         self.protocol, self.workers, self._strict = (

@@ -83,18 +83,19 @@ def _row(
     values: dict[str, Value],
     parts: Sequence[Scored],
 ) -> Row:
-    curves = {name: value.tolist() for name, value in values.items() if isinstance(value, np.ndarray)}
-    fields = {
-        name: _plain(sum(curves[name]) / len(curves[name]) if name in curves else value)
-        for name, value in values.items()
-    }
-    curves = {
-        name: list(map(_plain, curve)) if fields[name] is None else curve for name, curve in curves.items()
-    }
-    set_aside = sum((part.set_aside for part in parts), Counter[str]())
+    fields, curves = {}, {}
+    for name, value in values.items():
+        number: Any = value
+        if type(value) is np.ndarray:
+            curves[name] = curve = value.tolist()
+            number = sum(curve) / len(curve)
+            if number != number:
+                curves[name] = [None if math.isnan(each) else each for each in curve]
+        elif type(value) not in (int, float):
+            number = number.item()
+        # Only NaN differs from itself.
+        fields[name] = number if number == number else None
+    set_aside = (
+        parts[0].set_aside if len(parts) == 1 else sum((part.set_aside for part in parts), Counter[str]())
+    )
     return Row(tracker, label, kind, sequence, fields, curves, dict(set_aside))
-
-
-def _plain(value: Any) -> int | float | None:
-    value = value.item() if isinstance(value, np.generic) else value
-    return None if math.isnan(value) else value

@@ -9,7 +9,7 @@ from trackscore.matching.assignment import EPSILON, match_rows
 from trackscore.matching.graph import Edges, Graph, Side, offsets
 from trackscore.matching.prepared import Prepared, Timeline
 from trackscore.similarity.measure import Measure
-from trackscore.tracks.rows import Rows
+from trackscore.tracks.rows import Rows, distinct_frames
 
 
 class Sieve:
@@ -23,7 +23,7 @@ class Sieve:
         self.regions = regions
         self._first_matching: dict[float, Ints] = {}
         self.named = False
-        self.frames: Ints = np.union1d(gt.frames(), pred.frames())
+        self.frames: Ints = distinct_frames(np.sort(np.concatenate([gt.frames(), pred.frames()]), kind="stable"))
         self.gt_starts, self.pred_starts = gt.starts(self.frames), pred.starts(self.frames)
         self.edges = measure.edges(gt, self.gt_starts, pred, self.pred_starts)
         self.keep_gt, self.keep_pred = np.ones(len(gt), dtype=np.bool_), np.ones(len(pred), dtype=np.bool_)

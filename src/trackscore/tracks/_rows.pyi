@@ -1,7 +1,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from trackscore.arrays import Index, Ints
+from trackscore.arrays import Floats, Index, Ints
 
 def first_repeat(frame: Ints, code: Index, n_codes: int) -> tuple[int, int] | None: ...
 def stir(state: NDArray[np.uint64], words: NDArray[np.uint64]) -> None: ...
+def corners(xywh: Floats) -> Floats: ...

@@ -34,3 +34,15 @@ def stir(uint64_t[::1] state, const uint64_t[:, ::1] words):
                 value = (value ^ (value >> 32)) * 0x9E3779B97F4A7C15ULL
                 value ^= value >> 29
             state[row] = value
+
+
+def corners(const double[:, ::1] xywh):
+    """Left, top, right and bottom."""
+    boxes = np.empty((xywh.shape[0], 4))
+    cdef double[:, ::1] box = boxes
+    cdef Py_ssize_t row
+    with nogil:
+        for row in range(xywh.shape[0]):
+            box[row, 0], box[row, 1] = xywh[row, 0], xywh[row, 1]
+            box[row, 2], box[row, 3] = xywh[row, 0] + xywh[row, 2], xywh[row, 1] + xywh[row, 3]
+    return boxes

@@ -1,12 +1,13 @@
 """Axis-aligned boxes."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Self, TypeAlias, get_args
 
 import numpy as np
 
 from trackscore.arrays import Floats, Ints
+from trackscore.tracks import _rows
 from trackscore.tracks.geometry import Geometry
 
 Layout: TypeAlias = Literal["xywh", "xyxy", "cxcywh"]
@@ -21,6 +22,8 @@ class Boxes(Geometry):
 
     values: Floats  # (rows, 4)
     layout: Layout
+
+    _corners: list[Floats] = field(default_factory=list, init=False, repr=False)  # once they have been found
 
     kind = "boxes"
 
@@ -61,10 +64,9 @@ class Boxes(Geometry):
         """Left, top, right and bottom."""
         if self.layout == "xyxy":
             return self.values
-        corners = self.xywh.copy()
-        corners[:, 2] += corners[:, 0]
-        corners[:, 3] += corners[:, 1]
-        return corners
+        if not self._corners:
+            self._corners.append(_rows.corners(self.xywh))
+        return self._corners[0]
 
     @property
     def feet(self) -> Floats:

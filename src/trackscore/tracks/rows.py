@@ -30,6 +30,7 @@ class Rows:
     score: Floats | None = None  # NaN where unknown; in ground truth, the flag
     labels: Names | None = None
     attributes: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # "visibility", "ignore"
+    _frames: list[Ints] = field(default_factory=list, init=False, repr=False)  # once they have been found
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -57,7 +58,9 @@ class Rows:
 
     def frames(self) -> Ints:
         """The frames that hold a row."""
-        return distinct_frames(self.frame)
+        if not self._frames:
+            self._frames.append(distinct_frames(self.frame))
+        return self._frames[0]
 
     def starts(self, frames: Ints) -> Index:
         """The first row of each of these frames, which include all of ours; then the number of rows."""
@@ -76,17 +79,17 @@ class Rows:
         # A column that says nothing must hash like an absent one, so these only add where they speak.
         total = int(state.sum())
         for salt, says in enumerate(self._remarks()):
-            total += int(np.dot(state >> np.uint64(salt + 1), says.astype(np.uint64, copy=False)))
+            if says is not None:
+                total += int(np.dot(state >> np.uint64(salt + 1), says.astype(np.uint64, copy=False)))
         return f"{total % 2**64:016x}"
 
-    def _remarks(self) -> list[NDArray[Any]]:
-        silent = np.zeros(len(self), dtype=np.uint64)
+    def _remarks(self) -> list[NDArray[Any] | None]:
         visibility = self.attributes.get("visibility")
         return [
-            silent if self.score is None else self.score == 0,
-            self.attributes.get("ignore", silent),
-            silent if self.labels is None else _name_hashes(self.labels, usual="1"),
-            silent if visibility is None else np.where(visibility < 1, visibility + 1, 0.0).view(np.uint64),
+            None if self.score is None else self.score == 0,
+            self.attributes.get("ignore"),
+            None if self.labels is None else _name_hashes(self.labels, usual="1"),
+            None if visibility is None else np.where(visibility < 1, visibility + 1, 0.0).view(np.uint64),
             # What a benchmark's rules read.
             *(
                 column.astype(np.float64).view(np.uint64)
@@ -107,5 +110,7 @@ def first_repeat(frame: Ints, ids: Names) -> tuple[int, int] | None:
 
 
 def _name_hashes(names: Names, usual: str | None = None) -> NDArray[np.uint64]:
+    if names.are_integers and usual is None:
+        return names.column().view(np.uint64)
     hashes = [0 if text == usual else zlib.crc32(text.encode(errors="replace")) + 1 for text in names.texts()]
     return np.array([*hashes, 0], dtype=np.uint64).take(names.codes)

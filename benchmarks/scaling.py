@@ -1,0 +1,91 @@
+"""Rows about overheads and growth: of one call, of start-up, of threads, and of more frames or ids."""
+
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import trackscore as ts
+from benchmarks.measurement import Measurement, Outcomes
+from benchmarks.races import process, race, timed
+from benchmarks.scorers import with_motrics, with_trackscore
+from benchmarks.settings import Settings
+from benchmarks.workloads import folders
+from benchmarks.workloads.scene import Scene
+from benchmarks.workloads.synthetic import LIFETIME, walkers
+
+_CALLS = 200
+# What no program in Python with these libraries could avoid.
+_FLOOR = """
+import sys, pathlib, numpy, polars, typer
+gt, pred = map(pathlib.Path, sys.argv[1:])
+for path in (*gt.glob("*/gt/gt.txt"), *pred.glob("*.txt")):
+    polars.read_csv(path, has_header=False, infer_schema_length=1,
+                    schema_overrides=[polars.Float64] * 9)
+"""
+
+
+def scorer_calls(settings: Settings) -> Outcomes:
+    """Each of our calls builds and checks its `Tracks`; motrics' input is built beforehand."""
+    scene = walkers(frames=260, boxes=10)
+    scorer, theirs = ts.Scorer(with_trackscore.sides([scene])[0]["0"]), [with_motrics.prepare(scene)]
+    calls = {
+        "trackscore": lambda: scorer(
+            ts.Tracks(frame=scene.pred.frame, id=scene.pred.id, xywh=scene.pred.xywh)
+        ),
+        "motrics": lambda: with_motrics.score(theirs),
+    }
+    return race({name: partial(_per_call, call) for name, call in calls.items()}, 3 * settings.repeats)
+
+
+def beside_the_floor(settings: Settings) -> Outcomes:
+    files = folders.mot17(settings.data)
+    commands = {
+        "trackscore": with_trackscore.command(files),
+        "imports and parsing": [sys.executable, "-c", _FLOOR, str(files.gt), str(files.pred)],
+    }
+    return race({name: partial(process, each, settings) for name, each in commands.items()}, settings.repeats)
+
+
+def two_threads(settings: Settings) -> Outcomes:
+    sides = with_trackscore.sides([walkers(frames=2_000, boxes=30)] * 16)
+    attempts = {
+        name: partial(_per_call, partial(ts.evaluate, *sides, jobs=jobs), 1)
+        for name, jobs in (("trackscore", 2), ("1 thread", 1))
+    }
+    return race(attempts, 3 * settings.repeats)
+
+
+def more_frames(settings: Settings) -> Outcomes:
+    return _against_a_tenth(walkers(frames=100_000, boxes=20), walkers(frames=10_000, boxes=20), settings)
+
+
+def more_ids(settings: Settings) -> Outcomes:
+    scene = walkers(frames=10_000, boxes=20)
+    # Cutting every track each 50 frames gives about ten for each person.
+    gt, pred = (
+        replace(side, id=side.id * 1_000 + side.frame // (LIFETIME // 10)) for side in (scene.gt, scene.pred)
+    )
+    return _against_a_tenth(Scene(gt, pred), scene, settings)
+
+
+def _against_a_tenth(large: Scene, small: Scene, settings: Settings) -> Outcomes:
+    with tempfile.TemporaryDirectory() as root:
+        commands = {
+            name: with_trackscore.command(folders.write(scene, Path(root, name)))
+            for name, scene in (("trackscore", large), ("a tenth", small))
+        }
+        return race(
+            {name: partial(process, each, settings) for name, each in commands.items()}, settings.repeats
+        )
+
+
+def _per_call(call: Callable[[], object], calls: int = _CALLS) -> Measurement:
+    def repeatedly() -> dict[str, float]:
+        for _ in range(calls):
+            call()
+        return {}
+
+    return Measurement(timed(repeatedly).seconds / calls, {})

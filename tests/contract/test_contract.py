@@ -1,0 +1,86 @@
+"""What users' programs and stored files rely on."""
+
+import inspect
+import json
+from pathlib import Path
+
+import pytest
+import typer
+from support.command import trackscore
+from support.scenes import TWO_PLAYERS
+from support.shared import EXAMPLES
+
+import trackscore as ts
+from trackscore import plots
+from trackscore.cli.main import app
+from trackscore.metrics.catalogue import FAMILIES
+from trackscore.protocols.benchmarks import BENCHMARKS
+from trackscore.protocols.protocol import OPTIONS
+
+HERE = Path(__file__).parent
+SIDES = EXAMPLES / "basketball" / "gt.txt", EXAMPLES / "basketball" / "motion.txt"
+# Users are handed these, and do not make them.
+HANDED = {"Comparison", "Explanation", "InputError", "Result", "Sweep"}
+
+
+def called(name, function):
+    signature = inspect.signature(function)
+    bare = [
+        each.replace(annotation=each.empty) for each in signature.parameters.values() if each.name != "self"
+    ]
+    shown = [each.replace(default=...) if hasattr(each.default, "shape") else each for each in bare]
+    return f"{name}{signature.replace(parameters=shown, return_annotation=signature.empty)}"
+
+
+def interface():
+    named = {name: getattr(ts, name) for name in ts.__all__}
+    named |= {f"plots.{name}": getattr(plots, name) for name in plots.__all__}
+    made = [ts.evaluate(*TWO_PLAYERS), ts.explain(*TWO_PLAYERS), ts.compare(*TWO_PLAYERS, TWO_PLAYERS[0])]
+    made += [ts.sweep(*TWO_PLAYERS, cutoffs=[0]), ts.MOTSequence([], [], []), ts.InputWarning("", "")]
+    instances = {type(each): each for each in made}
+    for name, value in named.items():
+        yield called(name, value) if callable(value) and name not in HANDED else name
+        if inspect.isclass(value) and value is not ts.InputError:
+            for member in dir(instances.get(value, value)):
+                if not member.startswith("_"):
+                    held = getattr(value, member, None)
+                    is_method = inspect.isfunction(held) or inspect.ismethod(held)
+                    yield called(f"{name}.{member}", held) if is_method else f"{name}.{member}"
+    for name, command in typer.main.get_command(app).commands.items():
+        yield from (f"trackscore {name} {flag}" for parameter in command.params for flag in parameter.opts)
+    yield from (f"option {name}" for name in OPTIONS)
+    yield from (f"protocol {name}" for name in BENCHMARKS)
+    yield from (f"field {name} {field.name}" for name, family in FAMILIES.items() for field in family.fields)
+
+
+def test_the_public_interface_is_the_pinned_one():
+    pinned, found = set((HERE / "interface.txt").read_text().splitlines()), set(interface())
+    assert {"gone or changed": pinned - found, "not pinned": found - pinned} == {
+        "gone or changed": set(),
+        "not pinned": set(),
+    }
+
+
+def test_a_stored_result_opens_whole():
+    text = (HERE / "result-1.json").read_text()
+    result = ts.Result.from_json(text)
+    assert json.loads(result.to_json()) == json.loads(text)
+    assert "frame-offset" in repr(result)
+
+
+def test_a_stored_protocol_gives_the_stored_scores():
+    stored = ts.Result.from_json((HERE / "result-1.json").read_text())
+    result = ts.evaluate(*SIDES, protocol=HERE / "protocol-1.toml")
+    assert {name: result[name] for name in stored.fields} == pytest.approx(stored.fields, abs=1e-9)
+
+
+def test_a_stored_result_still_serves_as_a_baseline():
+    flags = (
+        "--protocol",
+        HERE / "protocol-1.toml",
+        "--baseline",
+        HERE / "result-1.json",
+        "--max-drop",
+        "HOTA=0",
+    )
+    assert trackscore("eval", *SIDES, *flags).status == 0
