@@ -3,6 +3,7 @@ import pytest
 from support import oracle
 from support.animals import animals, dense
 from support.command import trackscore
+from support.json_benchmarks import tao_pair, write_pair, youtube_vis_pair
 from support.small import codes, lanes, tracks
 
 import trackscore as ts
@@ -98,3 +99,33 @@ def test_a_repeat_that_makes_ids_restart_warns_of_the_tracks_that_it_splits():
     pred = tracks(*rows, label=["car", "car", "van", "dog"], score=[1, 1, 1, 0.1])
     whole, filtered = (ts.evaluate(lanes("aaa"), pred, min_score=cutoff) for cutoff in (0, 0.5))
     assert (whole["IDSW"], filtered["IDSW"], codes(whole)) == (1, 1, ["class-splits-track"])
+
+
+@pytest.mark.parametrize("pair", [tao_pair, youtube_vis_pair])
+def test_global_identities_keep_a_benchmarks_rules_for_track_map(tmp_path, pair):
+    gt, pred = pair(np.random.default_rng(1))
+    for row in pred if pair is tao_pair else ():
+        row["track_id"] += 1000 * (row["image_id"] // 100)  # no id is in two videos
+    files = write_pair(tmp_path, gt, pred)
+    for name in ts.evaluate(*files).sequences:
+        alone, joined = (
+            ts.evaluate(*files, sequences=[name], identities=scope).select(label="pooled")["TrackmAP"]
+            for scope in ("sequence", "global")
+        )
+        assert joined == alone
+    alone, joined = (
+        ts.evaluate(*files, identities=scope).select(label="pooled")["AR_all"]
+        for scope in ("sequence", "global")
+    )
+    assert joined == alone
+
+
+def test_seconds_are_refused_where_joined_videos_skip_frames(tmp_path):
+    for name in ("a", "b"):
+        (tmp_path / name / "gt").mkdir(parents=True)
+        (tmp_path / name / "seqinfo.ini").write_text("[Sequence]\nframeRate=2\nseqLength=20\n")
+        (tmp_path / name / "gt" / "gt.txt").write_text("".join(f"{f},1,0,0,9,9,1,1,1\n" for f in (3, 8, 13)))
+    options = {"metrics": "local:horizon=1s", "identities": "global"}
+    assert ts.evaluate(tmp_path, tmp_path, **options)["ALTA@1s"] == 1
+    with pytest.raises(ts.InputError, match="needs every frame to count"):
+        ts.evaluate(tmp_path, tmp_path, frames="labelled", **options)

@@ -41,6 +41,7 @@ def join_videos(videos: Mapping[str, Prepared]) -> Prepared:
     gt_side, pred_side = (
         Side.of(rows.starts(timeline.frames), rows.ids.codes, len(rows.ids.values)) for rows in (gt, pred)
     )
+    wholes = {name: part.whole for name, part in videos.items() if part.whole}
     return Prepared(
         Graph(gt_side, pred_side, _edges([part.graph for part in parts])),
         timeline,
@@ -48,6 +49,7 @@ def join_videos(videos: Mapping[str, Prepared]) -> Prepared:
         pred,
         parts[0].measure,
         parts[0].named,
+        join_videos(wholes) if wholes else None,
     )
 
 

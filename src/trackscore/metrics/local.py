@@ -106,7 +106,9 @@ class Local(Family[WindowSums]):
                 f"{asked} needs a frame rate, and the ground truth has none. Put frameRate in the sequence's "
                 f"seqinfo.ini, or give {in_frames}"
             )
-        if not timeline.videos and np.any(np.diff(timeline.frames) != np.diff(timeline.elapsed(self.name))):
+        skips = np.flatnonzero(np.diff(timeline.frames) != np.diff(timeline.elapsed(self.name)))
+        # The empty timestep between two videos is no frame, so the steps to and from it say nothing.
+        if np.any(~np.isin(skips, timeline.resets) & ~np.isin(skips + 1, timeline.resets)):
             raise InputError(f"{asked} needs every frame to count, but --frames skips some. Give {in_frames}")
         # Rounding first keeps 0.29 s at 100 frames a second from being 28 frames.
         return math.floor(min(round(float(self.horizon[:-1]) * timeline.frame_rate, 6), timeline.length))
