@@ -59,3 +59,13 @@ def test_a_class_with_nothing_scored_is_not_averaged():
     pred = tracks((1, 1, 0), (1, 2, 100), label=["car", "kite"], score=[0.9, 0.1])
     result = ts.evaluate(tracks((1, 1, 0), label=["car"]), pred, by_class=True, min_score=0.5)
     assert result.classes["class-mean"]["HOTA"] == 1
+
+
+def test_a_benchmarks_empty_class_neither_flatters_a_distance_nor_voids_ata(tmp_path):
+    for name, right in (("gt.txt", 100), ("pred.txt", 80)):
+        (tmp_path / name).write_text(f"0 1 Car 0 0 0 0 0 {right} 100 1 1 1 0 0 0 0\n")
+    metrics = "hota,vace,ospa:c=1:p=1,gospa:c=1:p=1,ospa2,tgospa:c=1:p=1:gamma=1"
+    result = ts.evaluate(tmp_path / "gt.txt", tmp_path / "pred.txt", protocol="kitti", metrics=metrics)
+    mean = result.select(label="class-mean")
+    assert [mean[name] for name in ("OSPA", "GOSPA", "OSPA2", "TGOSPA")] == pytest.approx([0.2] * 4)
+    assert (mean["ATA"], mean["HOTA"]) == (1, result.select(label="car")["HOTA"] / 2)

@@ -39,7 +39,7 @@ def tally(tracker: str, outcomes: Mapping[str, Outcome], protocol: Protocol) -> 
 
     alone: dict[str, list[_Derived]] = {name: [] for name in outcomes}
     labels = sorted({label for outcome in outcomes.values() for label in outcome.classes}, key=natural_key)
-    per_class = []
+    per_class, occupied = [], []
     for label in labels:
         kind = "all" if label == ALL_CLASSES and not protocol.by_class else "class"
         parts = {
@@ -51,7 +51,10 @@ def tally(tracker: str, outcomes: Mapping[str, Outcome], protocol: Protocol) -> 
         combined = _pooled(families, list(parts.values()))
         yield row(label, kind, None, combined, list(parts.values()))
         # A class whose rows were all set aside has no score to average, unless a benchmark says otherwise.
-        if benchmark.categories or any(part.true_boxes or part.predicted_boxes for part in parts.values()):
+        has_rows = any(part.true_boxes or part.predicted_boxes for part in parts.values())
+        if has_rows:
+            occupied.append(combined)
+        if has_rows or benchmark.categories:
             per_class.append(combined)
     for group, members in benchmark.groups.items():
         pooled = [
@@ -67,7 +70,12 @@ def tally(tracker: str, outcomes: Mapping[str, Outcome], protocol: Protocol) -> 
                 yield row(POOLED, POOLED, name, pooled_classes(classes, alone[name]), classes)
         everything = [part for outcome in outcomes.values() for part in outcome.classes.values()]
         yield row(POOLED, POOLED, None, pooled_classes(everything, per_class), everything)
-        mean = {family: family.average([each[family] for each in per_class]) for family in families}
+        mean = {
+            family: family.average(
+                [each[family] for each in (occupied if family.skips_empty_classes else per_class)]
+            )
+            for family in families
+        }
         yield row(CLASS_MEAN, CLASS_MEAN, None, mean, everything)
 
 

@@ -49,6 +49,8 @@ class Family(ABC, Generic[C]):
     averages_classes: ClassVar[bool] = (
         False  # TrackEval gives the class mean even where a benchmark pools classes
     )
+    # A benchmark's class with nothing on either side would count as perfect, or leave the class mean undefined.
+    skips_empty_classes: ClassVar[bool] = False
     example: ClassVar[str] = ""  # of the name with its parameters
     repeatable: ClassVar[str | None] = (
         None  # a parameter that may be given several values; `suffix` tells them apart

@@ -34,6 +34,7 @@ class Ospa2(Family[Ospa2Counts]):
     p: float = 1.0
 
     name = "ospa2"
+    skips_empty_classes = True
     parameters: ClassVar[Mapping[str, Callable[[str], Any]]] = {"c": positive, "p": order}
     example = "ospa2:c=1:p=1"
     headline = ("OSPA2", "OSPA2_loc", "OSPA2_card")

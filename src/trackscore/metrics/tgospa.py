@@ -33,6 +33,7 @@ class Tgospa(Family[TgospaCounts]):
     gamma: float
 
     name = "tgospa"
+    skips_empty_classes = True
     parameters: ClassVar[Mapping[str, Callable[[str], Any]]] = {"c": positive, "p": order, "gamma": positive}
     example = "tgospa:c=0.5:p=1:gamma=1"
     headline = ("TGOSPA", "TGOSPA_loc", "TGOSPA_missed", "TGOSPA_false", "TGOSPA_switch")

@@ -26,6 +26,7 @@ class Vace(Family[VaceCounts]):
     threshold: float = 0.5
 
     name = "vace"
+    skips_empty_classes = True
     headline = ("ATA", "SFDA")
     fields = (
         Field("ATA", "ratio", "higher", "Average tracking accuracy: STDA over the mean number of tracks"),
