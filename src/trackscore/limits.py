@@ -7,6 +7,7 @@ CELLS = 200_000_000  # rows times columns, of regular text
 # JSON, XML, label files and irregular text take several times the memory for each row.
 LOOSE_ROWS = 5_000_000
 LOOSE_CELLS = 50_000_000
+JSON_BRACKETS_PER_ROW = 4  # objects and lists in a document, for each of LOOSE_ROWS
 OVERLAPPING_PAIRS = 100_000_000  # in one sequence
 FILE_BYTES = 2**31
 UNPACKED_BYTES = 2**30  # of a pipe, one member of a zip, or one column of a Parquet file
@@ -17,6 +18,10 @@ DEPTH = 32  # of XML elements, and of folders in a zip
 SEQUENCES = 100_000  # in one file
 COLUMNS = 1_000
 MASK_SIDE, MASK_PIXELS = 2**16, 2**28
+OUTLINE_PIXELS = 2**20  # of one mask's polygons; pycocotools holds five points for each
+CUTOFFS = 1_000  # in one sweep
+TGOSPA_PAIRS = 5_000_000  # of close rows, in one sequence
+TGOSPA_VARIABLES = 300_000  # in one connected group of tracks
 COORDINATE = 1e15  # keeps areas finite
 FRAME = 2**62  # holds nanosecond timestamps, and leaves room to add an offset
 

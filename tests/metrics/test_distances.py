@@ -12,6 +12,7 @@ from support.golden import GOLDEN_CASES, golden, golden_scene
 from support.scenes import TWO_PLAYERS, walking_scene
 
 import trackscore as ts
+from trackscore import limits
 from trackscore.metrics import ospa2, tgospa_program
 
 ALL = ["ospa:c=0.5:p=1", "gospa:c=0.5:p=1", "ospa2", "tgospa:c=0.5:p=1:gamma=1"]
@@ -207,9 +208,9 @@ def test_a_sequence_with_both_sides_empty_scores_0_and_weighs_nothing():
     assert [result[name] for name in names] == [result.sequences["a"][name] for name in names]
 
 
-@pytest.mark.parametrize("limit", ["CLOSE_PAIRS", "VARIABLES"])
+@pytest.mark.parametrize("limit", ["TGOSPA_PAIRS", "TGOSPA_VARIABLES"])
 def test_tgospa_refuses_past_its_size_before_solving(limit, monkeypatch):
-    monkeypatch.setattr(tgospa_program, limit, 3)
+    monkeypatch.setattr(limits, limit, 3)
     monkeypatch.delattr(tgospa_program, "_solved")
     with pytest.raises(ts.InputError, match=r"tgospa.* past the limit of 3\. Lower c"):
         ts.evaluate(*walking_scene(0).tracks(), metrics=ALL)

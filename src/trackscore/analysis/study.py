@@ -14,7 +14,7 @@ from trackscore.errors import InputError
 from trackscore.evaluation.bench import Bench, Run
 from trackscore.evaluation.entrant import Entrant
 from trackscore.matching.prepared import Prepared, Video
-from trackscore.metrics.catalogue import DEFAULT_METRICS
+from trackscore.metrics.catalogue import with_analysed
 from trackscore.metrics.hota import HOTA_ALPHAS
 from trackscore.protocols import values
 from trackscore.protocols.protocol import Protocol
@@ -74,8 +74,7 @@ class Study:
         )
 
     def run(self, bench: Bench, entrants: dict[str, Entrant]) -> Run:
-        metrics = tuple(dict.fromkeys((*DEFAULT_METRICS, "detection", *bench.protocol.metrics)))
-        return bench.score(entrants, self, metrics)
+        return bench.score(entrants, self, with_analysed(bench.protocol.metrics))
 
 
 def parts_of(run: Run, tracker: str) -> list[Part]:

@@ -9,6 +9,7 @@ from typing import Any
 
 import polars as pl
 
+from trackscore import limits
 from trackscore.analysis.explanation import overall
 from trackscore.baselines.association import Baseline
 from trackscore.baselines.detections import for_detections
@@ -17,12 +18,10 @@ from trackscore.evaluation.bench import Bench
 from trackscore.evaluation.entrant import Entrant
 from trackscore.evaluation.kept import Kept
 from trackscore.formats.sources import Source
-from trackscore.metrics.catalogue import DEFAULT_METRICS
+from trackscore.metrics.catalogue import with_analysed
 from trackscore.protocols import values
 from trackscore.result import Result
 from trackscore.wording import exact
-
-_MOST_CUTOFFS = 1_000
 
 
 def sweep(
@@ -93,7 +92,7 @@ class Plan:
                     variants[str(settings[-1])] = replace(
                         entrant, cutoff=cutoff, baseline=baseline, checked=checked
                     )
-        metrics = tuple(dict.fromkeys((*DEFAULT_METRICS, "detection", *bench.protocol.metrics)))
+        metrics = with_analysed(bench.protocol.metrics)
         return Sweep(bench.score(variants, metrics=metrics).result, settings, self.baselines)
 
 
@@ -142,18 +141,18 @@ def _cutoffs(given: Any) -> tuple[float, ...]:
     >>> _cutoffs("0.1:0.3:0.1"), _cutoffs("0.5, 0.4")
     ((0.1, 0.2, 0.3), (0.4, 0.5))
     """
-    bad = values.BadValueError(f"1 to {_MOST_CUTOFFS:,} numbers, as in 0.4,0.5 or FIRST:LAST:STEP", given)
+    bad = values.BadValueError(f"1 to {limits.CUTOFFS:,} numbers, as in 0.4,0.5 or FIRST:LAST:STEP", given)
     if isinstance(given, str) and ":" in given:
         if given.count(":") != 2:
             raise bad
         # In floats 0.1 + 0.2 exceeds 0.3, and would drop the boxes that score exactly 0.3.
         first, last, step = (Decimal(repr(values.number(part))) for part in given.split(":"))
-        if step <= 0 or not 0 <= (last - first) / step < _MOST_CUTOFFS:
+        if step <= 0 or not 0 <= (last - first) / step < limits.CUTOFFS:
             raise bad
         given = [first + at * step for at in range(int((last - first) / step) + 1)]
     parts = given.split(",") if isinstance(given, str) else given if isinstance(given, Iterable) else [given]
     # The same goes for numpy.arange.
     cutoffs = sorted({float(f"{values.number(part):.14g}") for part in parts})
-    if not 0 < len(cutoffs) <= _MOST_CUTOFFS:
+    if not 0 < len(cutoffs) <= limits.CUTOFFS:
         raise bad
     return tuple(cutoffs)

@@ -94,6 +94,24 @@ def events(gt: pl.DataFrame, pred: pl.DataFrame) -> pl.DataFrame:
     return pl.concat(tables).sort("part", "step", maintain_order=True).drop("part", "step")
 
 
+def event_runs(events: pl.DataFrame, along: str) -> pl.DataFrame:
+    """Events that are alike, and consecutive in the column `along`, as one row.
+
+    `row` is the number of a run's first event, and `start` its value in that column.
+    """
+    lane = [name for name in events.columns if name not in ("frame", along)]
+    changes = [pl.col(name).ne_missing(pl.col(name).shift()) for name in lane]
+    starts = pl.any_horizontal(*changes, pl.col(along).diff().ne_missing(1))
+    ordered = events.with_row_index("row").sort(*lane, along)
+    return ordered.group_by(starts.cum_sum().alias("run"), maintain_order=True).agg(
+        pl.col(*lane, "row").first(),
+        first=pl.col("frame").min(),
+        last=pl.col("frame").max(),
+        length=pl.len(),
+        start=pl.col(along).min(),
+    )
+
+
 def object_timeline(gt: pl.DataFrame) -> pl.DataFrame:
     state = gt.with_columns(pred=pl.col("clear"), switch=pl.col("previous").is_not_null())
     return _runs(state, "gt", ["pred"], ["switch"])

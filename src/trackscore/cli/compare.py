@@ -18,7 +18,7 @@ from trackscore.cli.options import (
 )
 from trackscore.cli.streams import Destination, bench_for
 from trackscore.errors import InputError
-from trackscore.render.document import Table
+from trackscore.render.document import Block, Table
 
 
 @with_scoring_options
@@ -51,18 +51,21 @@ def compare(
         destination.protect(bench.paths(entrants), options)
         comparison = Comparison(study.run(bench, on_common_sequences(entrants)))
     matches = None if object is None else comparison.object(object, label=label)
-    if destination.format == "json":
+
+    def as_json() -> str:
         document = comparison._document() | ({} if matches is None else {"object": matches.to_dicts()})
-        destination.write(json.dumps(document, allow_nan=False), comparison.warnings)
-        return
-    if destination.format == "csv":
-        destination.write(frame_csv(comparison.changes if matches is None else matches), comparison.warnings)
-        return
-    if object is not None:
-        middle = rendering.object_document(comparison, object, label)
-    elif destination.format == "latex":
-        middle = [Table(rendering.changes_grid(comparison.changes))]
-    else:
-        middle = rendering.details(comparison, rendering.USUAL_TOP if top is None else top)
-    blocks = [*rendering.headline(comparison), *middle, *rendering.closing(comparison)]
-    destination.write_document(blocks, comparison.warnings)
+        return json.dumps(document, allow_nan=False)
+
+    def as_blocks() -> list[Block]:
+        if object is not None:
+            middle = rendering.object_document(comparison, object, label)
+        elif destination.format == "latex":
+            middle = [Table(rendering.changes_grid(comparison.changes))]
+        else:
+            middle = rendering.details(comparison, rendering.USUAL_TOP if top is None else top)
+        return [*rendering.headline(comparison), *middle, *rendering.closing(comparison)]
+
+    table = comparison.changes if matches is None else matches
+    destination.deliver(
+        comparison.warnings, as_json=as_json, as_csv=lambda: frame_csv(table), as_blocks=as_blocks
+    )

@@ -19,7 +19,7 @@ from trackscore.cli.options import (
 from trackscore.cli.streams import Destination, bench_for, show, tell
 from trackscore.errors import InputError
 from trackscore.formats.files import Entry
-from trackscore.render.document import as_text
+from trackscore.render.document import Block, as_text
 from trackscore.render.gates import gates_document, gates_json
 from trackscore.render.scores import chosen_fields, result_csv, scores_document
 from trackscore.render.terminal import Terminal
@@ -64,15 +64,18 @@ def evaluate(
     more = {"gates": gates_json(checks)} if checks else {}
     result = replace(result, warnings=result.warnings + cautions, _more=more)
     summary = gates_document(checks)
-    if destination.format == "json":
-        destination.write(result.to_json(), result.warnings)
-    elif destination.format == "csv":
-        destination.write(result_csv(result, shown if fields else ()), result.warnings)
-    else:
-        table, *notes = scores_document(result, shown if fields else (), per_sequence)
-        destination.write_document(
-            [table, *(summary if destination.for_people else ()), *notes], result.warnings
-        )
+    columns = shown if fields else ()
+
+    def as_blocks() -> list[Block]:
+        table, *notes = scores_document(result, columns, per_sequence)
+        return [table, *(summary if destination.for_people else ()), *notes]
+
+    destination.deliver(
+        result.warnings,
+        as_json=result.to_json,
+        as_csv=lambda: result_csv(result, columns),
+        as_blocks=as_blocks,
+    )
     # Whatever else was written, a log must say why the build failed.
     if summary and (destination.path or not destination.for_people):
         (show if destination.path else tell)(as_text(summary, Terminal()))

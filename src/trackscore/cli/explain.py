@@ -69,12 +69,12 @@ def explain(
         destination.protect(bench.paths(entrants), options)
         explanation = explain_entrant(bench, entrants, study, label)
     _refuse_unknown(explanation, selection)
-    if destination.format == "json":
-        destination.write(_json(explanation, selection), explanation.warnings)
-    elif destination.format == "csv":
-        destination.write(_csv(explanation, selection), explanation.warnings)
-    else:
-        destination.write_document(explanation_document(explanation, selection), explanation.warnings)
+    destination.deliver(
+        explanation.warnings,
+        as_json=lambda: _json(explanation, selection),
+        as_csv=lambda: _csv(explanation, selection),
+        as_blocks=lambda: explanation_document(explanation, selection),
+    )
 
 
 def _json(explanation: "Explanation", selection: "Selection") -> str:

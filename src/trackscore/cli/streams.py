@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -42,13 +42,26 @@ class Destination:
         if self.path:
             check_output(self.path, [*inputs, *option_files(options)])
 
-    def write_document(self, blocks: Sequence[Block], warnings: Sequence[InputWarning]) -> None:
-        if self.format == "table":
-            self.write(as_text(blocks, self.terminal), warnings)
+    def deliver(
+        self,
+        warnings: Sequence[InputWarning],
+        *,
+        as_json: Callable[[], str],
+        as_csv: Callable[[], str],
+        as_blocks: Callable[[], Sequence[Block]],
+    ) -> None:
+        """Make and write only the form that was asked for."""
+        if self.format == "json":
+            text = as_json()
+        elif self.format == "csv":
+            text = as_csv()
+        elif self.format == "table":
+            text = as_text(as_blocks(), self.terminal)
         else:
             # These are pasted elsewhere, away from standard error.
             layout = as_markdown if self.format == "markdown" else as_latex
-            self.write(layout([*blocks, *warning_blocks(warnings)]), warnings)
+            text = layout([*as_blocks(), *warning_blocks(warnings)])
+        self.write(text, warnings)
 
     def write(self, text: str, warnings: Sequence[InputWarning] = ()) -> None:
         if self.path:

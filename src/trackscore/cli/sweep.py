@@ -19,7 +19,7 @@ from trackscore.cli.options import (
 from trackscore.cli.streams import Destination, bench_for, option_files
 from trackscore.errors import InputError
 from trackscore.formats.writing import check_output, write_atomically
-from trackscore.metrics.catalogue import DEFAULT_METRICS
+from trackscore.metrics.catalogue import with_analysed
 from trackscore.render.scores import chosen_fields
 
 _METHOD = (
@@ -60,9 +60,7 @@ def sweep(
     destination, plan = Destination(format, output), Plan.of(cutoffs, method, iou_threshold, max_misses)
     with bench_for(gt, options) as bench:
         names = fields.replace(",", " ").split()
-        shown = (
-            chosen_fields(names, (*DEFAULT_METRICS, "detection", *bench.protocol.metrics)) if names else []
-        )
+        shown = chosen_fields(names, with_analysed(bench.protocol.metrics)) if names else []
         entrants = plan.enter(bench, preds)
         destination.protect(bench.paths(entrants), options)
         if plot:
@@ -70,11 +68,11 @@ def sweep(
         swept = plan.run(bench, entrants)
     if plot:
         write_atomically(plot, canvas.encoded(scores.sweep_curves(swept), plot))
-    if destination.format == "json":
-        destination.write(swept.to_json(), swept.warnings)
-    elif destination.format == "csv":
+
+    def as_csv() -> str:
         chosen = [field.name for field in shown if field.name in swept.table.columns]
-        table = swept.table.select("tracker", "method", "cutoff", *chosen) if shown else swept.table
-        destination.write(frame_csv(table), swept.warnings)
-    else:
-        destination.write_document(sweep_document(swept, shown), swept.warnings)
+        return frame_csv(swept.table.select("tracker", "method", "cutoff", *chosen) if shown else swept.table)
+
+    destination.deliver(
+        swept.warnings, as_json=swept.to_json, as_csv=as_csv, as_blocks=lambda: sweep_document(swept, shown)
+    )

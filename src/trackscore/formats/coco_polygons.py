@@ -8,9 +8,6 @@ from trackscore import limits
 from trackscore.errors import InputError, needing_extra
 from trackscore.wording import quoted
 
-# pycocotools holds five points for each pixel of an outline.
-_LONGEST_OUTLINE = 2**20
-
 
 def filled(polygons: list[Any], size: tuple[float, float] | None, where: str) -> dict[str, Any]:
     """The run-length encoding of their union. `size` is the image's width and height."""
@@ -24,7 +21,7 @@ def filled(polygons: list[Any], size: tuple[float, float] | None, where: str) ->
     width, height = map(int, size)
     limits.refuse_past(limits.MASK_PIXELS, width * height, "pixels", where)
     outline = sum(np.abs(np.diff(np.reshape(each, (-1, 2)), axis=0)).sum() for each in polygons)
-    limits.refuse_past(_LONGEST_OUTLINE, int(outline), "pixels of outline", where)
+    limits.refuse_past(limits.OUTLINE_PIXELS, int(outline), "pixels of outline", where)
     with needing_extra("masks", "Filling polygons"):
         from pycocotools import mask as coco  # type: ignore[import-untyped]
 

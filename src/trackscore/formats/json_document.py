@@ -12,8 +12,6 @@ from trackscore.errors import InputError
 from trackscore.formats.files import Entry
 from trackscore.wording import listed, quoted
 
-_BRACKETS_PER_ROW = 4
-
 
 @dataclass(frozen=True)
 class Kind:
@@ -36,7 +34,9 @@ def read_document(entry: Entry) -> Any:
     text = entry.text()
     # Parsed JSON takes many times the memory of its text, so it is sized first.
     brackets = text.count("{") + text.count("[")
-    limits.refuse_past(_BRACKETS_PER_ROW * limits.LOOSE_ROWS, brackets, "objects and lists", str(entry))
+    limits.refuse_past(
+        limits.JSON_BRACKETS_PER_ROW * limits.LOOSE_ROWS, brackets, "objects and lists", str(entry)
+    )
     limits.refuse_past(limits.CELLS, text.count(","), "values", str(entry))
     try:
         return json.loads(text)

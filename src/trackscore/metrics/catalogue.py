@@ -45,6 +45,7 @@ FAMILIES: dict[str, type[Family[Any]]] = {
     )
 }
 DEFAULT_METRICS = ("hota", "clear", "identity")
+ANALYSED_METRICS = (*DEFAULT_METRICS, "detection")  # explanations, comparisons and sweeps always need these
 FIELDS = {field.name: field for family in FAMILIES.values() for field in family.fields}
 
 # What tables call a field, where the field's own name is needlessly long.
@@ -63,6 +64,14 @@ def families_named(names: tuple[str, ...], threshold: float) -> tuple[Family[Any
         if found.setdefault((name, family.suffix), family) != family:
             raise InputError(f"--metrics: {name} is given twice with different parameters. Score each apart.")
     return tuple(family for name in FAMILIES for family in found.values() if family.name == name)
+
+
+def with_analysed(names: tuple[str, ...]) -> tuple[str, ...]:
+    """
+    >>> with_analysed(("vace", "hota"))
+    ('hota', 'clear', 'identity', 'detection', 'vace')
+    """
+    return tuple(dict.fromkeys((*ANALYSED_METRICS, *names)))
 
 
 def field_named(name: str) -> Field:

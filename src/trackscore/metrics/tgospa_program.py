@@ -22,8 +22,6 @@ from trackscore.arrays import Floats, Index, Ints, Mask
 from trackscore.errors import InputError
 from trackscore.matching.graph import Graph, offsets, owners, track_pairs
 
-CLOSE_PAIRS = 5_000_000  # of rows, in one sequence
-VARIABLES = 300_000  # in one connected group of tracks
 _ADVICE = "Lower c, score fewer frames with --frames, or use gospa or ospa2, which have no such limit."
 # Starting HiGHS takes milliseconds, so small groups are solved together, about this many variables at a time.
 _BATCH = 2_000
@@ -60,7 +58,7 @@ def best_assignment(close: Graph, gain: Floats, change_cost: float, where: str) 
     """
     if not len(gain):
         return np.zeros(0), 0.0
-    limits.refuse_past(CLOSE_PAIRS, len(gain), "close pairs for --metrics tgospa", where, _ADVICE)
+    limits.refuse_past(limits.TGOSPA_PAIRS, len(gain), "close pairs for --metrics tgospa", where, _ADVICE)
     spans, span_of_edge = _spans(close, gain, change_cost)
     assigned = np.empty(len(spans.start))
     for batch in _batches(spans, where):
@@ -111,7 +109,7 @@ def _batches(spans: _Spans, where: str) -> Iterator[Ints]:
     group = connected_components(links, directed=False)[1][spans.tracks[0]]
     sizes = np.bincount(group)
     what = "variables for --metrics tgospa in one group of tracks"
-    limits.refuse_past(VARIABLES, int(sizes.max()), what, where, _ADVICE)
+    limits.refuse_past(limits.TGOSPA_VARIABLES, int(sizes.max()), what, where, _ADVICE)
     by_group, starts = np.argsort(group, kind="stable"), sizes.cumsum() - sizes
     cuts = np.unique([*starts[np.unique(starts // _BATCH, return_index=True)[1]], len(group)])
     return (by_group[start:stop] for start, stop in pairwise(cuts))

@@ -8,7 +8,7 @@ from trackscore.analysis.comparison import Comparison
 from trackscore.analysis.ledger import SCORES
 from trackscore.analysis.significance import FEWEST_TO_TELL
 from trackscore.analysis.tables import video_of
-from trackscore.metrics.catalogue import DEFAULT_METRICS, SHORT_NAMES, field_named
+from trackscore.metrics.catalogue import ANALYSED_METRICS, SHORT_NAMES, field_named
 from trackscore.render.document import Block, Heading, Prose, Signature, Table, as_html, as_text
 from trackscore.render.frames import frame_grid, top_rows
 from trackscore.render.grid import Cell, Column, field_column, numbers, words
@@ -42,9 +42,7 @@ def headline(comparison: Comparison) -> list[Block]:
     trackers = list(comparison._overall)
     grid = [words("Tracker", trackers)]
     # Other families asked for are shown too, though their changes are not tested.
-    more = [
-        name for name in comparison.result.protocol["metrics"] if name not in (*DEFAULT_METRICS, "detection")
-    ]
+    more = [name for name in comparison.result.protocol["metrics"] if name not in ANALYSED_METRICS]
     for name in (*_SHOWN, *(field.name for field in (chosen_fields((), more) if more else ()))):
         values = [comparison._overall[tracker][name] for tracker in trackers]
         column = field_column(SHORT_NAMES.get(name, name), field_named(name), values, [0] * len(values))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from trackscore.analysis.explanation import Explanation
-from trackscore.analysis.tables import PLACE, video_of
+from trackscore.analysis.tables import PLACE, event_runs, video_of
 from trackscore.render.document import Block, Heading, Prose, Signature, Table, Verbatim, as_html, as_text
 from trackscore.render.frames import frame_grid, more_rows, top_rows
 from trackscore.render.grid import numbers, words
@@ -191,15 +191,8 @@ def _arithmetic(view: _View) -> list[Block]:
 
 def _events(view: _View) -> list[Block]:
     """Misses and false positives in consecutive frames share a row."""
-    events = view.table("events").with_row_index("order")
-    lane = [*view.whereabouts, "kind", "gt", "pred", "previous"]
-    run = pl.col("frame") - pl.int_range(pl.len()).over(lane)
-    runs = (
-        events.with_columns(run=run)
-        .group_by(*lane, "run")
-        .agg(pl.col("order").min(), first=pl.col("frame").min(), last=pl.col("frame").max())
-    )
-    table = runs.sort("order").select(*view.whereabouts, "first", "last", "kind", "gt", "pred", "previous")
+    runs = event_runs(view.table("events"), "frame").sort("row")
+    table = runs.select(*view.whereabouts, "first", "last", "kind", "gt", "pred", "previous")
     return [view.under("Events", "CLEAR"), *view.rows(table)]
 
 

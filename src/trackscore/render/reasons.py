@@ -4,26 +4,22 @@ from trackscore.analysis.explanation import Explanation
 from trackscore.analysis.ledger import SCORES
 from trackscore.wording import counted, exact
 
-REPAIR_WORDS = {
-    "delete-false-boxes": "deleting the false boxes",
-    "add-missed-boxes": "adding the missed boxes",
-    "join-split-tracks": "joining the split tracks",
-    "separate-merged-tracks": "separating the merged tracks",
-    "snap-to-truth": "snapping matched boxes to the truth",
+# By repair: the fault, and the mending of it. The gap is for "boxes", "poses" and the like.
+_REPAIR_WORDS = {
+    "delete-false-boxes": ("False {}", "deleting the false {}"),
+    "add-missed-boxes": ("Missed {}", "adding the missed {}"),
+    "join-split-tracks": ("Split tracks", "joining the split tracks"),
+    "separate-merged-tracks": ("Merged tracks", "separating the merged tracks"),
+    "snap-to-truth": ("Loose {}", "snapping matched {} to the truth"),
 }
-_FAULTS = dict(
-    zip(
-        REPAIR_WORDS,
-        ("False boxes", "Missed boxes", "Split tracks", "Merged tracks", "Loose boxes"),
-        strict=True,
-    )
-)
 _NEGLIGIBLE = 5e-6
 _MOST_TERMS = 6
 
 
 def summary(explanation: Explanation) -> list[str]:
     scores, (one, many) = explanation._overall, explanation._nouns
+    faults = {repair: fault.format(many) for repair, (fault, _) in _REPAIR_WORDS.items()}
+    mending = {repair: words.format(many) for repair, (_, words) in _REPAIR_WORDS.items()}
     sentences = [
         f"{explanation._tracker} scores {', '.join(f'{name} {100 * scores[name]:.3f}' for name in SCORES)}. "
         f"It misses {scores['CLR_FN']:,} of {counted(scores['GT_Dets'], f'true {one}', f'true {many}')}, reports "
@@ -35,19 +31,19 @@ def summary(explanation: Explanation) -> list[str]:
     )
     if gains.height:
         (repair, gain), *others = gains.select("repair", "HOTA_gain").rows()
-        after = f" Next, {REPAIR_WORDS[others[0][0]]} would gain {100 * others[0][1]:.1f}." if others else ""
+        after = f" Next, {mending[others[0][0]]} would gain {100 * others[0][1]:.1f}." if others else ""
         sentences.append(
-            f"{_FAULTS[repair]} cost most: {REPAIR_WORDS[repair]} would gain {100 * gain:.1f} HOTA points.{after}"
+            f"{faults[repair]} cost most: {mending[repair]} would gain {100 * gain:.1f} HOTA points.{after}"
         )
     if scores["MOTA"] < 0:
-        sentences.append("MOTA is negative because the errors outnumber the true boxes; it has no floor.")
+        sentences.append(f"MOTA is negative because the errors outnumber the true {many}; it has no floor.")
     for repair, mota, idf1 in explanation.repairs.select("repair", "MOTA_gain", "IDF1_gain").rows():
         if repair.endswith("-tracks") and mota > _NEGLIGIBLE and idf1 == 0:
             sentences.append(
-                f"{REPAIR_WORDS[repair].capitalize()} removes errors but leaves IDF1 as it is, since IDF1 counts "
-                "only the boxes under each object's chosen track."
+                f"{mending[repair].capitalize()} removes errors but leaves IDF1 as it is, since IDF1 counts "
+                f"only the {many} under each object's chosen track."
             )
-    return [sentences[0], *(sentence.replace("boxes", many) for sentence in sentences[1:])]
+    return sentences
 
 
 def arithmetic(explanation: Explanation) -> list[str]:

@@ -15,7 +15,6 @@ from trackscore.tracks.origin import Origin
 from trackscore.wording import quoted
 
 # These keep pixel numbers within the kernel's 32 bits, and an outline's columns few.
-LONGEST_SIDE, MOST_PIXELS = limits.MASK_SIDE, limits.MASK_PIXELS
 
 
 class BadMaskError(Exception):
@@ -48,17 +47,21 @@ def _size(given: Any) -> tuple[int, int]:
         raise BadMaskError(
             f"a mask's size must be two integers, height and width; found {quoted(given)}"
         ) from None
-    if not (0 < height <= LONGEST_SIDE and 0 < width <= LONGEST_SIDE and height * width <= MOST_PIXELS):
+    if not (
+        0 < height <= limits.MASK_SIDE
+        and 0 < width <= limits.MASK_SIDE
+        and height * width <= limits.MASK_PIXELS
+    ):
         raise BadMaskError(
-            f"a mask's sides must be from 1 to {LONGEST_SIDE:,}, with at most {MOST_PIXELS:,} pixels in all; "
-            f"found {quoted(given)}"
+            f"a mask's sides must be from 1 to {limits.MASK_SIDE:,}, "
+            f"with at most {limits.MASK_PIXELS:,} pixels in all; found {quoted(given)}"
         )
     return height, width
 
 
 def _from_lengths(counts: Any) -> bytes:
     lengths = _numbers(counts, 1)
-    if lengths is None or not ((lengths >= 0) & (lengths <= MOST_PIXELS)).all() or (lengths % 1).any():
+    if lengths is None or not ((lengths >= 0) & (lengths <= limits.MASK_PIXELS)).all() or (lengths % 1).any():
         raise BadMaskError(
             f"a mask's counts must be text, or a list of whole numbers of pixels; found {quoted(counts)}"
         )

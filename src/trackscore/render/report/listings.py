@@ -6,7 +6,7 @@ import polars as pl
 
 from trackscore.analysis.comparison import Comparison
 from trackscore.analysis.explanation import Explanation
-from trackscore.analysis.tables import PLACE, video_of
+from trackscore.analysis.tables import PLACE, event_runs, video_of
 from trackscore.render.frames import frame_grid
 from trackscore.render.report.budget import short_name
 from trackscore.render.report.clock import Clock
@@ -39,7 +39,7 @@ def listed_tables(explanation: Explanation, comparison: Comparison | None, track
     tables = {
         "Events": (
             f"CLEAR at {threshold}. Misses and false positives in consecutive frames share a row.",
-            _event_runs(explanation),
+            _events(explanation),
         ),
         "To check": (
             "For proofreading: object by object, each switch and each run of misses.",
@@ -107,26 +107,16 @@ def _checklist(explanation: Explanation) -> pl.DataFrame:
     return table.sort(pl.col("kind") != "switch", pl.col("first") - pl.col("last"), turn, maintain_order=True)
 
 
-def _event_runs(explanation: Explanation) -> pl.DataFrame:
+def _events(explanation: Explanation) -> pl.DataFrame:
     """Switches first, then the longest runs of each kind in turn."""
     events = explanation.events
     place = [*PLACE, *video_of(events)]
-    lane = [*place, "kind", "gt", "pred", "previous"]
     # Ranks rather than frame numbers, so that timestamps are consecutive too.
     sides = (explanation._gt, explanation._pred)
     steps = pl.concat([side.select(*place, "frame", "step").unique() for side in sides]).unique()
-    events = events.join(steps, on=[*place, "frame"]).sort(*lane, "step")
-    changes = [pl.col(name).ne_missing(pl.col(name).shift()) for name in lane]
-    starts = pl.any_horizontal(*changes, pl.col("step").diff().ne_missing(1))
-    runs = events.group_by(starts.cum_sum().alias("run"), maintain_order=True).agg(
-        pl.col(lane).first(),
-        first=pl.col("frame").min(),
-        last=pl.col("frame").max(),
-        length=pl.len(),
-        _order=pl.col("step").min(),
-    )
+    runs = event_runs(events.join(steps, on=[*place, "frame"]), "step")
     rank = pl.col("length").rank("ordinal", descending=True).over(*PLACE, "kind")
     runs = runs.sort(pl.col("kind") != "switch", rank, maintain_order=True)
     return _leading_to(
-        runs.select(*place, "first", "last", "kind", "gt", "previous", "pred", "_order"), "first"
+        runs.select(*place, "first", "last", "kind", "gt", "previous", "pred", _order="start"), "first"
     )

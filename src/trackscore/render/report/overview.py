@@ -70,7 +70,7 @@ def overview(
             {"summary": " ".join(summary(each)), "rows": _repairs(each, largest_gain)}
             for each in explanations.values()
         ],
-        "comparisons": _comparisons(comparison, result, nouns) if comparison else [],
+        "comparisons": _comparisons(comparison, result) if comparison else [],
     }
 
 
@@ -127,7 +127,7 @@ def _repairs(explanation: Explanation, largest_gain: float) -> list[Repair]:
     ]
 
 
-def _comparisons(comparison: Comparison, result: Result, nouns: tuple[str, str]) -> list[dict[str, Any]]:
+def _comparisons(comparison: Comparison, result: Result) -> list[dict[str, Any]]:
     key = next(block.lines[0] for block in closing(comparison) if isinstance(block, Prose))
     if (common := len(comparison.result.sequences)) < len(result.sequences):
         key += f" Compared on the {counted(common, 'sequence')} that every tracker has."
@@ -135,19 +135,13 @@ def _comparisons(comparison: Comparison, result: Result, nouns: tuple[str, str])
         {
             "tracker": tracker,
             "baseline": comparison.baseline,
-            "verdict": _verdict(comparison, tracker, nouns),
+            "verdict": verdict,
             "changes": changes_grid(comparison.changes.filter(tracker=tracker)),
             "key": key,
             "splits": _splits(comparison, tracker),
         }
-        for tracker in comparison.verdicts
+        for tracker, verdict in comparison.verdicts.items()
     ]
-
-
-def _verdict(comparison: Comparison, tracker: str, nouns: tuple[str, str]) -> str:
-    """The first sentence holds the trackers' names, which must stay as they are."""
-    first, *others = comparison._verdict(tracker)
-    return " ".join([first, *(_reworded(sentence, nouns) for sentence in others)])
 
 
 def _splits(comparison: Comparison, tracker: str) -> dict[str, Grid]:
