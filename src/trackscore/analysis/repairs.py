@@ -102,6 +102,7 @@ def _rebuilt(sequence: Prepared, source: Ints, track: Ints | Index, protocol: Pr
     ids = Names.of_integers(track[order].astype(np.int64))
     rows = Rows(frame[order], ids, geometry, np.zeros(len(order), dtype=np.int32), pred.origin)
     side = Side.of(rows.starts(sequence.timeline.frames), ids.codes, len(ids.values))
+    assert sequence.measure, "repairs are made only on shapes"
     edges = sequence.measure.edges(gt, graph.gt.starts, rows, side.starts)
     if sequence.named:
         names = np.concatenate([pred.ids.codes_in(gt.ids), gt.ids.codes])

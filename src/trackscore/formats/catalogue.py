@@ -19,6 +19,8 @@ class Format:
     suffixes: str
     mark: bytes = b""  # a pattern that must be found in the file's first bytes
     many: bool = False  # one file may hold several sequences, and so is read as soon as it is found
+    by_video: bool = False  # its sequences come under their videos' paths, from which names are made
+    stem_has_video: bool = False  # a sequence that the file does not name has its video's name in the file's
 
 
 TEXT = Format("text.read_text", ".txt .csv .tsv")
@@ -29,6 +31,7 @@ FORMATS = (
         TEXT.suffixes,
         rb'(?i)(?:\A|[\r\n])(?:\xef\xbb\xbf)?[ "]*(?:scorer|bodyparts)[ "]*[,;\t|]',
         many=True,
+        stem_has_video=True,
     ),
     Format(
         "kitti.read_kitti",
@@ -65,8 +68,8 @@ FORMATS = (
     ),
     Format("json_lines.read_json_lines", ".jsonl .ndjson .json"),
     Format("cvat.read_cvat", ".xml"),
-    Format("sleap.read_sleap", ".slp", many=True),
-    Format("deeplabcut.read_hdf", ".h5 .hdf5", many=True),
+    Format("sleap.read_sleap", ".slp", many=True, by_video=True),
+    Format("deeplabcut.read_hdf", ".h5 .hdf5", many=True, stem_has_video=True),
 )
 SUFFIXES = tuple(dict.fromkeys(suffix for each in FORMATS for suffix in each.suffixes.split()))
 

@@ -168,11 +168,11 @@ def _in_projects(
 
 def _in_file(entry: Entry, reading: Reading) -> Found:
     format = format_of(entry)
-    if format.reader.startswith("sleap"):
+    if format.by_video:
         return _in_projects([(entry.path, read_file(entry, reading))], {}, str(entry))
     if _may_hold_sequences(entry, format, reading):
         sequences = read_file(entry, reading)
-        if "" in sequences and format.reader.startswith("deeplabcut"):
+        if "" in sequences and format.stem_has_video:
             sequences = {file_sequence_name(entry): sequences[""]}
         if "" not in sequences:
             loaded: dict[str, Source] = {

@@ -1,7 +1,7 @@
 """What a metric is given: one class of one sequence, after the protocol's rules."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,6 +9,9 @@ from trackscore.arrays import Ints
 from trackscore.errors import InputError
 from trackscore.matching.graph import Graph
 from trackscore.tracks.rows import Rows
+
+if TYPE_CHECKING:
+    from trackscore.similarity.measure import Measure
 
 _SPACING, _SURELY_FRAMES, _LONGEST = 15, 1_000, 10**8
 
@@ -54,6 +57,6 @@ class Prepared:
     timeline: Timeline
     gt: Rows
     pred: Rows
-    measure: Any = None  # the `Measure` that made the graph; None if the caller brought the similarities
+    measure: "Measure | None" = None  # what made the graph; None if the caller brought the similarities
     named: bool = False  # only rows whose ids are the same name may match
     whole: "Prepared | None" = None  # for Track mAP, where a benchmark's rules do not apply to it
