@@ -13,7 +13,10 @@ from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.protocol import OPTIONS, Protocol
 from trackscore.wording import flag
 
-PAGES = {page.name: page for page in [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]}
+PAGES = {
+    page.name: page
+    for page in [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+}
 TEXT = {name: page.read_text(encoding="utf-8") for name, page in PAGES.items()}
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 

@@ -4,6 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 
+# As in pyproject.toml. Messages name these packages, because trackscore itself is not on PyPI.
+EXTRAS = {
+    "cluster": '"distributed>=2024.1"',
+    "masks": '"pillow>=10" "pycocotools>=2.0.8"',
+    "plots": '"matplotlib>=3.8"',
+    "poses": '"sleap-io>=0.9.5" "pandas>=2.1" "tables>=3.9"',
+}
+
 
 class InputError(ValueError):
     """Input or an option that cannot be scored. The message gives the place and the cause."""
@@ -27,7 +35,8 @@ def needing_extra(extra: str, purpose: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         raise MissingExtraError(
-            f"{purpose} needs {error.name}, which is not installed. Run: pip install 'trackscore[{extra}]'"
+            f"{purpose} needs {error.name}, which is not installed. "
+            f"For trackscore[{extra}], run: pip install {EXTRAS[extra]}"
         ) from None
 
 

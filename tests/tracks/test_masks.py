@@ -168,5 +168,6 @@ except ts.InputError as error:
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).splitlines() == [
         "1.0",
-        "Encoding masks from arrays needs pycocotools, which is not installed. Run: pip install 'trackscore[masks]'",
+        "Encoding masks from arrays needs pycocotools, which is not installed. "
+        'For trackscore[masks], run: pip install "pillow>=10" "pycocotools>=2.0.8"',
     ]

@@ -2,9 +2,9 @@
 
 import pytest
 import sleap_io as sio
-from poses.projects import NODES, project, saved
 from support.command import trackscore
 from support.shared import DATA, needs_shared
+from support.sleap_projects import NODES, project, saved
 
 import trackscore as ts
 

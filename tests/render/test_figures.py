@@ -82,4 +82,4 @@ def test_a_missing_extra_gives_one_line(tmp_path):
     command = [sys.executable, "-c", code, "plot", "alpha", *TWO_PLAYERS, "-o", tmp_path / "a.png"]
     finished = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (finished.returncode, finished.stderr.count("\n")) == (2, 1)
-    assert "pip install 'trackscore[plots]'" in finished.stderr
+    assert 'trackscore[plots], run: pip install "matplotlib' in finished.stderr

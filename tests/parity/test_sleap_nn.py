@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 import sleap_io as sio
-from poses.projects import saved, scene
 from support.oracle import assert_same_fields, fields_of, score_arrays
 from support.shared import DATA, needs_shared
+from support.sleap_projects import saved, scene
 
 import trackscore as ts
 

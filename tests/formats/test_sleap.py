@@ -7,7 +7,7 @@ import imageio.v3 as imageio
 import numpy as np
 import pytest
 import sleap_io as sio
-from poses.projects import BODY, NODES, pose, project, saved, scene, skeleton, video
+from support.sleap_projects import BODY, NODES, pose, project, saved, scene, skeleton, video
 
 import trackscore as ts
 
@@ -141,5 +141,5 @@ def test_a_damaged_file(tmp_path):
 def test_without_the_extra(tmp_path, monkeypatch):
     path = saved(project(), tmp_path / "labels.slp")
     monkeypatch.setitem(sys.modules, "sleap_io", None)
-    with pytest.raises(ts.InputError, match=r"pip install 'trackscore\[poses\]'"):
+    with pytest.raises(ts.InputError, match=r'trackscore\[poses\], run: pip install "sleap-io'):
         ts.read(path)
