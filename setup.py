@@ -12,7 +12,7 @@ FLAGS = ["/fp:strict"] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-cont
 
 # For `make sanitize`: every index is checked, and so is every access through a pointer.
 SANITIZE = os.environ.get("TRACKSCORE_SANITIZE") == "1"
-CHECKS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g"] if SANITIZE else []
+CHECKS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-O1", "-g1"] if SANITIZE else []
 
 kernels = [
     Extension(

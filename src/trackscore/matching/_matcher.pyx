@@ -17,8 +17,10 @@ def match_steps(row_starts, col_starts, indptr, cols, const double[::1] weight, 
     cdef Py_ssize_t step
     with nogil:
         for step in range(matcher.row_starts.shape[0] - 1):
-            matcher.load(step, &weight[0], floor)
-            matcher.solve(official_ties, &chosen[matcher.row_starts[step]])
+            # The start of an empty range is never read, but is out of bounds.
+            with cython.boundscheck(False):
+                matcher.load(step, &weight[0], floor)
+                matcher.solve(official_ties, &chosen[matcher.row_starts[step]])
     return result
 
 
@@ -40,6 +42,7 @@ cdef class Matcher(Scratch):
         self.problem.weight = <double*>self.zeros(entries, sizeof(double))
         self.edge = <int32_t*>self.zeros(entries, sizeof(int32_t))
 
+    @cython.boundscheck(False)
     cdef void load(self, Py_ssize_t step, const double* weight, double floor) noexcept nogil:
         """Make one timestep's edges of positive weight >= floor the current problem."""
         cdef Problem* problem = &self.problem

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from trackscore.matching._matcher cimport Matcher
@@ -43,7 +44,9 @@ def follow(graph, const uint8_t[::1] resets, double floor):
             if resets[step]:
                 tick += 1
                 video_start = tick
-            matcher.load(step, &similarity[0], floor)
+            # The start of an empty range is never read, but is out of bounds.
+            with cython.boundscheck(False):
+                matcher.load(step, &similarity[0], floor)
             if problem.n_rows == 0 or problem.n_cols == 0:
                 continue
             first_row, first_col = matcher.row_starts[step], matcher.col_starts[step]

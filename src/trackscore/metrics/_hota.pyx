@@ -2,6 +2,7 @@
 
 import numpy as np
 
+cimport cython
 from libc.float cimport DBL_EPSILON
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
@@ -30,8 +31,11 @@ def matching_weights(graph, pairs):
             downwards = width == 1 or (column_major[step] and height > 1)
             if downwards:
                 # The weights are written last, so until then their room is spare.
-                numpy_column_sums(&indptr[first_row], &cols[0], &similarity[0], height, first_col, width,
-                                  &spare_ends[0], &spare_rows[0], &weight[0], &col_sum[first_col])
+                with cython.boundscheck(False):
+                    numpy_column_sums(
+                        &indptr[first_row], &cols[0], &similarity[0], height, first_col, width,
+                        &spare_ends[0], &spare_rows[0], &weight[0], &col_sum[first_col]
+                    )
             else:
                 for edge in range(indptr[first_row], indptr[first_row + height]):
                     col_sum[cols[edge]] += similarity[edge]
@@ -42,9 +46,12 @@ def matching_weights(graph, pairs):
                     for edge in range(first_edge, end_edge):
                         row_sum += similarity[edge]
                 else:
-                    row_sum = numpy_sum(
-                        &cols[first_edge], &similarity[first_edge], end_edge - first_edge, first_col, width
-                    )
+                    # The start of an empty range is never read, but is out of bounds.
+                    with cython.boundscheck(False):
+                        row_sum = numpy_sum(
+                            &cols[first_edge], &similarity[first_edge], end_edge - first_edge,
+                            first_col, width
+                        )
                 for edge in range(first_edge, end_edge):
                     either = col_sum[cols[edge]] + row_sum - similarity[edge]
                     if either > DBL_EPSILON:

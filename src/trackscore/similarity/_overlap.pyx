@@ -132,6 +132,8 @@ cdef class Sweep(Scratch):
                         return total
         return total
 
+    # An empty timestep's first box is never read, but may be out of bounds.
+    @cython.boundscheck(False)
     cdef void arrange(self, Py_ssize_t step) noexcept nogil:
         cdef int32_t n = self.pred_starts[step + 1] - self.pred_starts[step], i, cell, slot, k
         cdef const double* boxes = &self.pred[self.pred_starts[step], 0]

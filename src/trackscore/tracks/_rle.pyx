@@ -7,6 +7,7 @@ five-bit groups, the lowest first, as characters from "0" up; a sixth bit says t
 
 import numpy as np
 
+cimport cython
 from libc.math cimport NAN
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
@@ -43,7 +44,7 @@ def survey(const uint8_t[::1] text, const int64_t[::1] starts, const int64_t[:, 
     cdef int64_t height, pixels, x0, y0, x1, y1, left, top, bottom, x_sum, y_sum
     with nogil:
         for row in range(rows):
-            mask = reader(&text[0], starts[row], starts[row + 1])
+            mask = reader(text, starts[row], starts[row + 1])
             height, pixels = sizes[row, 0], sizes[row, 0] * sizes[row, 1]
             left, top, bottom, x1, x_sum, y_sum = sizes[row, 1], height, 0, 0, 0, 0
             while next_inside(&mask) and mask.stop <= pixels:
@@ -76,8 +77,8 @@ def intersections(const uint8_t[::1] gt, const int64_t[::1] gt_starts, const int
     cdef bint both
     with nogil:
         for pair in range(gt_rows.shape[0]):
-            a = reader(&gt[0], gt_starts[gt_rows[pair]], gt_starts[gt_rows[pair] + 1])
-            b = reader(&pred[0], pred_starts[pred_rows[pair]], pred_starts[pred_rows[pair] + 1])
+            a = reader(gt, gt_starts[gt_rows[pair]], gt_starts[gt_rows[pair] + 1])
+            b = reader(pred, pred_starts[pred_rows[pair]], pred_starts[pred_rows[pair] + 1])
             both = next_inside(&a) and next_inside(&b)
             while both:
                 shared[pair] += max(0, min(a.stop, b.stop) - max(a.start, b.start))
@@ -90,7 +91,7 @@ def spans(const uint8_t[::1] text):
     found = np.empty((text.shape[0], 2), dtype=np.int64)
     cdef int64_t[:, ::1] span = found
     cdef Py_ssize_t size = 0
-    cdef Reader mask = reader(&text[0], 0, text.shape[0])
+    cdef Reader mask = reader(text, 0, text.shape[0])
     while next_inside(&mask):
         span[size, 0], span[size, 1] = mask.start, mask.stop
         size += 1
@@ -115,9 +116,11 @@ def compress(const int64_t[::1] lengths):
     return bytes(written[:size])
 
 
-cdef inline Reader reader(const uint8_t* text, int64_t start, int64_t end) noexcept nogil:
+# The start of an empty text is never read, but is out of bounds.
+@cython.boundscheck(False)
+cdef inline Reader reader(const uint8_t[::1] text, int64_t start, int64_t end) noexcept nogil:
     cdef Reader mask
-    mask.at, mask.end, mask.fault = text + start, text + end, SOUND
+    mask.at, mask.end, mask.fault = &text[start], &text[end], SOUND
     mask.index = mask.last = mask.before_last = mask.start = mask.stop = 0
     return mask
 
