@@ -102,7 +102,7 @@ class Comparison:
     @cached_property
     def verdicts(self) -> dict[str, str]:
         """For each tracker, the comparison in words."""
-        return {tracker: " ".join(self._verdict(tracker)) for tracker in self._rivals}
+        return {tracker: self._verdict(tracker) for tracker in self._rivals}
 
     def object(self, gt: Any, *, sequence: str | None = None, label: Any = None) -> pl.DataFrame:
         """One object's matches under each track of each run, and the track that Identity chose."""
@@ -195,11 +195,12 @@ class Comparison:
         changed = self.switches.filter(tracker=tracker)["change"]
         return {change: int((changed == change).sum()) for change in ("fixed", "introduced", "kept")}
 
-    def _verdict(self, tracker: str) -> list[str]:
+    def _verdict(self, tracker: str) -> str:
         rows = {row["field"]: row for row in self.changes.filter(tracker=tracker).to_dicts()}
         old, new = self._overall[self.baseline], self._overall[tracker]
         shapes = NOUNS[self._parts[tracker][0].found.kind][1]
-        return verdict(rows, old, new, self.same_boxes[tracker], self._switch_counts(tracker), shapes)
+        sentences = verdict(rows, old, new, self.same_boxes[tracker], self._switch_counts(tracker), shapes)
+        return " ".join(sentences)
 
 
 def _detection_and_association(old: Result, new: Result) -> dict[str, float]:

@@ -16,7 +16,6 @@ from trackscore.matching.graph import Graph, Side, between_namesakes
 from trackscore.matching.prepared import Prepared
 from trackscore.metrics.catalogue import DEFAULT_METRICS, families_named
 from trackscore.metrics.clear import clear_matches
-from trackscore.protocols.protocol import Protocol
 from trackscore.similarity.distance import Distance
 from trackscore.tracks.geometry import Geometry
 from trackscore.tracks.names import Names
@@ -24,22 +23,22 @@ from trackscore.tracks.points import Points
 from trackscore.tracks.rows import Rows
 
 
-def repaired_counts(sequence: Prepared, anatomy: Anatomy, protocol: Protocol) -> dict[str, dict[str, Any]]:
+def repaired_counts(sequence: Prepared, anatomy: Anatomy, threshold: float) -> dict[str, dict[str, Any]]:
     """For each repair, the counts of each family."""
-    families = families_named(DEFAULT_METRICS, protocol.threshold)
+    families = families_named(DEFAULT_METRICS, threshold)
     counts = {}
     for name, repair in REPAIRS.items():
-        repaired = repair(sequence, anatomy, protocol)
+        repaired = repair(sequence, anatomy, threshold)
         counts[name] = {family.name: family.count(repaired) for family in families}
     return counts
 
 
-def _delete_false(sequence: Prepared, anatomy: Anatomy, protocol: Protocol) -> Prepared:
+def _delete_false(sequence: Prepared, anatomy: Anatomy, threshold: float) -> Prepared:
     kept = np.flatnonzero(anatomy.pred.clear != NOBODY)
-    return _rebuilt(sequence, kept, anatomy.pred.track[kept], protocol)
+    return _rebuilt(sequence, kept, anatomy.pred.track[kept])
 
 
-def _add_missed(sequence: Prepared, anatomy: Anatomy, protocol: Protocol) -> Prepared:
+def _add_missed(sequence: Prepared, anatomy: Anatomy, threshold: float) -> Prepared:
     """Under the track that last covered the object, or that first will.
 
     A track has one box a frame: its false box there gives way, under a new id, but its match does not.
@@ -52,12 +51,10 @@ def _add_missed(sequence: Prepared, anatomy: Anatomy, protocol: Protocol) -> Pre
     free = (track != NOBODY) & _first_in_frame(step, track, np.argsort(is_false, kind="stable"))
     spare = np.concatenate([pred.track, len(pred.names) + gt.track[missed]])
     track = np.where(free, track, len(pred.names) + spare)
-    return _rebuilt(
-        sequence, np.concatenate([np.arange(len(pred.track)), len(pred.track) + missed]), track, protocol
-    )
+    return _rebuilt(sequence, np.concatenate([np.arange(len(pred.track)), len(pred.track) + missed]), track)
 
 
-def _join_split(sequence: Prepared, anatomy: Anatomy, protocol: Protocol) -> Prepared:
+def _join_split(sequence: Prepared, anatomy: Anatomy, threshold: float) -> Prepared:
     """Tracks that mostly follow one object become one. Where they overlap in time, the box on the object joins."""
     pred = anatomy.pred
     main = _main_objects(anatomy)[pred.track]
@@ -66,7 +63,7 @@ def _join_split(sequence: Prepared, anatomy: Anatomy, protocol: Protocol) -> Pre
     return _renamed(sequence, np.where(joins, len(pred.names) + main, pred.track))
 
 
-def _separate_merged(sequence: Prepared, anatomy: Anatomy, protocol: Protocol) -> Prepared:
+def _separate_merged(sequence: Prepared, anatomy: Anatomy, threshold: float) -> Prepared:
     """A track gets an id for each object that it covers. Its false boxes stay with the object before them."""
     pred = anatomy.pred
     return _renamed(
@@ -74,17 +71,15 @@ def _separate_merged(sequence: Prepared, anatomy: Anatomy, protocol: Protocol) -
     )
 
 
-def _snap(sequence: Prepared, anatomy: Anatomy, protocol: Protocol) -> Prepared:
+def _snap(sequence: Prepared, anatomy: Anatomy, threshold: float) -> Prepared:
     graph = sequence.graph
-    gt_row, pred_row = matched_rows(
-        graph, clear_matches(graph, protocol.threshold, sequence.timeline.resets).edge
-    )
+    gt_row, pred_row = matched_rows(graph, clear_matches(graph, threshold, sequence.timeline.resets).edge)
     source = np.arange(len(graph.pred))
     source[pred_row] = len(graph.pred) + gt_row
-    return _rebuilt(sequence, source, graph.pred.track, protocol)
+    return _rebuilt(sequence, source, graph.pred.track)
 
 
-REPAIRS: dict[str, Callable[[Prepared, Anatomy, Protocol], Prepared]] = {
+REPAIRS: dict[str, Callable[[Prepared, Anatomy, float], Prepared]] = {
     "delete-false-boxes": _delete_false,
     "add-missed-boxes": _add_missed,
     "join-split-tracks": _join_split,
@@ -93,7 +88,7 @@ REPAIRS: dict[str, Callable[[Prepared, Anatomy, Protocol], Prepared]] = {
 }
 
 
-def _rebuilt(sequence: Prepared, source: Ints, track: Ints | Index, protocol: Protocol) -> Prepared:
+def _rebuilt(sequence: Prepared, source: Ints, track: Ints | Index) -> Prepared:
     """Predictions made of the given rows, which count through the predictions and then the ground truth."""
     gt, pred, graph = sequence.gt, sequence.pred, sequence.graph
     frame = np.concatenate([pred.frame, gt.frame])[source]

@@ -67,7 +67,7 @@ class Study:
             anatomy.abridged() if self.abridged else anatomy,
             accounts(sequence, protocol.threshold, self.window),
             replace(pred, ids=nameless, score=None, labels=None, attributes={}).digest(),
-            repaired_counts(sequence, anatomy, protocol) if self.repairs else {},
+            repaired_counts(sequence, anatomy, protocol.threshold) if self.repairs else {},
             (sequence.gt, pred) if self.keep_rows else None,
             pred.geometry.kind,
             sequence.timeline.videos,

@@ -1,6 +1,4 @@
-"""The distance between two rows, on which the OSPA family is built, and the parameters that those metrics share."""
-
-import math
+"""The distance between two rows, on which the OSPA family is built."""
 
 import numpy as np
 
@@ -53,21 +51,3 @@ def cheapest_matches(close: Graph, power: float) -> tuple[Index, Floats]:
 def occupied_frames(graph: Graph) -> int:
     """The frames with a row on either side. The distances are averaged over these alone."""
     return int(np.count_nonzero(np.diff(graph.gt.starts) + np.diff(graph.pred.starts)))
-
-
-def positive(text: str) -> float:
-    return _number(text, 1e-12, 1e15, "a positive number")
-
-
-def order(text: str) -> float:
-    return _number(text, 1, 16, "a number from 1 to 16")
-
-
-def _number(text: str, least: float, most: float, must_be: str) -> float:
-    try:
-        value = float(text)
-    except ValueError:
-        value = math.nan
-    if not least <= value <= most:
-        raise ValueError(must_be)
-    return value

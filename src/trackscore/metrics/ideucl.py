@@ -1,6 +1,5 @@
 """IDEucl (Sundararaman et al. 2021): the share of the distance travelled that is tracked under one id."""
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -13,19 +12,10 @@ from trackscore.matching.assignment import match_tracks
 from trackscore.matching.graph import track_pairs
 from trackscore.matching.prepared import Prepared
 from trackscore.metrics.family import Counts, Family, Field, Value
+from trackscore.metrics.parameters import share
 from trackscore.tracks.boxes import Boxes
 from trackscore.tracks.geometry import NOUNS
 from trackscore.tracks.rows import Rows
-
-
-def _overlap(text: str) -> float:
-    try:
-        value = float(text)
-    except ValueError:
-        value = math.nan
-    if not 0 < value <= 1:
-        raise ValueError("above 0 and at most 1")
-    return value
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +32,7 @@ class IdEucl(Family[IdEuclCounts]):
     overlap: float = 0.4
 
     name = "ideucl"
-    parameters: ClassVar[Mapping[str, Callable[[str], Any]]] = {"overlap": _overlap}
+    parameters: ClassVar[Mapping[str, Callable[[str], Any]]] = {"overlap": share}
     example = "ideucl:overlap=0.4"
     headline = ("IDEucl",)
     fields = (Field("IDEucl", "ratio", "higher", "Share of the objects' paths that their own tracks cover"),)

@@ -7,8 +7,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from trackscore.matching.prepared import Prepared
-from trackscore.metrics.base_distance import cheapest_matches, close_graph, occupied_frames, order, positive
+from trackscore.metrics.base_distance import cheapest_matches, close_graph, occupied_frames
 from trackscore.metrics.family import Counts, Family, Field, Value, share
+from trackscore.metrics.parameters import order, positive
 
 
 @dataclass(frozen=True, eq=False)

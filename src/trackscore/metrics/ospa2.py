@@ -11,8 +11,9 @@ from trackscore.errors import InputError
 from trackscore.matching.assignment import match_tracks
 from trackscore.matching.graph import Graph, Side, offsets, owners, track_pairs
 from trackscore.matching.prepared import Prepared
-from trackscore.metrics.base_distance import close_graph, order, positive
+from trackscore.metrics.base_distance import close_graph
 from trackscore.metrics.family import Counts, Family, Field, Value, share
+from trackscore.metrics.parameters import order, positive
 from trackscore.similarity.distance import Distance
 
 _RUNS_AT_A_TIME = 2**20

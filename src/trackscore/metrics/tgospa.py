@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from trackscore.matching.prepared import Prepared
-from trackscore.metrics.base_distance import close_graph, occupied_frames, order, positive
+from trackscore.metrics.base_distance import close_graph, occupied_frames
 from trackscore.metrics.family import Counts, Family, Field, Value, share
+from trackscore.metrics.parameters import order, positive
 from trackscore.metrics.tgospa_program import best_assignment
 
 # No switch pays once gamma is this many cutoffs, and a larger ratio could overflow when raised to p.

@@ -23,7 +23,9 @@ class Sieve:
         self.regions = regions
         self._first_matching: dict[float, Ints] = {}
         self.named = False
-        self.frames: Ints = distinct_frames(np.sort(np.concatenate([gt.frames(), pred.frames()]), kind="stable"))
+        self.frames: Ints = distinct_frames(
+            np.sort(np.concatenate([gt.frames(), pred.frames()]), kind="stable")
+        )
         self.gt_starts, self.pred_starts = gt.starts(self.frames), pred.starts(self.frames)
         self.edges = measure.edges(gt, self.gt_starts, pred, self.pred_starts)
         self.keep_gt, self.keep_pred = np.ones(len(gt), dtype=np.bool_), np.ones(len(pred), dtype=np.bool_)
