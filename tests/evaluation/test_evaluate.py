@@ -2,6 +2,7 @@ import pickle
 import subprocess
 import sys
 
+import polars as pl
 import pytest
 from support.scenes import TWO_PLAYERS, walking_scene, write_benchmark
 from support.small import codes, lanes
@@ -90,3 +91,13 @@ def test_the_digest_follows_the_content_of_the_ground_truth(tmp_path):
     text = TWO_PLAYERS[0].read_text()
     assert digest(text) == digest("\n".join(reversed(text.replace(",", ", ").splitlines())))
     assert digest(text) != digest(text.replace("1,1,", "1,3,", 1))
+
+
+def test_trackers_by_name_may_each_be_one_table_of_several_cameras(tmp_path):
+    (tmp_path / "all.csv").write_text("camera,frame,id,x,y\ndoor,1,1,0,0\nhall,1,1,0,0\n")
+    (tmp_path / "one.csv").write_text("frame,id,x,y\n1,1,0,0\n")
+    both = tmp_path / "all.csv"
+    result = ts.evaluate(both, {"old": both, "new": pl.read_csv(both)}, radius=1)
+    assert {name: each["CLR_TP"] for name, each in result.trackers.items()} == {"old": 2, "new": 2}
+    with pytest.raises(ts.InputError, match="Nothing pairs"):
+        ts.evaluate(both, {"hall": tmp_path / "one.csv"}, radius=1, sequences=["door"])

@@ -129,3 +129,16 @@ def test_seconds_are_refused_where_joined_videos_skip_frames(tmp_path):
     assert ts.evaluate(tmp_path, tmp_path, **options)["ALTA@1s"] == 1
     with pytest.raises(ts.InputError, match="needs every frame to count"):
         ts.evaluate(tmp_path, tmp_path, frames="labelled", **options)
+
+
+def test_a_tracker_that_skips_a_video_is_not_held_to_a_baseline_of_all(tmp_path):
+    for name, videos in (("gt", "ab"), ("whole", "ab"), ("part", "a")):
+        (tmp_path / f"{name}.csv").write_text(
+            "video,frame,id,x,y\n" + "".join(f"{v},1,1,0,0\n" for v in videos)
+        )
+    gt, whole, part = (tmp_path / f"{name}.csv" for name in ("gt", "whole", "part"))
+    flags = ["--radius", 1, "--identities", "global", "--missing", "skip"]
+    trackscore("eval", gt, whole, *flags, "-o", tmp_path / "old.json")
+    flags += ["--baseline", tmp_path / "old.json", "--max-drop", "HOTA=0"]
+    assert trackscore("eval", gt, whole, gt, *flags).status == 0
+    assert "not comparable" in trackscore("eval", gt, whole, part, *flags).err

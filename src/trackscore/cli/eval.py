@@ -48,15 +48,16 @@ def evaluate(
     """Score trackers against the ground truth: one row for each."""
     destination = Destination(format, output)
     with bench_for(gt, options) as bench:
-        shown = chosen_fields(fields.replace(",", " ").split(), bench.protocol.metrics)
+        entrants = bench.enter(preds)
+        metrics = bench.metrics(entrants)
+        shown = chosen_fields(fields.replace(",", " ").split(), metrics)
         rules = [("--require", rule) for rule in require or ()] + [
             ("--max-drop", rule) for rule in max_drop or ()
         ]
-        gates = [Gate.parse(rule, option, bench.protocol.metrics) for option, rule in rules]
+        gates = [Gate.parse(rule, option, metrics) for option, rule in rules]
         if max_drop and baseline is None:
             raise InputError("--max-drop needs a --baseline: the JSON of an earlier eval.")
         stored = None if baseline is None else _stored_result(baseline)
-        entrants = bench.enter(preds)
         destination.protect([*bench.paths(entrants), *([Path(baseline)] if baseline else [])], options)
         result = bench.score(entrants).result
         checks, cautions = apply_gates(result, gates, stored, baseline or "")

@@ -60,8 +60,8 @@ def sweep(
     destination, plan = Destination(format, output), Plan.of(cutoffs, method, iou_threshold, max_misses)
     with bench_for(gt, options) as bench:
         names = fields.replace(",", " ").split()
-        shown = chosen_fields(names, with_analysed(bench.protocol.metrics)) if names else []
         entrants = plan.enter(bench, preds)
+        shown = chosen_fields(names, with_analysed(bench.metrics(entrants))) if names else []
         destination.protect(bench.paths(entrants), options)
         if plot:
             check_output(plot, [*bench.paths(entrants), *option_files(options)])

@@ -68,7 +68,7 @@ class Bench:
         entrants, first = {}, next(iter(self._everything.sources.values()))
         facts = first.rows.origin.facts if isinstance(first, Loaded) else {}
         reading = replace(reading or self.protocol.reading, truth=facts)
-        for name, tracker in named_trackers(given, self._found).items():
+        for name, tracker in named_trackers(given, self._everything).items():
             found = find_sequences(tracker, reading, "prediction", wanted)
             sources, warnings = pair_sequences(self._found, found, storable(name), self.protocol)
             entrants[storable(name)] = Entrant(
@@ -86,19 +86,32 @@ class Bench:
         self._summaries.update(zip(unread, summaries, strict=True))
         return {name: self._summaries[name] for name in names}
 
-    def score(
-        self, entrants: Mapping[str, Entrant], study: Study | None = None, metrics: tuple[str, ...] = ()
-    ) -> Run:
-        summaries = self.load(
-            [name for name in self.truths if any(name in e.sources for e in entrants.values())]
-        )
+    def metrics(self, entrants: Mapping[str, Entrant]) -> tuple[str, ...]:
+        """With those that the benchmark adds, which under `auto` takes reading the ground truth."""
+        return self._settled(entrants, ())[0].metrics
+
+    def _summaries_for(self, entrants: Mapping[str, Entrant]) -> dict[str, Summary]:
+        return self.load([name for name in self.truths if any(name in e.sources for e in entrants.values())])
+
+    def _settled(
+        self, entrants: Mapping[str, Entrant], metrics: tuple[str, ...]
+    ) -> tuple[Protocol, str | None]:
+        """The protocol with its benchmark picked, and why."""
         protocol, reason = replace(self.protocol, metrics=metrics or self.protocol.metrics), None
         if protocol.benchmark == AUTO:
+            summaries = self._summaries_for(entrants)
             names = [*summaries, *(name for entrant in entrants.values() for name in entrant.names)]
             benchmark, reason = pick_benchmark(names, [summary.traits for summary in summaries.values()])
             protocol = replace(protocol, benchmark=benchmark)
-        if not (metrics or protocol.metrics_chosen):
+        if not protocol.metrics_chosen:
             protocol = replace(protocol, metrics=(*protocol.metrics, *BENCHMARKS[protocol.benchmark].metrics))
+        return protocol, reason
+
+    def score(
+        self, entrants: Mapping[str, Entrant], study: Study | None = None, metrics: tuple[str, ...] = ()
+    ) -> Run:
+        summaries = self._summaries_for(entrants)
+        protocol, reason = self._settled(entrants, metrics)
         outcomes = self._outcomes(entrants, protocol, study)
         measure = _one_measure(outcomes, protocol)
         rows: list[Row] = []
@@ -117,7 +130,11 @@ class Bench:
         self.refuse_if_strict(warnings)
         digests = {name: summary.digest for name, summary in summaries.items()}
         if protocol.identities == "global":
-            digests[GLOBAL] = f"{zlib.crc32(''.join(digests.values()).encode()):08x}"
+            # Under --missing skip, trackers may have been scored on different videos.
+            scored = {
+                "".join(digests[name] for name in digests if name in e.sources) for e in entrants.values()
+            }
+            digests[GLOBAL] = f"{zlib.crc32('|'.join(sorted(scored)).encode()):08x}"
         result = Result(
             tuple(rows), signature(protocol, measure), describe(protocol, measure, reason), warnings, digests
         )

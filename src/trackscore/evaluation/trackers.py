@@ -34,9 +34,17 @@ def _holds_trackers(given: Mapping[Any, Any], gt: Found) -> bool:
 
 
 def _holds_many(held: Any) -> bool:
+    """Whether it can: so do TAO's JSON and a table with a camera column."""
     if is_path(held):
-        return os.path.isdir(held) or Path(held).suffix.lower() in (".zip", ".slp")
-    return is_project(held)
+        return os.path.isdir(held) or Path(held).suffix.lower() in (
+            ".zip",
+            ".slp",
+            ".json",
+            ".csv",
+            ".tsv",
+            ".parquet",
+        )
+    return is_project(held) or hasattr(held, "columns")
 
 
 def _is_tracker(item: Any) -> bool:

@@ -55,7 +55,10 @@ def _refuse_unfit(sequence: Prepared) -> None:
             f"{gt.geometry.kind}. For a score of whole tracks, use ospa2 or vace."
         )
     if not isinstance(sequence.measure, BoxIoU | MaskIoU):
-        raise InputError("--metrics track-map compares tracks by IoU. Leave out --similarity and --radius.")
+        raise InputError(
+            "--metrics track-map compares tracks by IoU. Leave out --similarity and --radius, "
+            "or do without it, by --metrics hota,clear,identity."
+        )
     unknown = np.ones(len(pred), dtype=np.bool_) if pred.score is None else np.isnan(pred.score)
     if unknown.any():
         raise InputError(

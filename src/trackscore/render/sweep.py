@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from trackscore.analysis.sweeping import Sweep
-from trackscore.metrics.catalogue import FIELDS, SHORT_NAMES
+from trackscore.metrics.catalogue import SHORT_NAMES, families_named, field_named
 from trackscore.metrics.family import Field
 from trackscore.render.document import Block, Prose, Signature, Table, as_html, as_text
 from trackscore.render.grid import field_column, words
@@ -23,7 +23,7 @@ def sweep_document(sweep: Sweep, fields: Sequence[Field] = ()) -> list[Block]:
         grid.append(words("Tracker", table["tracker"].to_list()))
     if sweep.mode == "tracked":
         grid.append(words("Method", table["method"].to_list()))
-    for field in fields or [FIELDS[name] for name in _USUAL]:
+    for field in fields or _usual_fields(sweep):
         values = table[field.name].to_list() if field.name in table.columns else [None] * table.height
         grid.append(field_column(_TITLES.get(field.name, field.name), field, values, cutoffs))
     best = sweep._settings[table["HOTA"].arg_max() or 0]
@@ -45,6 +45,17 @@ def sweep_text(sweep: Sweep) -> str:
 
 def sweep_html(sweep: Sweep) -> str:
     return as_html(sweep_document(sweep) + warning_blocks(sweep.warnings))
+
+
+def _usual_fields(sweep: Sweep) -> list[Field]:
+    """With the leading field of each family that the usual columns say nothing of."""
+    families = families_named(tuple(sweep._result.protocol["metrics"]), 0.5)
+    more = [
+        family.headline[0] + family.suffix
+        for family in families
+        if family.headline and not any(field.name in _USUAL for field in family.fields)
+    ]
+    return [field_named(name) for name in (*_USUAL, *more)]
 
 
 def _what_was_done(sweep: Sweep) -> str:
