@@ -71,3 +71,17 @@ def test_csv_holds_every_row_as_exact_fractions():
         ("gt", 20 / 31, "8"),
         ("", 20 / 31, "8"),
     ]
+
+
+def test_a_name_that_does_not_fit_beside_its_classes_heads_them():
+    gt = ts.Tracks(frame=[1, 1], id=[1, 2], xywh=[[0, 0, 9, 9], [50, 0, 9, 9]], label=["car", "dog"])
+    lines = repr(ts.evaluate(gt, {"a_rather_long_name": gt, "b": gt}, by_class=True)).splitlines()
+    assert [line.split()[0] for line in lines[:7]] == [
+        "Class",
+        "a_rather_long_name",
+        "car",
+        "dog",
+        "pooled",
+        "class-mean",
+        "b",
+    ]
