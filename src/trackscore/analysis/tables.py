@@ -94,21 +94,24 @@ def events(gt: pl.DataFrame, pred: pl.DataFrame) -> pl.DataFrame:
     return pl.concat(tables).sort("part", "step", maintain_order=True).drop("part", "step")
 
 
-def event_runs(events: pl.DataFrame, along: str) -> pl.DataFrame:
-    """Events that are alike, and consecutive in the column `along`, as one row.
+def event_runs(events: pl.DataFrame, gt: pl.DataFrame, pred: pl.DataFrame) -> pl.DataFrame:
+    """Events that are alike and consecutive, as one row. `gt` and `pred` are the tables of boxes.
 
-    `row` is the number of a run's first event, and `start` its value in that column.
+    `row` is the number of a run's first event, and `start` its timestep.
     """
-    lane = [name for name in events.columns if name not in ("frame", along)]
+    lane, when = [name for name in events.columns if name != "frame"], [*PLACE, *video_of(events), "frame"]
+    # Timesteps rather than frame numbers, so that timestamps are consecutive too.
+    steps = pl.concat([side.select(*when, "step").unique() for side in (gt, pred)]).unique()
+    events = events.join(steps, on=when, maintain_order="left")
     changes = [pl.col(name).ne_missing(pl.col(name).shift()) for name in lane]
-    starts = pl.any_horizontal(*changes, pl.col(along).diff().ne_missing(1))
-    ordered = events.with_row_index("row").sort(*lane, along)
+    starts = pl.any_horizontal(*changes, pl.col("step").diff().ne_missing(1))
+    ordered = events.with_row_index("row").sort(*lane, "step")
     return ordered.group_by(starts.cum_sum().alias("run"), maintain_order=True).agg(
         pl.col(*lane, "row").first(),
         first=pl.col("frame").min(),
         last=pl.col("frame").max(),
         length=pl.len(),
-        start=pl.col(along).min(),
+        start=pl.col("step").min(),
     )
 
 

@@ -191,7 +191,10 @@ def _arithmetic(view: _View) -> list[Block]:
 
 def _events(view: _View) -> list[Block]:
     """Misses and false positives in consecutive frames share a row."""
-    runs = event_runs(view.table("events"), "frame").sort("row")
+    runs = event_runs(
+        view.selection.narrow(view.explanation.events), view.explanation._gt, view.explanation._pred
+    )
+    runs = runs.sort("row")
     table = runs.select(*view.whereabouts, "first", "last", "kind", "gt", "pred", "previous")
     return [view.under("Events", "CLEAR"), *view.rows(table)]
 

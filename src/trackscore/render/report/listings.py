@@ -109,12 +109,7 @@ def _checklist(explanation: Explanation) -> pl.DataFrame:
 
 def _events(explanation: Explanation) -> pl.DataFrame:
     """Switches first, then the longest runs of each kind in turn."""
-    events = explanation.events
-    place = [*PLACE, *video_of(events)]
-    # Ranks rather than frame numbers, so that timestamps are consecutive too.
-    sides = (explanation._gt, explanation._pred)
-    steps = pl.concat([side.select(*place, "frame", "step").unique() for side in sides]).unique()
-    runs = event_runs(events.join(steps, on=[*place, "frame"]), "step")
+    runs = event_runs(explanation.events, explanation._gt, explanation._pred)
     rank = pl.col("length").rank("ordinal", descending=True).over(*PLACE, "kind")
     runs = runs.sort(pl.col("kind") != "switch", rank, maintain_order=True)
     return _leading_to(
