@@ -10,7 +10,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, Future, LocalCluster
 from support.command import trackscore
 from support.scenes import TWO_PLAYERS, Scene, walking_scene, write_benchmark
 
@@ -58,6 +58,16 @@ def everything(files, **options):
 
 def test_a_dask_client_gives_the_local_results(client, files):
     assert everything(files, executor=client) == everything(files)
+
+
+def test_a_result_is_never_fetched_from_dask_against_a_deadline(client, files, monkeypatch):
+    """One that runs out midway raises UnboundLocalError inside Dask."""
+    fetch, deadlines = Future.result, set()
+    monkeypatch.setattr(
+        Future, "result", lambda future, timeout=None: deadlines.add(timeout) or fetch(future)
+    )
+    ts.evaluate(*files, executor=client)
+    assert deadlines == {None}
 
 
 def test_a_process_pool_gives_the_local_results(files):

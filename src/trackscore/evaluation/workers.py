@@ -1,10 +1,11 @@
 """Running many pieces of work: on our own threads, on a `concurrent.futures` executor, or on a Dask client."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Generic, TypeAlias, TypeVar
@@ -88,9 +89,13 @@ class Workers:
 
 def _awaited(future: Any) -> Any:
     # Polars' signal handler restarts an endless wait, which Ctrl-C would then never break.
-    while not future.done():
-        with suppress(TimeoutError):
-            return future.result(timeout=0.1)
+    # Nor will result(timeout=) do: Dask fails if that runs out while the result is on its way.
+    if not future.done():
+        woken = threading.Event()
+        future.add_done_callback(lambda _: woken.set())
+        while not future.done():
+            woken.wait(0.1)
+            woken.clear()
     return future.result()
 
 
