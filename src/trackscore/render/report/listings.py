@@ -110,6 +110,7 @@ def _checklist(explanation: Explanation) -> pl.DataFrame:
 def _events(explanation: Explanation) -> pl.DataFrame:
     """Switches first, then the longest runs of each kind in turn."""
     runs = event_runs(explanation.events, explanation._gt, explanation._pred)
+    place = [*PLACE, *video_of(runs)]
     rank = pl.col("length").rank("ordinal", descending=True).over(*PLACE, "kind")
     runs = runs.sort(pl.col("kind") != "switch", rank, maintain_order=True)
     return _leading_to(
