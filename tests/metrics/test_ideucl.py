@@ -72,3 +72,12 @@ def test_rows_without_shapes_are_refused():
 def test_bad_overlaps(overlap):
     with pytest.raises(ts.InputError, match="must be above 0 and at most 1"):
         ts.evaluate(tracks((1, 1, 0)), tracks(), metrics=f"ideucl:overlap={overlap}")
+
+
+def test_poses_travel_by_the_nodes_that_are_compared():
+    keypoints = [[[0, 0], [0, 0]], [[1, 0], [100, 0]], [[2, 0], [100, 0]]]
+    gt, pred = (
+        ts.Tracks(frame=[1, 2, 3], id=ids, keypoints=keypoints, nodes=["head", "tail"])
+        for ids in ([1, 1, 1], [1, 2, 2])
+    )
+    assert ts.evaluate(gt, pred, radius=5, nodes=["head"], metrics="ideucl")["IDEucl"] == 0.5

@@ -142,3 +142,13 @@ def test_a_tracker_that_skips_a_video_is_not_held_to_a_baseline_of_all(tmp_path)
     flags += ["--baseline", tmp_path / "old.json", "--max-drop", "HOTA=0"]
     assert trackscore("eval", gt, whole, gt, *flags).status == 0
     assert "not comparable" in trackscore("eval", gt, whole, part, *flags).err
+
+
+def test_seconds_mean_nothing_across_videos_of_different_frame_rates(tmp_path):
+    for name, rate in (("slow", 10), ("fast", 30)):
+        lanes("aaa").to_mot(tmp_path / name / "gt" / "gt.txt")
+        (tmp_path / name / "seqinfo.ini").write_text(f"[Sequence]\nframeRate={rate}\n")
+    pred = dict.fromkeys(("slow", "fast"), lanes("111"))
+    assert ts.evaluate(tmp_path, pred, metrics="local:horizon=1s")["ALTA@1s"] == 1
+    with pytest.raises(ts.InputError, match="needs one frame rate"):
+        ts.evaluate(tmp_path, pred, metrics="local:horizon=1s", identities="global")

@@ -34,8 +34,14 @@ def join_videos(videos: Mapping[str, Prepared]) -> Prepared:
     places = np.concatenate(
         [np.append(0, own) + at for own, at in zip(own_places, before, strict=False) if own is not None]
     )
+    rates = {part.timeline.frame_rate for part in parts}
     timeline = Timeline(
-        np.concatenate(frames), before[-1], parts[0].timeline.frame_rate, resets, tuple(marks), places
+        np.concatenate(frames),
+        before[-1],
+        rates.pop() if len(rates) == 1 else None,
+        resets,
+        tuple(marks),
+        places,
     )
     gt, pred = (_rows([getattr(part, side) for part in parts], marks) for side in ("gt", "pred"))
     gt_side, pred_side = (

@@ -13,9 +13,10 @@ from trackscore.matching.graph import track_pairs
 from trackscore.matching.prepared import Prepared
 from trackscore.metrics.family import Counts, Family, Field, Value
 from trackscore.metrics.parameters import share
+from trackscore.similarity.nodes import node_places
 from trackscore.tracks.boxes import Boxes
 from trackscore.tracks.geometry import NOUNS
-from trackscore.tracks.rows import Rows
+from trackscore.tracks.poses import Poses
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,7 @@ class IdEucl(Family[IdEuclCounts]):
         graph = sequence.graph
         if not len(graph.gt):
             return IdEuclCounts(0.0, 1)
-        positions, pairs = _positions(sequence.gt), track_pairs(graph)
+        positions, pairs = _positions(sequence), track_pairs(graph)
         video = np.searchsorted(sequence.timeline.resets, graph.gt.steps(), side="right")
         travelled = _path_lengths(graph.gt.track, len(graph.gt.lengths), positions, video).sum()
         close = graph.edges.similarity >= self.overlap
@@ -54,7 +55,10 @@ class IdEucl(Family[IdEuclCounts]):
         return {"IDEucl": counts.scores / counts.sequences}
 
 
-def _positions(gt: Rows) -> Floats:
+def _positions(sequence: Prepared) -> Floats:
+    gt = sequence.gt
+    if isinstance(gt.geometry, Poses) and (nodes := getattr(sequence.measure, "nodes", None)):
+        return gt.geometry.centres_of(node_places(gt, sequence.pred, nodes))
     if isinstance(gt.geometry, Boxes):
         # TrackEval takes left, top, width and height for two corners. Published scores rest on that.
         boxes = gt.geometry.xywh

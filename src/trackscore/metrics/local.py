@@ -103,8 +103,8 @@ class Local(Family[WindowSums]):
         in_frames = f"the horizon in frames, as in {self.example}."
         if not timeline.frame_rate:
             raise InputError(
-                f"{asked} needs a frame rate, and the ground truth has none. Put frameRate in the sequence's "
-                f"seqinfo.ini, or give {in_frames}"
+                f"{asked} needs one frame rate, and the ground truth has none, or several. Give {in_frames} "
+                "For MOTChallenge data, frameRate in each seqinfo.ini also serves."
             )
         skips = np.flatnonzero(np.diff(timeline.frames) != np.diff(timeline.elapsed(self.name)))
         # The empty timestep between two videos is no frame, so the steps to and from it say nothing.

@@ -63,7 +63,7 @@ def _refuse_unfit(sequence: Prepared) -> None:
     if unknown.any():
         raise InputError(
             f"{pred.at(int(unknown.argmax()))}: --metrics track-map ranks tracks by their scores, but the row has "
-            "none. Give every row a confidence (column 7, or --columns score=NAME), or use vace or ospa2, which "
+            "none. Give every row a confidence (in a table, see --columns), or use vace or ospa2, which "
             "need none."
         )
 
