@@ -19,11 +19,12 @@ def scipy_pairs(weights):
     ]
 
 
-def official_pairs(matrices, floor=0.0, bonus=0):
+def official_pairs(matrices, floor=0.0, bonus=0, unit=1):
     """Solved as the timesteps of one graph, so that anything left over from a timestep would show."""
-    graph = graph_of(matrices)
+    # A graph holds only similarities up to 1, and a power of two scales without rounding.
+    graph = graph_of([matrix / unit for matrix in matrices])
     gt, pred, edges = graph.gt, graph.pred, graph.edges
-    chosen = match_rows(gt.starts, pred.starts, edges, edges.similarity + bonus, floor)
+    chosen = match_rows(gt.starts, pred.starts, edges, edges.similarity * unit + bonus, floor)
     pairs = [[] for _ in matrices]
     for row, step in enumerate(gt.steps()):
         if chosen[row] >= 0:
@@ -95,6 +96,19 @@ def test_the_sparse_solver_finds_a_heaviest_matching(shape):
         assert len({row for row, _ in pairs}) == len({col for _, col in pairs}) == len(pairs)
         best = sum(weights[pair] for pair in scipy_pairs(weights))
         assert sum(weights[pair] for pair in pairs) == pytest.approx(best, rel=0, abs=1e-12)
+
+
+@pytest.mark.parametrize("scale", [1e-7, 0.5, 1000])
+@pytest.mark.parametrize("lead", [-1e-5, -1e-12, 0, 1e-16, 1e-12, 1e-8, 1e-6, 1e-5])
+def test_one_pair_that_barely_outweighs_two_falls_as_in_scipy(scale, lead):
+    rng = np.random.default_rng(0)
+    matrices = []
+    for _ in range(100):
+        one, other = rng.integers(1, 10, 2) / 10 * scale
+        matrix = np.zeros(rng.integers(3, 6, 2))
+        matrix[:3, :3] = [[max(one + other + lead, 0), one, 0], [other, 0, 0], [0, 0, scale]]
+        matrices.append(rng.permutation(rng.permutation(matrix), axis=1))
+    assert official_pairs(matrices, unit=2048) == [scipy_pairs(matrix) for matrix in matrices]
 
 
 def test_one_heavy_pair_beats_two_light_ones():

@@ -97,15 +97,14 @@ class Bench:
         self, entrants: Mapping[str, Entrant], metrics: tuple[str, ...]
     ) -> tuple[Protocol, str | None]:
         """The protocol with its benchmark picked, and why."""
-        protocol, reason = replace(self.protocol, metrics=metrics or self.protocol.metrics), None
-        if protocol.benchmark == AUTO:
+        benchmark, reason, metrics = self.protocol.benchmark, None, metrics or self.protocol.metrics
+        if benchmark == AUTO:
             summaries = self._summaries_for(entrants)
             names = [*summaries, *(name for entrant in entrants.values() for name in entrant.names)]
             benchmark, reason = pick_benchmark(names, [summary.traits for summary in summaries.values()])
-            protocol = replace(protocol, benchmark=benchmark)
-        if not protocol.metrics_chosen:
-            protocol = replace(protocol, metrics=(*protocol.metrics, *BENCHMARKS[protocol.benchmark].metrics))
-        return protocol, reason
+        if not self.protocol.metrics_chosen:
+            metrics = (*metrics, *BENCHMARKS[benchmark].metrics)
+        return replace(self.protocol, benchmark=benchmark, metrics=metrics), reason
 
     def score(
         self, entrants: Mapping[str, Entrant], study: Study | None = None, metrics: tuple[str, ...] = ()
@@ -124,8 +123,10 @@ class Bench:
                 for each in outcomes[tracker].values()
                 for name, video in each.videos.items()
             }
-            rescorer = Rescorer(entrant, outcomes[tracker], self.truths, protocol, self.workers)
-            warnings += entrant.warnings + review(tracker, findings, rescorer)
+            warnings += entrant.warnings
+            if any(findings.values()):
+                rescorer = Rescorer(entrant, outcomes[tracker], self.truths, protocol, self.workers)
+                warnings += review(tracker, findings, rescorer)
         warnings = list(dict.fromkeys(warnings))
         self.refuse_if_strict(warnings)
         digests = {name: summary.digest for name, summary in summaries.items()}

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -21,13 +22,7 @@ _Derived: TypeAlias = dict[Family[Any], dict[str, Value]]
 def tally(tracker: str, outcomes: Mapping[str, Outcome], protocol: Protocol) -> Iterator[Row]:
     families, benchmark = protocol.families(), BENCHMARKS[protocol.benchmark]
 
-    def row(label: str, kind: str, sequence: str | None, derived: _Derived, parts: Sequence[Scored]) -> Row:
-        values = {
-            name + family.suffix: value
-            for family, fields in derived.items()
-            for name, value in fields.items()
-        }
-        return _row(tracker, label, kind, sequence, values, parts)
+    row = partial(_row, tracker)
 
     def pooled_classes(parts: Sequence[Scored], classes: Sequence[_Derived]) -> _Derived:
         return {
@@ -46,9 +41,16 @@ def tally(tracker: str, outcomes: Mapping[str, Outcome], protocol: Protocol) -> 
             name: outcome.classes[label] for name, outcome in outcomes.items() if label in outcome.classes
         }
         for name, part in parts.items():
-            alone[name].append({each: each.derive_alone(part.counts[each.key]) for each in families})
+            combined = _pooled(families, [part])
+            alone[name].append(
+                {
+                    each: fields | each.differences_alone(part.counts[each.key])
+                    for each, fields in combined.items()
+                }
+            )
             yield row(label, kind, name, alone[name][-1], [part])
-        combined = _pooled(families, list(parts.values()))
+        if len(parts) > 1:
+            combined = _pooled(families, list(parts.values()))
         yield row(label, kind, None, combined, list(parts.values()))
         # A class whose rows were all set aside has no score to average, unless a benchmark says otherwise.
         has_rows = any(part.true_boxes or part.predicted_boxes for part in parts.values())
@@ -84,25 +86,23 @@ def _pooled(families: Sequence[Family[Any]], parts: Sequence[Scored]) -> _Derive
 
 
 def _row(
-    tracker: str,
-    label: str,
-    kind: str,
-    sequence: str | None,
-    values: dict[str, Value],
-    parts: Sequence[Scored],
+    tracker: str, label: str, kind: str, sequence: str | None, derived: _Derived, parts: Sequence[Scored]
 ) -> Row:
     fields, curves = {}, {}
-    for name, value in values.items():
-        number: Any = value
-        if type(value) is np.ndarray:
-            curves[name] = curve = value.tolist()
-            number = sum(curve) / len(curve)
-            if number != number:
-                curves[name] = [None if math.isnan(each) else each for each in curve]
-        elif type(value) not in (int, float):
-            number = number.item()
-        # Only NaN differs from itself.
-        fields[name] = number if number == number else None
+    for family, values in derived.items():
+        suffix = family.suffix
+        for name, value in values.items():
+            number: Any = value
+            if type(value) is np.ndarray:
+                curve = value.tolist()
+                number = sum(curve) / len(curve)
+                curves[name + suffix] = (
+                    curve if number == number else [None if math.isnan(each) else each for each in curve]
+                )
+            elif isinstance(value, np.generic):
+                number = number.item()
+            # Only NaN differs from itself.
+            fields[name + suffix] = number if number == number else None
     set_aside = (
         parts[0].set_aside if len(parts) == 1 else sum((part.set_aside for part in parts), Counter[str]())
     )

@@ -34,13 +34,19 @@ cdef class Matcher(Scratch):
         for step in range(row_starts.shape[0] - 1):
             side = max(side, row_starts[step + 1] - row_starts[step], col_starts[step + 1] - col_starts[step])
             entries = max(entries, indptr[row_starts[step + 1]] - indptr[row_starts[step]])
+        self.obvious = ObviousMatches(side, entries)
         self.sparse = SparseSolver(side, entries)
         self.dense = DenseSolver(side, entries)
         self.problem.first = <int32_t*>self.zeros(side, sizeof(int32_t))
         self.problem.choice = <int32_t*>self.zeros(side, sizeof(int32_t))
+        self.problem.row = <int32_t*>self.zeros(entries, sizeof(int32_t))
         self.problem.col = <int32_t*>self.zeros(entries, sizeof(int32_t))
         self.problem.weight = <double*>self.zeros(entries, sizeof(double))
-        self.edge = <int32_t*>self.zeros(entries, sizeof(int32_t))
+        # Entry -1 is edge -1, so that looking up a choice takes no branch.
+        self.edge = <int32_t*>self.zeros(entries + 1, sizeof(int32_t))
+        self.edge[0] = -1
+        self.edge += 1
+        self.kept_before = <int32_t*>self.zeros(entries, sizeof(int32_t))
 
     @cython.boundscheck(False)
     cdef void load(self, Py_ssize_t step, const double* weight, double floor) noexcept nogil:
@@ -48,25 +54,35 @@ cdef class Matcher(Scratch):
         cdef Problem* problem = &self.problem
         cdef const int32_t* indptr = &self.indptr[self.row_starts[step]]
         cdef const int32_t* cols = &self.cols[0]
-        cdef int32_t first_col = self.col_starts[step], size = 0, row, edge
+        cdef int32_t first_col = self.col_starts[step], first_edge = indptr[0], size = 0, row, edge, entry
         floor = max(floor, LEAST_POSITIVE)
         problem.n_rows = self.row_starts[step + 1] - self.row_starts[step]
         problem.n_cols = self.col_starts[step + 1] - first_col
+        for edge in range(first_edge, indptr[problem.n_rows]):
+            # Writing first and counting after spares a branch that cannot be predicted.
+            problem.row[size], problem.col[size] = 0, cols[edge] - first_col
+            problem.weight[size] = weight[edge]
+            self.edge[size] = edge
+            size += weight[edge] >= floor
+            self.kept_before[edge - first_edge + 1] = size
         for row in range(problem.n_rows):
-            for edge in range(indptr[row], indptr[row + 1]):
-                # Writing first and counting after spares a branch that cannot be predicted.
-                problem.col[size] = cols[edge] - first_col
-                problem.weight[size] = weight[edge]
-                self.edge[size] = edge
-                size += weight[edge] >= floor
-            problem.first[row + 1] = size
+            problem.first[row + 1] = self.kept_before[indptr[row + 1] - first_edge]
+            problem.row[problem.first[row]] = row
+        row = 0
+        for entry in range(size):
+            row = max(row, problem.row[entry])
+            problem.row[entry] = row
 
     cdef void solve(self, bint official_ties, int32_t* chosen) noexcept nogil:
         """Write the edge of each row of the current problem, or -1, to `chosen`."""
         cdef Problem* problem = &self.problem
+        cdef Problem* rest = &self.obvious.rest
         cdef int32_t row
-        self.sparse.solve(problem)
-        if official_ties and self.sparse.has_rival(problem):
-            self.dense.solve(problem)
+        self.obvious.settle(problem)
+        if rest.n_rows:
+            self.sparse.solve(rest)
+            self.obvious.adopt_rest(problem)
+            if official_ties and self.sparse.has_rival(rest):
+                self.dense.solve(problem)
         for row in range(problem.n_rows):
-            chosen[row] = -1 if problem.choice[row] < 0 else self.edge[problem.choice[row]]
+            chosen[row] = self.edge[problem.choice[row]]

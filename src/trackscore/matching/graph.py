@@ -118,13 +118,13 @@ def frames_in_common(graph: Graph, floor: float) -> Index:
 def offsets(sizes: Ints | Index | Mask) -> Index:
     """Where each of several runs starts, then where the last one ends."""
     starts = np.zeros(len(sizes) + 1, dtype=np.int32)
-    np.cumsum(sizes, dtype=np.int32, out=starts[1:])
+    sizes.cumsum(dtype=np.int32, out=starts[1:])
     return starts
 
 
 def owners(starts: Index) -> Index:
     """The run that each item belongs to: the inverse of `offsets`."""
-    return np.repeat(np.arange(len(starts) - 1, dtype=np.int32), starts[1:] - starts[:-1])
+    return np.arange(len(starts) - 1, dtype=np.int32).repeat(starts[1:] - starts[:-1])
 
 
 def between_namesakes(edges: Edges, gt_name: Index, pred_name: Index) -> Edges:

@@ -37,6 +37,7 @@ def follow(graph, const uint8_t[::1] resets, double floor):
     cdef int64_t tick = 1, video_start = 1
     cdef Py_ssize_t step
     cdef int32_t first_row, first_col, row, entry, obj, track
+    cdef int continues
     cdef double total = 0, step_total
 
     with nogil:
@@ -50,20 +51,20 @@ def follow(graph, const uint8_t[::1] resets, double floor):
             if problem.n_rows == 0 or problem.n_cols == 0:
                 continue
             first_row, first_col = matcher.row_starts[step], matcher.col_starts[step]
-            for row in range(problem.n_rows):
-                obj = gt_track[first_row + row]
-                track = last_track[obj] if last_tick[obj] == tick - 1 else -1
-                for entry in range(problem.first[row], problem.first[row + 1]):
-                    if pred_track[first_col + problem.col[entry]] == track:
-                        problem.weight[entry] += CONTINUITY_BONUS
+            for entry in range(problem.first[problem.n_rows]):
+                obj = gt_track[first_row + problem.row[entry]]
+                track = pred_track[first_col + problem.col[entry]]
+                continues = (last_tick[obj] == tick - 1) & (last_track[obj] == track)
+                problem.weight[entry] += CONTINUITY_BONUS * continues
             matcher.solve(True, &chosen[first_row])
 
             # Summed by timestep, as TrackEval does, so that long sequences round the same way.
             step_total = 0
-            for row in range(first_row, first_row + problem.n_rows):
-                if chosen[row] < 0:
+            for entry in range(problem.first[problem.n_rows]):
+                if problem.choice[problem.row[entry]] != entry:
                     continue
-                obj, track = gt_track[row], pred_track[matcher.cols[chosen[row]]]
+                row = first_row + problem.row[entry]
+                obj, track = gt_track[row], pred_track[first_col + problem.col[entry]]
                 if last_tick[obj] >= video_start:
                     switched_from[row] = -1 if last_track[obj] == track else last_track[obj]
                     resumed[row] = last_tick[obj] != tick - 1

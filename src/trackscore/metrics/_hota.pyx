@@ -122,15 +122,19 @@ def tally(const int32_t[::1] chosen, const double[::1] similarity, const int32_t
     floor, and the total similarity of all such matches.
     """
     cdef Py_ssize_t n_floors = floors.shape[0], row, pair, level, stride, step
-    matched = np.zeros(n_pairs, dtype=np.int32)
-    cdef int32_t[::1] slot_of = matched
+    cdef Py_ssize_t n_matched = 0
+    cdef int32_t[::1] slot_of = np.zeros(n_pairs, dtype=np.int32)
+    pairs = np.empty(min(n_pairs, chosen.shape[0]), dtype=np.int64)
+    cdef int64_t[::1] pair_at = pairs
     with nogil:
         for row in range(chosen.shape[0]):
             if chosen[row] >= 0:
                 slot_of[pair_of[chosen[row]]] = 1
-    pairs = np.flatnonzero(matched)
-    matched[pairs] = np.arange(len(pairs))
-    counts, totals = np.zeros((len(pairs), n_floors), dtype=np.int32), np.zeros(n_floors)
+        for pair in range(n_pairs):
+            if slot_of[pair]:
+                slot_of[pair], pair_at[n_matched] = n_matched, pair
+                n_matched += 1
+    counts, totals = np.zeros((n_matched, n_floors), dtype=np.int32), np.zeros(n_floors)
     cdef int32_t[:, ::1] count = counts
     cdef double[::1] total = totals
     cdef double value
@@ -150,4 +154,24 @@ def tally(const int32_t[::1] chosen, const double[::1] similarity, const int32_t
         for pair in range(count.shape[0]):
             for level in range(n_floors - 1, 0, -1):
                 count[pair, level - 1] += count[pair, level]
-    return pairs, counts, totals
+    return pairs[:n_matched].copy(), counts, totals
+
+
+def sum_over_matches(const int32_t[:, ::1] tpa, const int64_t[:, :] gt_length,
+                     const int64_t[:, :] pred_length):
+    """For each alpha: the matches, and the sums of their association scores, recalls and precisions."""
+    matches, sums = np.zeros(tpa.shape[1], dtype=np.int64), np.zeros((3, tpa.shape[1]))
+    cdef int64_t[::1] tp = matches
+    cdef double[:, ::1] total = sums
+    cdef Py_ssize_t pair, level
+    cdef double shared, true, predicted
+    with nogil:
+        for pair in range(tpa.shape[0]):
+            true, predicted = gt_length[pair, 0], pred_length[pair, 0]
+            for level in range(tpa.shape[1]):
+                shared = tpa[pair, level]
+                tp[level] += tpa[pair, level]
+                total[0, level] += shared * (shared / (true + predicted - shared))
+                total[1, level] += shared * (shared / true)
+                total[2, level] += shared * (shared / predicted)
+    return matches, sums[0], sums[1], sums[2]

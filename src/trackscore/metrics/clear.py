@@ -116,12 +116,11 @@ class Clear(ArrayFamily[ClearCounts]):
             **vars(counts),
         }
 
-    def derive_alone(self, counts: ClearCounts) -> dict[str, Value]:
-        fields = self.derive(counts)
-        if counts.CLR_TP + counts.CLR_FN == 0:
-            # Without ground truth TrackEval fills in only the counts, and calls everything lost.
-            fields |= {field.name: 0.0 for field in self.fields if field.unit != "count"} | {"MLR": 1.0}
-        return fields
+    def differences_alone(self, counts: ClearCounts) -> dict[str, Value]:
+        if counts.CLR_TP + counts.CLR_FN:
+            return {}
+        # Without ground truth TrackEval fills in only the counts, and calls everything lost.
+        return {field.name: float(field.name == "MLR") for field in self.fields if field.unit != "count"}
 
     def restore(self, fields: Mapping[str, Any]) -> ClearCounts:
         return ClearCounts(*(fields[name] for name in ClearCounts.__match_args__))

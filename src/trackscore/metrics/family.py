@@ -83,8 +83,12 @@ class Family(ABC, Generic[C]):
         """The fields of any sum of counts."""
 
     def derive_alone(self, counts: C) -> dict[str, Value]:
-        """The fields of one sequence, where TrackEval reports them differently from a sum of one."""
-        return self.derive(counts)
+        """The fields of one sequence."""
+        return self.derive(counts) | self.differences_alone(counts)
+
+    def differences_alone(self, counts: C) -> dict[str, Value]:
+        """The fields that TrackEval reports differently for one sequence than for a sum of one."""
+        return {}
 
     def average(self, classes: Sequence[Mapping[str, Any]]) -> dict[str, Value]:
         """The class mean of derived fields. As in TrackEval, counts add and everything else is averaged."""

@@ -77,15 +77,16 @@ class Hota(ArrayFamily[HotaCounts]):
     def count(self, sequence: Prepared) -> HotaCounts:
         graph = sequence.graph
         found = associations(graph, self.alphas)
-        tpa = found.tpa.astype(np.float64)
-        tp = found.tpa.sum(axis=0, dtype=np.int64)
+        tp, association, recall, precision = _hota.sum_over_matches(
+            found.tpa, found.gt_length, found.pred_length
+        )
         return HotaCounts(
             tp=tp,
             fn=len(graph.gt) - tp,
             fp=len(graph.pred) - tp,
-            association=(tpa * found.score).sum(axis=0),
-            association_recall=(tpa * (tpa / found.gt_length)).sum(axis=0),
-            association_precision=(tpa * (tpa / found.pred_length)).sum(axis=0),
+            association=association,
+            association_recall=recall,
+            association_precision=precision,
             similarity=found.similarity,
         )
 

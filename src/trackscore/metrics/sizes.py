@@ -38,5 +38,5 @@ class Sizes(Family[SizeCounts]):
         # A sum over classes would count each frame once per class.
         return {name: value for name, value in vars(counts).items() if name != "Frames"}
 
-    def derive_alone(self, counts: SizeCounts) -> dict[str, Value]:
-        return dict(vars(counts))
+    def differences_alone(self, counts: SizeCounts) -> dict[str, Value]:
+        return {"Frames": counts.Frames}

@@ -138,7 +138,7 @@ def _span(gt: Rows, pred: Rows, protocol: Protocol) -> range | Ints:
     if FRAMES in gt.origin.facts:
         listed = np.union1d(gt.origin.facts[FRAMES], pred.frames())
         return listed[(crop.first <= listed) & (listed <= crop.last)]
-    ends = [int(frame) for rows in (gt, pred) if len(rows) for frame in rows.frame[[0, -1]]]
+    ends = [int(frame) for rows in (gt, pred) if len(rows) for frame in (rows.frame[0], rows.frame[-1])]
     first, last = min(ends, default=1), max(ends, default=0)
     declared = gt.origin.length or 0
     start = int(first != 0) if gt.origin.first_frame is None else gt.origin.first_frame

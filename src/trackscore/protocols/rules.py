@@ -2,6 +2,8 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
@@ -155,7 +157,7 @@ class DontCare(Rule):
             # MOTChallenge writes -1 for unknown.
             visibility = gt.attributes["visibility"]
             reasons["min-visibility"] = (visibility >= 0) & (visibility < self.min_visibility)
-        dont_care = np.logical_or.reduce(list(reasons.values())) & sieve.keep_gt
+        dont_care = reduce(or_, reasons.values()) & sieve.keep_gt
         if dont_care.any():
             sieve.drop_pred(sieve.matched_to(dont_care, self.threshold), "dont-care")
             for reason, which in reasons.items():

@@ -5,28 +5,19 @@ import numpy as np
 cimport cython
 from libc.float cimport DBL_EPSILON
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.stdint cimport int32_t, int64_t
 
 from trackscore.matching._scratch cimport Scratch
 
 
-cdef extern from *:
-    """
-    #ifdef _MSC_VER
-    #include <intrin.h>
-    static inline int lowest_bit(unsigned long long word) {
-        unsigned long bit; _BitScanForward64(&bit, word); return (int)bit;
-    }
-    #else
-    #define lowest_bit __builtin_ctzll
-    #endif
-    """
-    int lowest_bit(uint64_t word) nogil
+cdef struct Hit:
+    int32_t place  # of the true box in its timestep
+    int32_t col
 
 
 def overlaps(const double[:, ::1] gt, const int32_t[::1] gt_starts,
              const double[:, ::1] pred, const int32_t[::1] pred_starts, int64_t most):
-    """CSR arrays (indptr, predicted row, IoU) for boxes given as corners, or None past `most` pairs."""
+    """CSR arrays (indptr, predicted row, IoU) of the intersecting corners, or None past `most` pairs."""
     cdef Sweep sweep = Sweep(gt, gt_starts, pred, pred_starts)
     indptr = np.zeros(gt.shape[0] + 1, dtype=np.int32)
     # Room for ordinary crowds. Denser input is counted first, so refusing it allocates nothing.
@@ -62,15 +53,16 @@ cdef inline bint has_extent(const double* box) noexcept nogil:
 
 @cython.final
 cdef class Sweep(Scratch):
-    """One timestep's predictions, counting-sorted into cells along an axis.
+    """One timestep's true boxes, counting-sorted into cells along an axis.
 
-    A box can meet only a contiguous window of them: from the first that reaches its own first cell, to
-    the last that starts in its last cell.
+    A prediction can meet only a contiguous window of them: from the first that reaches its own first cell,
+    to the last that starts in its last cell.
     """
 
     cdef const double[:, ::1] gt, pred
     cdef const int32_t[::1] gt_starts, pred_starts
-    cdef int64_t all_pairs
+    cdef int64_t all_pairs, most_pairs  # in all timesteps, and in one
+    cdef int32_t tallest  # the most true boxes in a timestep
     cdef int axis
     cdef int32_t n_cells
     cdef double origin, cells_per_unit
@@ -79,64 +71,76 @@ cdef class Sweep(Scratch):
     cdef int32_t* cell_of
     cdef int32_t* window_start
     cdef int32_t* window_end
-    cdef int32_t* hits
-    cdef uint64_t* marks
+    cdef int32_t* next_edge  # of each true box
 
     def __cinit__(self, const double[:, ::1] gt, const int32_t[::1] gt_starts,
                   const double[:, ::1] pred, const int32_t[::1] pred_starts):
         cdef Py_ssize_t step
-        cdef int64_t widest = 0, width
+        cdef int32_t height
+        cdef int64_t pairs
         self.gt, self.gt_starts, self.pred, self.pred_starts = gt, gt_starts, pred, pred_starts
         for step in range(gt_starts.shape[0] - 1):
-            width = pred_starts[step + 1] - pred_starts[step]
-            widest = max(widest, width)
-            self.all_pairs += width * (gt_starts[step + 1] - gt_starts[step])
-        self.boxes = <double*>self.zeros(4 * widest, sizeof(double))
-        self.place = <int32_t*>self.zeros(widest, sizeof(int32_t))
-        self.cell_of = <int32_t*>self.zeros(widest, sizeof(int32_t))
-        self.window_start = <int32_t*>self.zeros(widest, sizeof(int32_t))
-        self.window_end = <int32_t*>self.zeros(widest + 1, sizeof(int32_t))
-        self.hits = <int32_t*>self.zeros(widest, sizeof(int32_t))
-        self.marks = <uint64_t*>self.zeros(widest // 64, sizeof(uint64_t))
+            height = gt_starts[step + 1] - gt_starts[step]
+            pairs = <int64_t>height * (pred_starts[step + 1] - pred_starts[step])
+            self.tallest, self.most_pairs = max(self.tallest, height), max(self.most_pairs, pairs)
+            self.all_pairs += pairs
+        self.boxes = <double*>self.zeros(4 * self.tallest, sizeof(double))
+        self.place = <int32_t*>self.zeros(self.tallest, sizeof(int32_t))
+        self.cell_of = <int32_t*>self.zeros(self.tallest, sizeof(int32_t))
+        self.window_start = <int32_t*>self.zeros(self.tallest, sizeof(int32_t))
+        self.window_end = <int32_t*>self.zeros(self.tallest + 1, sizeof(int32_t))
+        self.next_edge = <int32_t*>self.zeros(self.tallest, sizeof(int32_t))
 
     cdef Py_ssize_t fill(self, Py_ssize_t start, int32_t[::1] indptr, int32_t[::1] cols, double[::1] ious):
         """Write the edges of the timesteps from `start` on. Returns the first that did not fit."""
         cdef Py_ssize_t step, n_steps = self.gt_starts.shape[0] - 1
-        cdef int32_t size = indptr[self.gt_starts[start]], row, n_hits, hit, col
+        cdef Hit* hits = self.room_for_hits(min(self.most_pairs, cols.shape[0]))
+        cdef int32_t first_row, row, col, edge, n_hits, hit
         with nogil:
             for step in range(start, n_steps):
                 self.arrange(step)
-                for row in range(self.gt_starts[step], self.gt_starts[step + 1]):
-                    n_hits = self.probe(&self.gt[row, 0])
-                    if size + n_hits > cols.shape[0]:
+                first_row, n_hits = self.gt_starts[step], 0
+                for col in range(self.pred_starts[step], self.pred_starts[step + 1]):
+                    n_hits += self.probe(col, hits + n_hits)
+                    if indptr[first_row] + n_hits > cols.shape[0]:
                         return step
-                    if n_hits > 1:
-                        self.order_hits(n_hits)
-                    for hit in range(n_hits):
-                        col = self.pred_starts[step] + self.hits[hit]
-                        cols[size], ious[size] = col, iou(&self.gt[row, 0], &self.pred[col, 0])
-                        size += ious[size] > 0
-                    indptr[row + 1] = size
+                # The hits came in order of prediction, so a counting sort leaves each row's in that order.
+                for hit in range(n_hits):
+                    indptr[first_row + hits[hit].place + 1] += 1
+                for row in range(first_row, self.gt_starts[step + 1]):
+                    self.next_edge[row - first_row] = indptr[row]
+                    indptr[row + 1] += indptr[row]
+                for hit in range(n_hits):
+                    row, col = hits[hit].place, hits[hit].col
+                    edge = self.next_edge[row]
+                    self.next_edge[row] += 1
+                    cols[edge], ious[edge] = col, iou(&self.gt[first_row + row, 0], &self.pred[col, 0])
         return n_steps
 
-    cdef int64_t count(self, Py_ssize_t start, int64_t most) noexcept:
+    cdef int64_t count(self, Py_ssize_t start, int64_t most) except -1:
         """The number of intersecting pairs from timestep `start` on, given up once it passes `most`."""
-        cdef Py_ssize_t step, row
+        cdef Hit* hits = self.room_for_hits(0)
+        cdef Py_ssize_t step
+        cdef int32_t col
         cdef int64_t total = 0
         with nogil:
             for step in range(start, self.gt_starts.shape[0] - 1):
                 self.arrange(step)
-                for row in range(self.gt_starts[step], self.gt_starts[step + 1]):
-                    total += self.probe(&self.gt[row, 0])
+                for col in range(self.pred_starts[step], self.pred_starts[step + 1]):
+                    total += self.probe(col, hits)
                     if total > most:
                         return total
         return total
 
+    cdef Hit* room_for_hits(self, Py_ssize_t kept) except NULL:
+        """For so many, and for those of one more probe."""
+        return <Hit*>self.zeros(kept + self.tallest, sizeof(Hit))
+
     # An empty timestep's first box is never read, but may be out of bounds.
     @cython.boundscheck(False)
     cdef void arrange(self, Py_ssize_t step) noexcept nogil:
-        cdef int32_t n = self.pred_starts[step + 1] - self.pred_starts[step], i, cell, slot, k
-        cdef const double* boxes = &self.pred[self.pred_starts[step], 0]
+        cdef int32_t n = self.gt_starts[step + 1] - self.gt_starts[step], i, cell, slot, k
+        cdef const double* boxes = &self.gt[self.gt_starts[step], 0]
         self.choose_cells(boxes, n)
         for cell in range(self.n_cells + 1):
             self.window_end[cell] = 0
@@ -180,8 +184,9 @@ cdef class Sweep(Scratch):
         cdef double scaled = (position - self.origin) * self.cells_per_unit
         return <int32_t>min(scaled if scaled > 0 else 0, <double>(self.n_cells - 1))
 
-    cdef inline int32_t probe(self, const double* box) noexcept nogil:
-        """Put the places of the predictions that intersect `box` into `hits`, and count them."""
+    cdef inline int32_t probe(self, int32_t col, Hit* hits) noexcept nogil:
+        """Put the true boxes that intersect a prediction into `hits`, and count them."""
+        cdef const double* box = &self.pred[col, 0]
         cdef double left = box[0], top = box[1], right = box[2], bottom = box[3]
         cdef int32_t start = self.window_start[self.cell(box[self.axis])]
         cdef int32_t end = self.window_end[self.cell(box[2 + self.axis])]
@@ -191,18 +196,6 @@ cdef class Sweep(Scratch):
             return 0
         for slot in range(start, end):
             other = &self.boxes[4 * slot]
-            self.hits[n_hits] = self.place[slot]
+            hits[n_hits] = Hit(self.place[slot], col)
             n_hits += (other[0] < right) & (other[2] > left) & (other[1] < bottom) & (other[3] > top)
         return n_hits
-
-    cdef inline void order_hits(self, int32_t n_hits) noexcept nogil:
-        """Sort `hits` into file order through a bit set, which is linear even if all boxes overlap."""
-        cdef int32_t i, word = self.hits[0] >> 6
-        for i in range(n_hits):
-            self.marks[self.hits[i] >> 6] |= <uint64_t>1 << (self.hits[i] & 63)
-            word = min(word, self.hits[i] >> 6)
-        for i in range(n_hits):
-            while self.marks[word] == 0:
-                word += 1
-            self.hits[i] = 64 * word + lowest_bit(self.marks[word])
-            self.marks[word] &= self.marks[word] - 1

@@ -38,7 +38,9 @@ def overlapping(gt: Floats, gt_starts: Index, pred: Floats, pred_starts: Index, 
             f"{where}: the shapes overlap in more pairs than the limit of {limits.OVERLAPPING_PAIRS:,}. "
             "Check the box format or the radius, or score fewer with --frames or --min-score."
         )
-    return Edges(*found)
+    edges = Edges(*found)
+    # A sliver's area can round to nothing.
+    return edges.where(edges.similarity > 0)
 
 
 def remeasured(candidates: Edges, similarity: Floats) -> Edges:

@@ -22,6 +22,52 @@ def first_repeat(const int64_t[::1] frame, const int32_t[::1] code, Py_ssize_t n
     return None if later < 0 else (earlier, later)
 
 
+def distinct_frames(const int64_t[:] frame):
+    """Of frames that are in order."""
+    result = np.empty(frame.shape[0], dtype=np.int64)
+    cdef int64_t[::1] distinct = result
+    cdef Py_ssize_t row, size = 0
+    with nogil:
+        for row in range(frame.shape[0]):
+            if row == 0 or frame[row] != frame[row - 1]:
+                distinct[size] = frame[row]
+                size += 1
+    return result[:size].copy()
+
+
+def starts(const int64_t[:] frame, const int64_t[:] wanted):
+    """The number of rows before each wanted frame, then the number of rows. Both are in order."""
+    result = np.empty(wanted.shape[0] + 1, dtype=np.int32)
+    cdef int32_t[::1] start = result
+    cdef Py_ssize_t step, row = 0
+    with nogil:
+        for step in range(wanted.shape[0]):
+            while row < frame.shape[0] and frame[row] < wanted[step]:
+                row += 1
+            start[step] = row
+        start[wanted.shape[0]] = frame.shape[0]
+    return result
+
+
+def ranks(const int64_t[:] numbers, int64_t low, int64_t high):
+    """Each number's rank among the distinct ones, and those in order, by a table from `low` to `high`."""
+    codes = np.empty(numbers.shape[0], dtype=np.int32)
+    values = np.empty(min(numbers.shape[0], high - low + 1), dtype=np.int64)
+    cdef int32_t[::1] code = codes, rank_of = np.zeros(high - low + 1, dtype=np.int32)
+    cdef int64_t[::1] value = values
+    cdef Py_ssize_t row, slot, size = 0
+    with nogil:
+        for row in range(numbers.shape[0]):
+            rank_of[numbers[row] - low] = 1
+        for slot in range(rank_of.shape[0]):
+            if rank_of[slot]:
+                rank_of[slot], value[size] = size, low + slot
+                size += 1
+        for row in range(numbers.shape[0]):
+            code[row] = rank_of[numbers[row] - low]
+    return codes, values[:size].copy()
+
+
 def stir(uint64_t[::1] state, const uint64_t[:, ::1] words):
     """Mix each row of `words` into that row's running hash."""
     cdef Py_ssize_t row, column

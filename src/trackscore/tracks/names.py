@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trackscore.arrays import Index, Ints
+from trackscore.tracks import _rows
 from trackscore.wording import natural_key
 
 _INTEGER = re.compile(r"([+-]?[0-9]{1,40})(?:\.0*)?")
@@ -32,10 +33,7 @@ class Names:
             values, codes = np.unique(numbers, return_inverse=True)
             return cls(codes.astype(np.int32), values)
         # A look-up table saves the sort, and is used only while it is no larger than the input.
-        slots = numbers - low
-        present = np.zeros(high - low + 1, dtype=np.bool_)
-        present[slots] = True
-        return cls((present.cumsum(dtype=np.int32) - 1).take(slots), np.flatnonzero(present) + low)
+        return cls(*_rows.ranks(numbers, low, high))
 
     @classmethod
     def of(cls, column: NDArray[Any]) -> Self:

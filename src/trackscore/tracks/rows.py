@@ -64,7 +64,7 @@ class Rows:
 
     def starts(self, frames: Ints) -> Index:
         """The first row of each of these frames, which include all of ours; then the number of rows."""
-        return np.append(np.searchsorted(self.frame, frames), len(self)).astype(np.int32)
+        return _rows.starts(self.frame, frames)
 
     def at(self, *rows: int) -> str:
         """The place of some rows, to begin a message with."""
@@ -101,7 +101,7 @@ class Rows:
 
 def distinct_frames(frame: Ints) -> Ints:
     """Of frames that are in order."""
-    return frame[np.concatenate([[0], np.flatnonzero(frame[1:] != frame[:-1]) + 1])] if len(frame) else frame
+    return _rows.distinct_frames(frame)
 
 
 def first_repeat(frame: Ints, ids: Names) -> tuple[int, int] | None:
