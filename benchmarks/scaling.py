@@ -19,11 +19,14 @@ from benchmarks.workloads.synthetic import LIFETIME, walkers
 _CALLS = 200
 # What no program in Python with these libraries could avoid.
 _FLOOR = """
-import sys, pathlib, numpy, polars, typer
-gt, pred = map(pathlib.Path, sys.argv[1:])
-for path in (*gt.glob("*/gt/gt.txt"), *pred.glob("*.txt")):
-    polars.read_csv(path, has_header=False, infer_schema_length=1,
-                    schema_overrides=[polars.Float64] * 9)
+from pathlib import Path
+import numpy, polars, typer
+def parse(gt: Path, pred: Path):
+    for path in (*gt.glob("*/gt/gt.txt"), *pred.glob("*.txt")):
+        content = path.read_bytes()
+        width = content[: content.index(b"\\n")].count(b",") + 1
+        polars.read_csv(content, has_header=False, schema={str(at): polars.Float64 for at in range(width)})
+typer.run(parse)
 """
 
 
