@@ -21,6 +21,11 @@ def test_tracks_are_filtered():
         assert row.items() >= ts.evaluate(gt, pred, min_score=row["cutoff"], metrics=METRICS).fields.items()
 
 
+def test_the_default_cutoffs():
+    scored = tracks((1, 1, 0), score=[0.5])
+    assert ts.sweep(scored, scored).table["cutoff"].to_list() == [tenths / 10 for tenths in range(1, 10)]
+
+
 def test_detections_are_tracked_afresh_within_the_frames_and_the_region():
     options = {"frames": "50-150", "region": "0,300,1280,720"}
     sweep = ts.sweep(GT, DETECTIONS, cutoffs="0.3:0.5:0.2", method="last-box,motion", max_misses=5, **options)

@@ -93,6 +93,18 @@ def test_the_digest_follows_the_content_of_the_ground_truth(tmp_path):
     assert digest(text) != digest(text.replace("1,1,", "1,3,", 1))
 
 
+def test_a_table_without_rows_is_missing_every_camera(tmp_path):
+    gt, pred = tmp_path / "gt.csv", tmp_path / "pred.csv"
+    gt.write_text("camera,frame,id,x,y\ndoor,1,1,0,0\nhall,1,1,0,0\n")
+    pred.write_text("camera,frame,id,x,y\n")
+    with pytest.raises(ts.InputError, match="no predictions for 2 sequences of 2: door and hall"):
+        ts.evaluate(gt, pred, radius=1)
+    result = ts.evaluate(gt, pred, radius=1, missing="empty")
+    assert (result["CLR_FN"], set(codes(result))) == (2, {"empty-prediction"})
+    with pytest.raises(ts.InputError, match="Nothing pairs"):
+        ts.evaluate(gt, pred, radius=1, missing="skip")
+
+
 def test_trackers_by_name_may_each_be_one_table_of_several_cameras(tmp_path):
     (tmp_path / "all.csv").write_text("camera,frame,id,x,y\ndoor,1,1,0,0\nhall,1,1,0,0\n")
     (tmp_path / "one.csv").write_text("frame,id,x,y\n1,1,0,0\n")

@@ -71,3 +71,9 @@ def test_all_flags_zero_leaves_no_ground_truth():
 def test_raw_detections_are_refused():
     with pytest.raises(ts.InputError, match="raw detections"):
         ts.evaluate(lanes("a"), tracks((1, -1, 0), (1, -1, 100)))
+
+
+def test_boxes_under_the_rules_of_mots_are_refused_with_the_way_out():
+    boxes = lanes("1")
+    with pytest.raises(ts.InputError, match=r"rules of MOTS need masks.*--protocol plain"):
+        ts.evaluate(boxes, boxes, protocol="mots", radius=20)

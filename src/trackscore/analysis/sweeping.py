@@ -28,7 +28,7 @@ def sweep(
     gt: Any,
     pred: Any,
     *more: Any,
-    cutoffs: str | Iterable[float],
+    cutoffs: str | Iterable[float] = values.DEFAULT_CUTOFFS,
     method: str | Sequence[str] | None = None,
     iou_threshold: float = 0.3,
     max_misses: int = 3,

@@ -20,6 +20,7 @@ from trackscore.cli.streams import Destination, bench_for, option_files
 from trackscore.errors import InputError
 from trackscore.formats.writing import check_output, write_atomically
 from trackscore.metrics.catalogue import with_analysed
+from trackscore.protocols.values import DEFAULT_CUTOFFS
 from trackscore.render.scores import chosen_fields
 
 _METHOD = (
@@ -33,7 +34,7 @@ def sweep(
     preds: Predictions,
     cutoffs: Annotated[
         str, typer.Option(metavar="LIST", help="Least scores: 0.4,0.5 or FIRST:LAST:STEP.")
-    ] = "0.1:0.9:0.1",
+    ] = DEFAULT_CUTOFFS,
     method: Annotated[str | None, own_option("LIST", _METHOD, panel="Tracking")] = None,
     iou_threshold: IouThreshold = "0.3",
     max_misses: MaxMisses = 3,

@@ -37,7 +37,9 @@ def pair_sequences(
     missing = [name for name in gt.sources if name not in pred.sources]
     spare = [name for name in pred.sources if name not in gt.sources]
     _refuse_namesakes(gt, pred, missing, spare)
-    if len(missing) == len(gt.sources) and not (protocol.missing == "empty" and _lists_in_vain(pred, gt)):
+    if len(missing) == len(gt.sources) and protocol.missing != "skip" and _is_blank(pred, protocol):
+        spare = []
+    elif len(missing) == len(gt.sources) and not (protocol.missing == "empty" and _lists_in_vain(pred, gt)):
         raise InputError(
             f"Nothing pairs: {gt.where} has {listed(missing, 3)}, but {pred.where} has {listed(spare, 3)}. "
             "Sequences pair by name; only two single files pair whatever their names."
@@ -83,6 +85,11 @@ def _under_names_of(gt: Found, pred: Found) -> Found:
         sources={names.get(name, name): source for name, source in pred.sources.items()},
         videos={names.get(name, name): video for name, video in pred.videos.items()},
     )
+
+
+def _is_blank(pred: Found, protocol: Protocol) -> bool:
+    """A table without rows cannot name its cameras."""
+    return pred.lone and not any(len(source.load(protocol.reading)) for source in pred.sources.values())
 
 
 def _lists_in_vain(project: Found, other: Found) -> bool:

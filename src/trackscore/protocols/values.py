@@ -17,6 +17,7 @@ from trackscore.wording import listed, quoted
 
 _T = TypeVar("_T", bound=str)
 _Parsed = TypeVar("_Parsed")
+DEFAULT_CUTOFFS = "0.1:0.9:0.1"
 _RANGE = re.compile(r"(-?[0-9]{1,19})?\s*(?:[-:,\u2013]|\.\.)\s*(-?[0-9]{1,19})?")
 
 

@@ -31,6 +31,11 @@ def _mots(name: str, classes: str, categories: tuple[Category, ...], formats: tu
 
 def _without_overlaps(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
     for rows in (gt, pred):
+        if rows.geometry.kind != "masks":
+            raise InputError(
+                f"{rows.origin.name} holds {rows.geometry.kind}, but the rules of MOTS need masks on both sides. "
+                "Score without those rules with --protocol plain."
+            )
         bounds, starts = masks_of(rows).bounds, rows.starts(rows.frames())
         near = overlapping(bounds, starts, bounds, starts, rows.origin.name)
         near = near.where(near.gt_row() < near.pred_row)
