@@ -123,7 +123,9 @@ def test_without_matplotlib_the_scores_are_kept(tmp_path):
 
 
 def test_other_commands_do_not_import_the_drop_in():
-    code = "import sys, trackscore.cli.main; sys.exit('trackscore.compat' in sys.modules)"
+    code = (
+        "import sys, trackscore.cli.main as m; m.application(); sys.exit('trackscore.compat' in sys.modules)"
+    )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

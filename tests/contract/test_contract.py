@@ -12,7 +12,7 @@ from support.shared import EXAMPLES
 
 import trackscore as ts
 from trackscore import plots
-from trackscore.cli.main import app
+from trackscore.cli.main import application
 from trackscore.metrics.catalogue import FAMILIES
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.protocol import OPTIONS
@@ -46,7 +46,7 @@ def interface():
                     held = getattr(value, member, None)
                     is_method = inspect.isfunction(held) or inspect.ismethod(held)
                     yield called(f"{name}.{member}", held) if is_method else f"{name}.{member}"
-    for name, command in typer.main.get_command(app).commands.items():
+    for name, command in typer.main.get_command(application()).commands.items():
         yield from (f"trackscore {name} {flag}" for parameter in command.params for flag in parameter.opts)
     yield from (f"option {name}" for name in OPTIONS)
     yield from (f"protocol {name}" for name in BENCHMARKS)

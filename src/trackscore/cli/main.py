@@ -2,40 +2,44 @@
 
 import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from trackscore.cli.compare import compare
-from trackscore.cli.eval import evaluate
-from trackscore.cli.explain import explain
-from trackscore.cli.plot import plot
-from trackscore.cli.protocols import protocols
-from trackscore.cli.report import report
 from trackscore.cli.streams import tell
-from trackscore.cli.sweep import sweep
-from trackscore.cli.track import track
-from trackscore.cli.trackeval import PASS_THROUGH, trackeval
 from trackscore.errors import InputError
 from trackscore.version import VERSION
 
 _BAD_INPUT = 2
 
-app = typer.Typer(
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-app.command("eval")(evaluate)
-app.command()(explain)
-app.command()(compare)
-app.command()(report)
-app.command()(plot)
-app.command()(sweep)
-app.command()(track)
-app.command()(protocols)
-app.command(context_settings=PASS_THROUGH)(trackeval)
+# Each command's function, in the module that bears the command's name.
+_COMMANDS = {
+    "eval": "evaluate",
+    "explain": "explain",
+    "compare": "compare",
+    "report": "report",
+    "plot": "plot",
+    "sweep": "sweep",
+    "track": "track",
+    "protocols": "protocols",
+    "trackeval": "trackeval",
+}
+
+
+def application(commands: Iterable[str] = _COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_top)
+    for name in commands:
+        module = import_module(f"trackscore.cli.{name}")
+        settings = getattr(module, "PASS_THROUGH", None)
+        app.command(name, context_settings=settings)(getattr(module, _COMMANDS[name]))
+    return app
 
 
 def _show_version(asked: bool) -> None:
@@ -44,7 +48,6 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _top(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
@@ -57,6 +60,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    # Building the commands that are not run would slow every start.
+    asked = (sys.argv[1:] if arguments is None else arguments)[:1]
+    app = application([name for name in asked if name in _COMMANDS] or _COMMANDS)
     try:
         app(arguments, prog_name="trackscore")
     except InputError as error:

@@ -38,7 +38,7 @@ class Table:
 
     def _rows(self, rows: list[int], origin: Origin, reading: Reading) -> Rows:
         def taken(column: Sequence[Any]) -> Any:
-            return [column[row] for row in rows]
+            return list(column) if len(rows) == len(column) else [column[row] for row in rows]
 
         place = np.array(taken(self.place), dtype=np.int32)
         checked = Columns(origin, place)

@@ -1,9 +1,9 @@
 """A JSON file that is one document, whose lists of objects are read as columns of checked types."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, repeat
 from types import NoneType
 from typing import Any, Self
 
@@ -69,12 +69,15 @@ class Objects:
         return cls(items, lambda index: f"{file}, {noun} number {index + 1}")
 
     def has(self, key: str) -> bool:
-        return any(item.get(key) is not None for item in self.items)
+        return not {NoneType}.issuperset(map(type, self._under(key)))
+
+    def _under(self, key: str) -> Iterator[Any]:
+        return map(dict.get, self.items, repeat(key))
 
     def column(self, keys: str, kind: Kind, optional: bool = False) -> list[Any]:
         """Each object's value under the first of these spellings that it has; if optional, perhaps None."""
         first, *others = keys.split()
-        values = [item.get(first) for item in self.items]
+        values = list(self._under(first))
         for key in others:
             if None in values:
                 values = [

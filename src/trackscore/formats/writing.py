@@ -1,7 +1,6 @@
 """Writing: MOTChallenge text, and any output file in one atomic step."""
 
 import os
-import secrets
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -63,7 +62,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             return
         target = Path(os.path.realpath(path))
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
+        draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
         try:
             draft.write_bytes(data)
             if target.exists():

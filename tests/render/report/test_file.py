@@ -82,7 +82,8 @@ def test_only_the_worst_sequences_can_be_opened_when_there_are_too_many(path, mo
 
 def test_eval_loads_neither_jinja_nor_the_report():
     script = (
-        "import sys, trackscore.cli.main; print({'jinja2', 'trackscore.render.report'} & set(sys.modules))"
+        "import sys, trackscore.cli.main as m; m.application(); "
+        "print({'jinja2', 'trackscore.render.report'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
 
