@@ -37,13 +37,14 @@ def pair_sequences(
     missing = [name for name in gt.sources if name not in pred.sources]
     spare = [name for name in pred.sources if name not in gt.sources]
     _refuse_namesakes(gt, pred, missing, spare)
-    if len(missing) == len(gt.sources) and protocol.missing != "skip" and _is_blank(pred, protocol):
-        spare = []
-    elif len(missing) == len(gt.sources) and not (protocol.missing == "empty" and _lists_in_vain(pred, gt)):
-        raise InputError(
-            f"Nothing pairs: {gt.where} has {listed(missing, 3)}, but {pred.where} has {listed(spare, 3)}. "
-            "Sequences pair by name; only two single files pair whatever their names."
-        )
+    if len(missing) == len(gt.sources):
+        if protocol.missing != "skip" and _is_blank(pred, protocol):
+            spare = []
+        elif not (protocol.missing == "empty" and _lists_in_vain(pred, gt)):
+            raise InputError(
+                f"Nothing pairs: {gt.where} has {listed(missing, 3)}, but {pred.where} has {listed(spare, 3)}. "
+                "Sequences pair by name; only two single files pair whatever their names."
+            )
     if missing and protocol.missing == "error":
         unpaired = (
             f" (it has {listed(spare, 3)}, which the ground truth lacks)"

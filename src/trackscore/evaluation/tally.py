@@ -21,7 +21,6 @@ _Derived: TypeAlias = dict[Family[Any], dict[str, Value]]
 
 def tally(tracker: str, outcomes: Mapping[str, Outcome], protocol: Protocol) -> Iterator[Row]:
     families, benchmark = protocol.families(), BENCHMARKS[protocol.benchmark]
-
     row = partial(_row, tracker)
 
     def pooled_classes(parts: Sequence[Scored], classes: Sequence[_Derived]) -> _Derived:
@@ -40,17 +39,11 @@ def tally(tracker: str, outcomes: Mapping[str, Outcome], protocol: Protocol) -> 
         parts = {
             name: outcome.classes[label] for name, outcome in outcomes.items() if label in outcome.classes
         }
+        derived = {name: _pooled(families, [part]) for name, part in parts.items()}
         for name, part in parts.items():
-            combined = _pooled(families, [part])
-            alone[name].append(
-                {
-                    each: fields | each.differences_alone(part.counts[each.key])
-                    for each, fields in combined.items()
-                }
-            )
+            alone[name].append(_as_alone(derived[name], part))
             yield row(label, kind, name, alone[name][-1], [part])
-        if len(parts) > 1:
-            combined = _pooled(families, list(parts.values()))
+        combined = _pooled(families, list(parts.values())) if len(parts) > 1 else next(iter(derived.values()))
         yield row(label, kind, None, combined, list(parts.values()))
         # A class whose rows were all set aside has no score to average, unless a benchmark says otherwise.
         has_rows = any(part.true_boxes or part.predicted_boxes for part in parts.values())
@@ -83,6 +76,10 @@ def tally(tracker: str, outcomes: Mapping[str, Outcome], protocol: Protocol) -> 
 
 def _pooled(families: Sequence[Family[Any]], parts: Sequence[Scored]) -> _Derived:
     return {family: family.derive(total(part.counts[family.key] for part in parts)) for family in families}
+
+
+def _as_alone(derived: _Derived, part: Scored) -> _Derived:
+    return {each: fields | each.differences_alone(part.counts[each.key]) for each, fields in derived.items()}
 
 
 def _row(

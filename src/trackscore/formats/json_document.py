@@ -1,7 +1,7 @@
 """A JSON file that is one document, whose lists of objects are read as columns of checked types."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, repeat
 from types import NoneType
@@ -69,15 +69,12 @@ class Objects:
         return cls(items, lambda index: f"{file}, {noun} number {index + 1}")
 
     def has(self, key: str) -> bool:
-        return not {NoneType}.issuperset(map(type, self._under(key)))
-
-    def _under(self, key: str) -> Iterator[Any]:
-        return map(dict.get, self.items, repeat(key))
+        return any(item.get(key) is not None for item in self.items)
 
     def column(self, keys: str, kind: Kind, optional: bool = False) -> list[Any]:
         """Each object's value under the first of these spellings that it has; if optional, perhaps None."""
         first, *others = keys.split()
-        values = list(self._under(first))
+        values = list(map(dict.get, self.items, repeat(first)))
         for key in others:
             if None in values:
                 values = [

@@ -68,6 +68,7 @@ cdef class Matcher(Scratch):
         for row in range(problem.n_rows):
             problem.first[row + 1] = self.kept_before[indptr[row + 1] - first_edge]
             problem.row[problem.first[row]] = row
+        # Only each row's first entry is marked so far.
         row = 0
         for entry in range(size):
             row = max(row, problem.row[entry])

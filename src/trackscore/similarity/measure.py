@@ -40,7 +40,7 @@ def overlapping(gt: Floats, gt_starts: Index, pred: Floats, pred_starts: Index, 
         )
     edges = Edges(*found)
     # A sliver's area can round to nothing.
-    return edges.where(edges.similarity > 0)
+    return remeasured(edges, edges.similarity)
 
 
 def remeasured(candidates: Edges, similarity: Floats) -> Edges:

@@ -52,9 +52,8 @@ class Names:
 
     @classmethod
     def _of_objects(cls, column: list[Any]) -> Self:
-        texts = list(map(str, column))
-        spellings = {text: index for index, text in enumerate(dict.fromkeys(texts))}
-        spelling_of_row = np.fromiter(map(spellings.get, texts), dtype=int, count=len(texts))
+        spellings: dict[str, int] = {}
+        spelling_of_row = np.array([spellings.setdefault(str(v), len(spellings)) for v in column], dtype=int)
         meanings = []
         for index, spelling in enumerate(spellings):
             try:
