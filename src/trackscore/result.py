@@ -51,6 +51,8 @@ class Result:
     warnings: list[InputWarning]
     _digests: dict[str, str]  # of each sequence's ground truth
     _more: dict[str, Any] = field(default_factory=dict)
+    # By sequence, a digest of each part of the ground truth. A pickle that lacks it falls back on this default.
+    _digest_parts: dict[str, dict[str, str]] | None = None
 
     def __getitem__(self, name: str) -> Any:
         fields = self._only_row().fields
@@ -159,7 +161,10 @@ class Result:
     def _document(self) -> dict[str, Any]:
         rows = [dict(zip(_ROW_KEYS, vars(row).values(), strict=False)) | row.more for row in self._rows]
         warnings = [asdict(warning) for warning in self.warnings]
-        known = (SCHEMA, self.signature, self.protocol, {"sequences": self._digests}, warnings, rows)
+        truth: dict[str, Any] = {"sequences": self._digests}
+        if self._digest_parts is not None:
+            truth["parts"] = self._digest_parts
+        known = (SCHEMA, self.signature, self.protocol, truth, warnings, rows)
         return dict(zip(_RESULT_KEYS, known, strict=True)) | self._more
 
     @classmethod
@@ -171,9 +176,13 @@ class Result:
         rows = tuple(map(_row_of, document["results"]))
         if not rows:
             raise ValueError("it holds no scores")
-        digests = dict(document.get("ground_truth", {}).get("sequences", {}))
+        truth = document.get("ground_truth", {})
+        digests = dict(truth.get("sequences", {}))
+        parts = {name: dict(each) for name, each in truth["parts"].items()} if "parts" in truth else None
         more = {key: value for key, value in document.items() if key not in _RESULT_KEYS}
-        return cls(rows, str(document["signature"]), dict(document["protocol"]), warnings, digests, more)
+        return cls(
+            rows, str(document["signature"]), dict(document["protocol"]), warnings, digests, more, parts
+        )
 
     def _headline_rows(self) -> list[Row]:
         """The rows over all sequences, unless the result has been narrowed to one."""

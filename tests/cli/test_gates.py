@@ -28,6 +28,12 @@ def baseline(tmp_path):
         ("IDSW<8", 1),
         ("FP==1", 0),
         ("GT_IDs=3", 1),
+        ("HOTA>0", 0),
+        ("HOTA<100%", 0),
+        ("HOTA>=0.006", 0),
+        ("MOTA>=0", 0),
+        ("MLR<=0.5%", 0),
+        ("IDSW<=0", 1),
     ],
 )
 def test_require(rule, status):
@@ -37,7 +43,14 @@ def test_require(rule, status):
 
 @pytest.mark.parametrize(
     ("rule", "status"),
-    [("MOTA=68.75%", 0), ("MOTA=68.7%", 1), ("HOTA=0.005", 1), ("IDSW=8", 0), ("IDSW=7", 1)],
+    [
+        ("MOTA=68.75%", 0),
+        ("MOTA=68.7%", 1),
+        ("HOTA=0.005", 1),
+        ("MOTA=100%", 0),
+        ("IDSW=8", 0),
+        ("IDSW=7", 1),
+    ],
 )
 def test_max_drop(baseline, rule, status):
     assert trackscore("eval", GT, TRACKER, "--baseline", baseline, "--max-drop", rule).status == status
@@ -97,7 +110,22 @@ def test_gates_on_classes(tmp_path):
         (("--max-drop", "HOTA=1%"), "needs a --baseline"),
         (("--max-drop", "HOTA=1"), "Did you mean HOTA=1%?"),
         (("--max-drop", "Dets=1"), "no better side"),
-        (("--baseline", TRACKER), "not the JSON of a trackscore result"),
+        (("--baseline", TRACKER, "--max-drop", "HOTA=1%"), "not the JSON of a trackscore result"),
+        (("--baseline", TRACKER), "needs a --max-drop"),
+        (("--max-drop", "HOTA=0.5"), "Did you mean HOTA=0.5%? For 50 points, write HOTA=50%."),
+        (("--max-drop", "each-class:HOTA=0.2"), "Did you mean each-class:HOTA=0.2%?"),
+        (("--max-drop", "HOTA=100%"), "cannot fail"),
+        (("--require", "HOTA>=0"), "Did you mean HOTA>0,"),
+        (("--require", "HOTA>-1%"), "cannot fail"),
+        (("--require", "HOTA<=100%"), "Did you mean a floor"),
+        (("--require", "MOTA<101%"), "cannot fail"),
+        (("--require", "MLR<=1"), "Did you mean MLR<=1%?"),
+        (("--require", "IDSW>=0"), "Did you mean IDSW<=0,"),
+        (("--require", "MOTA>=-20"), "Did you mean MOTA>=-20%?"),
+        (("--require", "HOTA>=0.6%"), "Did you mean HOTA>=60%? For so low a floor, write HOTA>=0.006."),
+        (("--require", "each-class:HOTA>=40%"), "Add --by-class"),
+        (("--require", "each-class:car:HOTA>=40%"), "is followed by a field"),
+        (("--require", "each-sequence:HOTA>=40%", "--identities", "global"), "joins them"),
     ],
 )
 def test_a_bad_rule_is_refused(flags, message):
@@ -138,11 +166,6 @@ def test_moved_ground_truth_is_the_same_and_another_version_only_warns(baseline,
         "eval", shutil.copy(GT, tmp_path / "truth.txt"), GT, "--baseline", baseline, "--max-drop", "HOTA=0"
     )
     assert (finished.status, "[baseline-version]" in finished.err) == (0, True)
-
-
-@pytest.mark.parametrize("flags", [(), ("--max-drop", "HOTA=0.5")])
-def test_a_gate_that_can_hardly_fail_is_reported(baseline, flags):
-    assert "[loose-gate]" in trackscore("eval", GT, TRACKER, "--baseline", baseline, *flags).err
 
 
 def test_the_baseline_is_never_overwritten(baseline):

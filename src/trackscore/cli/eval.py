@@ -6,7 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from trackscore.analysis.gates import Gate, apply_gates
+from trackscore.analysis.gates.judging import apply_gates
+from trackscore.analysis.gates.rules import parse_gates
 from trackscore.cli.options import (
     Fields,
     Format,
@@ -26,8 +27,12 @@ from trackscore.render.terminal import Terminal
 from trackscore.result import Result
 
 _GATES = "Gates: exit with status 1 on failure"
-_REQUIRE = "Such as 'HOTA>=60%' or 'IDSW<=200'; repeatable."
-_MAX_DROP = "How much worse than the baseline a field may be, as in HOTA=0.5% (points); repeatable."
+_REQUIRE = (
+    "Such as 'HOTA>=60%', 'IDSW<=200', 'each-class:HOTA>=40%' or 'each-sequence:HOTA>=40%'; repeatable."
+)
+_MAX_DROP = (
+    "How much worse than the baseline a field may be: HOTA=0.5% (points), each-class:HOTA=1%; repeatable."
+)
 
 
 @with_scoring_options
@@ -51,20 +56,14 @@ def evaluate(
         entrants = bench.enter(preds)
         metrics = bench.metrics(entrants)
         shown = chosen_fields(fields.replace(",", " ").split(), metrics)
-        rules = [("--require", rule) for rule in require or ()] + [
-            ("--max-drop", rule) for rule in max_drop or ()
-        ]
-        gates = [Gate.parse(rule, option, metrics) for option, rule in rules]
-        if max_drop and baseline is None:
-            raise InputError("--max-drop needs a --baseline: the JSON of an earlier eval.")
+        gates = parse_gates(require or (), max_drop or (), baseline is not None, metrics)
         stored = None if baseline is None else _stored_result(baseline)
         destination.protect([*bench.paths(entrants), *([Path(baseline)] if baseline else [])], options)
         result = bench.score(entrants).result
-        checks, cautions = apply_gates(result, gates, stored, baseline or "")
+        judgements, cautions = apply_gates(result, gates, stored, baseline or "")
         bench.refuse_if_strict(cautions)
-    more = {"gates": gates_json(checks)} if checks else {}
-    result = replace(result, warnings=result.warnings + cautions, _more=more)
-    summary = gates_document(checks)
+    result = replace(result, warnings=result.warnings + cautions, _more=gates_json(judgements))
+    summary = gates_document(judgements)
     columns = shown if fields else ()
 
     def as_blocks() -> list[Block]:
@@ -80,7 +79,7 @@ def evaluate(
     # Whatever else was written, a log must say why the build failed.
     if summary and (destination.path or not destination.for_people):
         (show if destination.path else tell)(as_text(summary, Terminal()))
-    if not all(check.passed for check in checks):
+    if not all(each.passed for each in judgements):
         raise typer.Exit(1)
 
 

@@ -70,12 +70,17 @@ class Rows:
         """The place of some rows, to begin a message with."""
         return self.origin.at(*(int(self.place[row]) for row in rows))
 
-    def digest(self) -> str:
-        """A checksum of the content, whatever the order of the rows or the way they were written."""
+    def hashes(self) -> NDArray[np.uint64]:
+        """A number for each row that follows its frame, id and shape, however they were written."""
         state = np.zeros(len(self), dtype=np.uint64)
-        columns = chain([self.frame, _name_hashes(self.ids)], self.geometry.numbers())
+        columns = chain([self.frame, name_hashes(self.ids)], self.geometry.numbers())
         for column in columns if len(self) else ():
             _rows.stir(state, column.reshape(len(self), -1).view(np.uint64))
+        return state
+
+    def digest(self, hashes: NDArray[np.uint64] | None = None) -> str:
+        """A checksum of the rows in any order. Stored results hold it, so its value must stay as it is."""
+        state = self.hashes() if hashes is None else hashes
         # A column that says nothing must hash like an absent one, so these only add where they speak.
         total = int(state.sum())
         for salt, says in enumerate(self._remarks()):
@@ -88,7 +93,7 @@ class Rows:
         return [
             None if self.score is None else self.score == 0,
             self.attributes.get("ignore"),
-            None if self.labels is None else _name_hashes(self.labels, usual="1"),
+            None if self.labels is None else name_hashes(self.labels, usual="1"),
             None if visibility is None else np.where(visibility < 1, visibility + 1, 0.0).view(np.uint64),
             # What a benchmark's rules read.
             *(
@@ -109,7 +114,8 @@ def first_repeat(frame: Ints, ids: Names) -> tuple[int, int] | None:
     return _rows.first_repeat(frame, ids.codes, len(ids.values))
 
 
-def _name_hashes(names: Names, usual: str | None = None) -> NDArray[np.uint64]:
+def name_hashes(names: Names, usual: str | None = None) -> NDArray[np.uint64]:
+    """A number for each row's name. The `usual` name gets 0, as a row without a name then does."""
     if names.are_integers and usual is None:
         return names.column().view(np.uint64)
     hashes = [0 if text == usual else zlib.crc32(text.encode(errors="replace")) + 1 for text in names.texts()]

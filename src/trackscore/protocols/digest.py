@@ -1,0 +1,156 @@
+"""Digests of everything in one sequence's ground truth that can move a score.
+
+There is one for each part, so that a result stores only the parts that its protocol reads, and a message can name
+the part that differs. None depends on the order of the rows, the file's format or how numbers are written.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from trackscore.formats.clips import FRAMES
+from trackscore.formats.coco_index import ANNOTATED, LISTED, NEGATIVE, NEVER_SEEN, NOT_EXHAUSTIVE, UNANNOTATED
+from trackscore.protocols.benchmarks import BENCHMARKS
+from trackscore.protocols.protocol import Protocol
+from trackscore.tracks import _rows
+from trackscore.tracks.boxes import Boxes
+from trackscore.tracks.poses import Poses
+from trackscore.tracks.rows import Rows, name_hashes
+
+NODE_NAMES = "node-names"  # a part that only poses of several nodes have
+_NOTHING = "0"
+
+
+@dataclass(frozen=True)
+class TruthDigest:
+    whole: str  # of the rows alone, which is all that a result of version 0.1.0 holds
+    parts: dict[str, str]
+    in_fractions: bool
+
+    @classmethod
+    def of(cls, gt: Rows) -> "TruthDigest":
+        hashes = gt.hashes()
+        parts = _of_columns(gt, hashes) | _of_video(gt) | _of_shapes(gt) | _of_class_lists(gt)
+        return cls(gt.digest(hashes), parts, gt.origin.normalised)
+
+    def read_by(self, protocol: Protocol) -> dict[str, str]:
+        """The parts that can move a score under this protocol, whose benchmark is not "auto"."""
+        benchmark, sigma = BENCHMARKS[protocol.benchmark], protocol.sigma
+        is_read = {
+            "visibility": protocol.min_visibility is not None or benchmark.name == "ht21",
+            "negative-flags": benchmark.name == "ht21",
+            "rows-without-class": protocol.by_class or bool(benchmark.categories),
+            "frames": not protocol.labelled_only,
+            "frame-rate": any(family.suffix.endswith("s") for family in protocol.families()),  # as in ALTA@1s
+            "image-size": protocol.image_size is None,
+            "box-layout": protocol.gt_boxes not in (None, "xywh"),
+            "node-order": isinstance(sigma, tuple) and not isinstance(sigma[0], tuple),
+            "negative-classes": benchmark.name == "tao",
+            "not-exhaustive-classes": benchmark.name == "tao",
+            "listed-classes": benchmark.name == "youtube-vis",
+            "tracks-in-no-frame": benchmark.name == "youtube-vis",
+        }
+        parts = {name: digest for name, digest in self.parts.items() if is_read.get(name, True)}
+        if self.in_fractions and protocol.image_size:
+            parts["image-size"] = _of_numbers(*protocol.image_size)
+        return parts
+
+
+def _of_columns(gt: Rows, hashes: NDArray[np.uint64]) -> dict[str, str]:
+    """A column that says nothing, such as flags that are all 1, has the digest of an absent one."""
+    flags, labels, visibility = gt.score, gt.labels, gt.attributes.get("visibility")
+    attributes = {
+        name: _of_column(hashes, column)
+        for name, column in sorted(gt.attributes.items())
+        if name != "visibility" and column.dtype.kind in "biuf"
+    }
+    spoken = [f"{name}={digest}" for name, digest in attributes.items() if digest != _NOTHING]
+    return {
+        "rows": f"{int(hashes.sum()):x}",
+        "classes": _NOTHING if labels is None else _of_column(hashes, name_hashes(labels, usual="1")),
+        "rows-without-class": _of_column(
+            hashes, np.ones(len(gt), bool) if labels is None else labels.codes < 0
+        ),
+        "flags": _NOTHING if flags is None else _of_column(hashes, flags == 0),
+        "negative-flags": _NOTHING if flags is None else _of_column(hashes, flags < 0),
+        "visibility": _NOTHING if visibility is None else _of_column(hashes, visibility, usual=1),
+        "attributes": _of_texts(*spoken),
+    }
+
+
+def _of_video(gt: Rows) -> dict[str, str]:
+    origin = gt.origin
+    parts = {"frames": _of_frames(gt), "frame-rate": _of_numbers(origin.frame_rate or 0)}
+    # Without a size, predictions that need one are refused; so its absence moves no score.
+    if origin.image_size:
+        parts["image-size"] = _of_numbers(*origin.image_size)
+    return parts
+
+
+def _of_frames(gt: Rows) -> str:
+    """A stated length that adds no frame to those that the rows span changes nothing."""
+    origin = gt.origin
+    if FRAMES in origin.facts:
+        return _of_bytes(origin.facts[FRAMES].astype("<i8").tobytes())
+    first, last = (int(gt.frame[0]), int(gt.frame[-1])) if len(gt) else (1, 0)
+    start = int(first != 0) if origin.first_frame is None else origin.first_frame
+    if origin.length and (not len(gt) or (start <= first and last < start + origin.length)):
+        first, last = start, start + origin.length - 1
+    return _of_texts(str(first), str(last))
+
+
+def _of_shapes(gt: Rows) -> dict[str, str]:
+    shapes = gt.geometry
+    if isinstance(shapes, Boxes):
+        return {"box-layout": shapes.layout, "units": "fractions" if gt.origin.normalised else "pixels"}
+    if isinstance(shapes, Poses) and len(shapes.names) > 1:
+        return {NODE_NAMES: _of_texts(*sorted(shapes.names)), "node-order": _of_texts(*shapes.names)}
+    return {}
+
+
+def _of_class_lists(gt: Rows) -> dict[str, str]:
+    """Of TAO's lists, only the classes that are scored in this video count."""
+    facts, none = gt.origin.facts, frozenset[str]()
+    negative = facts.get(NEGATIVE, none) & facts.get(ANNOTATED, none)
+    partial = facts.get(NOT_EXHAUSTIVE, none)
+    if partial:
+        partial &= negative.union(gt.labels.used() if gt.labels else ())
+    unseen: Rows | None = facts.get(NEVER_SEEN)
+    return {
+        "negative-classes": _of_texts(*sorted(negative)),
+        "not-exhaustive-classes": _of_texts(*sorted(partial)),
+        "listed-classes": _of_listed(facts.get(LISTED, none), facts.get(UNANNOTATED, ())),
+        "tracks-in-no-frame": _of_texts(*(_of_columns(unseen, unseen.hashes()).values() if unseen else ())),
+    }
+
+
+# Every video of a file shares its list, which may hold 50,000 names.
+@lru_cache(maxsize=4)
+def _of_listed(listed: frozenset[str], unannotated: tuple[str, ...]) -> str:
+    return _of_texts(*sorted(listed), "", *sorted(unannotated))
+
+
+def _of_column(hashes: NDArray[np.uint64], column: NDArray[Any], usual: float = 0) -> str:
+    """Each value is tied to its row. Rows with the usual value, or with NaN, add nothing."""
+    if column.dtype == np.bool_:
+        return f"{int(hashes.sum(where=column)):x}"
+    rows = np.flatnonzero((column != usual) & (column == column))
+    mixed, values = hashes.take(rows), column.take(rows) + np.float64(0)  # -0.0 becomes 0.0
+    _rows.stir(mixed, values.reshape(-1, 1).view(np.uint64))
+    return f"{int(mixed.sum()):x}"
+
+
+def _of_numbers(*numbers: float) -> str:
+    return _of_texts(*(repr(float(number)) for number in numbers))
+
+
+def _of_texts(*texts: str) -> str:
+    return _of_bytes("\0".join(texts).encode(errors="backslashreplace")) if texts else _NOTHING
+
+
+def _of_bytes(content: bytes) -> str:
+    return blake2b(content, digest_size=8).hexdigest()
