@@ -129,7 +129,7 @@ class Bench:
                 warnings += review(tracker, findings, rescorer)
         warnings = list(dict.fromkeys(warnings))
         self.refuse_if_strict(warnings)
-        digests = {name: summary.digest for name, summary in summaries.items()}
+        digests = {name: summary.digest.whole for name, summary in summaries.items()}
         if protocol.identities == "global":
             # Under --missing skip, trackers may have been scored on different videos.
             scored = {
@@ -139,7 +139,8 @@ class Bench:
         result = Result(
             tuple(rows), signature(protocol, measure), describe(protocol, measure, reason), warnings, digests
         )
-        return Run(result, protocol, outcomes)
+        parts = {name: summary.digest.read_by(protocol) for name, summary in summaries.items()}
+        return Run(replace(result, _digest_parts=parts), protocol, outcomes)
 
     def refuse_if_strict(self, warnings: Sequence[InputWarning]) -> None:
         if self._strict and warnings:

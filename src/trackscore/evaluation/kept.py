@@ -9,6 +9,7 @@ from typing import Any
 from trackscore.formats.reading import Reading
 from trackscore.formats.sources import Loaded, Source
 from trackscore.protocols.auto import Traits
+from trackscore.protocols.digest import TruthDigest
 from trackscore.tracks.rows import Rows
 
 # What a worker keeps between jobs, least recently used first.
@@ -21,7 +22,7 @@ _MOST_FILES, _MOST_ROWS = 256, 4_000_000
 class Summary:
     """What a run needs to know of one sequence's ground truth, apart from its boxes."""
 
-    digest: str
+    digest: TruthDigest
     traits: Traits
 
 
@@ -48,7 +49,7 @@ class Kept(Source):
             return self._rows
 
     def summary(self) -> Summary:
-        return Summary(self.rows().digest(), Traits.of(self.rows()))
+        return Summary(TruthDigest.of(self.rows()), Traits.of(self.rows()))
 
 
 def _arrived(token: bytes, source: Source, reading: Reading) -> Kept:
