@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+# It must be watching before the first fork.
+from trackscore import forks as _forks  # noqa: F401
 from trackscore.version import VERSION as __version__
 
 if TYPE_CHECKING:

@@ -24,6 +24,10 @@ class ChoiceError(InputError, KeyError):
     __str__ = ValueError.__str__
 
 
+class RunError(InputError):
+    """The jobs cannot run under any options: a worker is unfit, or the ground truth has changed meanwhile."""
+
+
 class MissingExtraError(InputError, ImportError):
     """An optional dependency is needed. The message gives the command that installs it."""
 

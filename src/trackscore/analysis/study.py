@@ -13,6 +13,7 @@ from trackscore.analysis.repairs import repaired_counts
 from trackscore.errors import InputError
 from trackscore.evaluation.bench import Bench, Run
 from trackscore.evaluation.entrant import Entrant
+from trackscore.forks import require_polars
 from trackscore.matching.prepared import Prepared, Video
 from trackscore.metrics.catalogue import with_analysed
 from trackscore.metrics.hota import HOTA_ALPHAS
@@ -74,6 +75,7 @@ class Study:
         )
 
     def run(self, bench: Bench, entrants: dict[str, Entrant]) -> Run:
+        require_polars("An explanation, a comparison or a report")
         return bench.score(entrants, self, with_analysed(bench.protocol.metrics))
 
 

@@ -17,6 +17,7 @@ from trackscore.errors import InputError, InputWarning
 from trackscore.evaluation.bench import Bench
 from trackscore.evaluation.entrant import Entrant
 from trackscore.evaluation.kept import Kept
+from trackscore.forks import require_polars
 from trackscore.formats.sources import Source
 from trackscore.metrics.catalogue import with_analysed
 from trackscore.protocols import values
@@ -108,6 +109,7 @@ class Sweep:
     @cached_property
     def table(self) -> pl.DataFrame:
         """A row for each cutoff, tracker and method, with every field over all sequences and classes."""
+        require_polars("The table of a sweep")
         scores = self._result.trackers
         rows = [vars(setting) | overall(scores[str(setting)]).fields for setting in self._settings]
         return pl.DataFrame(rows, schema_overrides={"method": pl.String})

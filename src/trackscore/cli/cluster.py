@@ -37,7 +37,7 @@ def connected(address: str | None, tell: Callable[[str], None]) -> Iterator[Any]
             yield client
         except KilledWorker:
             raise InputError(
-                f"--cluster: workers at {address} keep dying on one job. They may lack the memory, or trackscore."
+                f"--cluster: workers at {address} keep dying on one job. They may lack the memory."
             ) from None
         except CancelledError:
             raise InputError(

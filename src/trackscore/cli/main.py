@@ -1,6 +1,5 @@
 """The `trackscore` command: its subcommands, and the exit status of each kind of failure."""
 
-import io
 import sys
 from collections.abc import Iterable, Sequence
 from importlib import import_module
@@ -12,7 +11,7 @@ from trackscore.cli.streams import tell
 from trackscore.errors import InputError
 from trackscore.version import VERSION
 
-_BAD_INPUT = 2
+_GATE_FAILED, _BAD_INPUT = 1, 2
 
 # Each command's function, in the module that bears the command's name.
 _COMMANDS = {
@@ -57,15 +56,12 @@ def _top(
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
     # Building the commands that are not run would slow every start.
     asked = (sys.argv[1:] if arguments is None else arguments)[:1]
     app = application([name for name in asked if name in _COMMANDS] or _COMMANDS)
     try:
         app(arguments, prog_name="trackscore")
-    except InputError as error:
+    except (InputError, OSError) as error:
         tell(f"error: {error}")
         sys.exit(_BAD_INPUT)
     except MemoryError:
@@ -73,6 +69,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
             "error: the input does not fit in memory. Try --jobs 1, or score less with --sequences or --frames."
         )
         sys.exit(_BAD_INPUT)
-    except OSError as error:
-        tell(f"error: {error}")
-        sys.exit(_BAD_INPUT)
+    except SystemExit as stop:
+        # Typer also exits with 1 at any EOFError or broken pipe, and so may a library that gives up.
+        is_one = stop.code == _GATE_FAILED or not isinstance(stop.code, int | None)
+        if is_one and not isinstance(stop.__context__, typer.Exit):
+            raise RuntimeError("The command was stopped before it had finished.") from stop
+        raise

@@ -29,6 +29,7 @@ def plot(
     from trackscore.render.figures.canvas import check_format, encoded
 
     check_format(output)
+    check_output(output, ())
     with bench_for(gt, options) as bench:
         entrants = bench.enter(preds)
         check_output(output, [*bench.paths(entrants), *option_files(options)])

@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from trackscore.cli.cluster import connected
 from trackscore.errors import InputError, InputWarning
 from trackscore.evaluation.bench import Bench
 from trackscore.evaluation.workers import Progress
-from trackscore.formats.writing import check_output, write_atomically
+from trackscore.formats.writing import check_output, write_together
 from trackscore.render.document import Block, as_latex, as_markdown, as_text
 from trackscore.render.scores import warning_blocks
 from trackscore.render.terminal import Terminal
@@ -32,8 +32,10 @@ class Destination:
         self.format = (format or _BY_SUFFIX.get(path.suffix.lower() if path else "", "table")).lower()
         if self.format not in _FORMATS:
             raise InputError(f"--format: there is no {quoted(format)}. {suggestion(self.format, _FORMATS)}")
+        if self.path:
+            check_output(self.path, ())
         self.for_people = self.format in ("table", "markdown")
-        on_screen = self.path is None and bool(sys.stdout) and sys.stdout.isatty()
+        on_screen = self.path is None and sys.stdout.isatty()
         styled = on_screen and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         self.terminal = Terminal(max(40, shutil.get_terminal_size().columns) if on_screen else 80, styled)
 
@@ -49,8 +51,9 @@ class Destination:
         as_json: Callable[[], str],
         as_csv: Callable[[], str],
         as_blocks: Callable[[], Sequence[Block]],
+        figures: Mapping[Path, bytes] | None = None,
     ) -> None:
-        """Make and write only the form that was asked for."""
+        """Make and write only the form that was asked for, and with it any figures: all, or none."""
         if self.format == "json":
             text = as_json()
         elif self.format == "csv":
@@ -61,13 +64,17 @@ class Destination:
             # These are pasted elsewhere, away from standard error.
             layout = as_markdown if self.format == "markdown" else as_latex
             text = layout([*as_blocks(), *warning_blocks(warnings)])
-        self.write(text, warnings)
+        self.write(text, warnings, figures)
 
-    def write(self, text: str, warnings: Sequence[InputWarning] = ()) -> None:
+    def write(
+        self, text: str, warnings: Sequence[InputWarning] = (), figures: Mapping[Path, bytes] | None = None
+    ) -> None:
+        files: dict[Path, str | bytes] = dict(figures or {})
         if self.path:
-            write_atomically(self.path, text + "\n")
+            files[self.path] = text + "\n"
         else:
             show(text)
+        write_together(files)
         show_warnings(warnings)
 
 
@@ -76,11 +83,7 @@ def option_files(options: dict[str, Any]) -> list[Path]:
 
 
 def show(text: str, end: str = "\n") -> None:
-    try:
-        print(text, end=end, flush=True)
-    except BrokenPipeError:
-        # The reader, such as head, has seen enough. That is no failure, and must not pass for a gate's.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    print(text, end=end, flush=True)
 
 
 def show_warnings(warnings: Sequence[InputWarning]) -> None:
@@ -102,7 +105,7 @@ def bench_for(gt: str, options: dict[str, Any]) -> Iterator[Bench]:
 @contextmanager
 def _progress_bar() -> Iterator[Progress]:
     """Only on a terminal, and only once the run has proved long."""
-    if not (sys.stderr and sys.stderr.isatty()):
+    if not sys.stderr.isatty():
         yield lambda doing, done, total: None
         return
     latest: dict[str, Any] = {"description": "Starting", "completed": 0, "total": None}

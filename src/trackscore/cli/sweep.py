@@ -18,7 +18,7 @@ from trackscore.cli.options import (
 )
 from trackscore.cli.streams import Destination, bench_for, option_files
 from trackscore.errors import InputError
-from trackscore.formats.writing import check_output, write_atomically
+from trackscore.formats.writing import check_output
 from trackscore.metrics.catalogue import with_analysed
 from trackscore.protocols.values import DEFAULT_CUTOFFS
 from trackscore.render.scores import chosen_fields
@@ -56,6 +56,7 @@ def sweep(
         from trackscore.render.figures import canvas, scores
 
         canvas.check_format(plot)
+        check_output(plot, ())
         if output and plot.resolve() == output.resolve():
             raise InputError("--plot and --output name the same file.")
     destination, plan = Destination(format, output), Plan.of(cutoffs, method, iou_threshold, max_misses)
@@ -67,13 +68,15 @@ def sweep(
         if plot:
             check_output(plot, [*bench.paths(entrants), *option_files(options)])
         swept = plan.run(bench, entrants)
-    if plot:
-        write_atomically(plot, canvas.encoded(scores.sweep_curves(swept), plot))
 
     def as_csv() -> str:
         chosen = [field.name for field in shown if field.name in swept.table.columns]
         return frame_csv(swept.table.select("tracker", "method", "cutoff", *chosen) if shown else swept.table)
 
     destination.deliver(
-        swept.warnings, as_json=swept.to_json, as_csv=as_csv, as_blocks=lambda: sweep_document(swept, shown)
+        swept.warnings,
+        as_json=swept.to_json,
+        as_csv=as_csv,
+        as_blocks=lambda: sweep_document(swept, shown),
+        figures={plot: canvas.encoded(scores.sweep_curves(swept), plot)} if plot else None,
     )

@@ -14,7 +14,7 @@ from trackscore.errors import InputError
 from trackscore.evaluation.tracking import OPTIONS, Tracking
 from trackscore.formats.catalogue import SUFFIXES, TEXT
 from trackscore.formats.discovery import Found
-from trackscore.formats.writing import check_output, write_atomically
+from trackscore.formats.writing import check_output, write_together
 from trackscore.render.scores import reasons_set_aside
 from trackscore.wording import counted, quoted
 
@@ -41,11 +41,10 @@ def track(
         if target.suffix.lower() in set(SUFFIXES) - set(TEXT.suffixes.split()):
             raise InputError(f"{target}: the output is MOTChallenge text, so name it .txt or .csv.")
     tracked, set_aside = tracking.run()
-    for name, tracks in tracked.items():
-        if targets:
-            write_atomically(targets[name], tracks.to_mot())
-        else:
-            show(tracks.to_mot(), end="")
+    if targets:
+        write_together({targets[name]: tracks.to_mot() for name, tracks in tracked.items()})
+    else:
+        show("".join(tracks.to_mot() for tracks in tracked.values()), end="")
     made = counted(sum(int(tracks.id.max(initial=0)) for tracks in tracked.values()), "track")
     used = counted(sum(map(len, tracked.values())), "detection")
     unused = f" Set aside: {reasons_set_aside(set_aside, gt=False)}." if set_aside else ""

@@ -83,7 +83,9 @@ class Bench:
     def load(self, names: Sequence[str]) -> dict[str, Summary]:
         unread = [name for name in names if name not in self._summaries]
         summaries = self.workers.map(Kept.summary, [self.truths[name] for name in unread], "Reading")
-        self._summaries.update(zip(unread, summaries, strict=True))
+        for name, summary in zip(unread, summaries, strict=True):
+            self.truths[name].pin(summary)
+            self._summaries[name] = summary
         return {name: self._summaries[name] for name in names}
 
     def metrics(self, entrants: Mapping[str, Entrant]) -> tuple[str, ...]:

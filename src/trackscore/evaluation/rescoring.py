@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from trackscore.checks.finding import Fix
-from trackscore.errors import InputError
+from trackscore.errors import InputError, RunError
 from trackscore.evaluation.entrant import Entrant
 from trackscore.evaluation.jobs import Job, Outcome
 from trackscore.evaluation.kept import Kept
@@ -43,6 +43,8 @@ class Rescorer:
             self._known.update(
                 zip(new, self._workers.map(Job.run, list(new.values()), "Checking"), strict=True)
             )
+        except RunError:
+            raise
         except InputError:
             return None
         counts = [part.counts[Hota.name] for key in jobs for part in self._known[key].classes.values()]

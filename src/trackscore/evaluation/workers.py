@@ -4,13 +4,15 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import closing
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, nullcontext
+from dataclasses import dataclass, field
+from functools import partial
 from numbers import Integral
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from trackscore.errors import InputError
+from trackscore.evaluation import dask_client
 
 _T = TypeVar("_T")
 _R = TypeVar("_R")
@@ -28,6 +30,7 @@ class Workers:
     executor: Any = None
     # With this, the calling thread only waits and reports, so that it also stays free to take a signal.
     progress: Progress | None = None
+    _process: int = field(default_factory=os.getpid, init=False)
 
     def __post_init__(self) -> None:
         if self.jobs is not None and (not isinstance(self.jobs, Integral) or self.jobs < 1):
@@ -40,6 +43,8 @@ class Workers:
             raise InputError(
                 "--jobs sets our own threads; an executor or a --cluster has its own. Give only one."
             )
+        if dask_client.is_dask_client(self.executor):
+            dask_client.check_cluster(self.executor)
 
     def map(self, work: Callable[[_T], _R], items: Sequence[_T], doing: str) -> list[_R]:
         """Results in order. Of several errors the first in order is raised, however the work was timed."""
@@ -60,26 +65,26 @@ class Workers:
         )
 
     def _batches(self, work: Callable[[_T], _R], items: Sequence[_T]) -> Generator[list[_R], None, None]:
-        # The kernels and the parser release the GIL.
-        executor: Any = self.executor or ThreadPoolExecutor(self._threads)
-        size = 1 if self.executor is None else max(1, min(_LARGEST_BATCH, len(items) // _FEWEST_BATCHES))
-        # Dask would otherwise hash each task, and reuse the result of an earlier one on a file since changed.
-        options = (
-            {"pure": False} if not isinstance(executor, Executor) and hasattr(executor, "scatter") else {}
-        )
+        # An executor does not survive a fork. Our own threads serve, as the kernels and the parser release the GIL.
+        given = self.executor if self._process == os.getpid() else None
+        executor: Any = given or ThreadPoolExecutor(self._threads)
+        size = 1 if given is None else max(1, min(_LARGEST_BATCH, len(items) // _FEWEST_BATCHES))
+        on_dask = dask_client.is_dask_client(executor)
         futures: deque[Any] = deque()
         try:
             for start in range(0, len(items), size):
-                futures.append(executor.submit(_Batch(work, items[start : start + size]), **options))
-            while futures:
-                yield _awaited(futures[0])
-                futures.popleft()
+                batch = partial(_run_batch, work, items[start : start + size])
+                futures.append(dask_client.submit(executor, batch) if on_dask else executor.submit(batch))
+            with dask_client.naming_unfit_workers(executor) if on_dask else nullcontext():
+                while futures:
+                    yield _awaited(futures[0])
+                    futures.popleft()
         finally:
-            if options and futures:
+            if on_dask and futures:
                 executor.cancel(list(futures))
-            for future in () if options else futures:
+            for future in () if on_dask else futures:
                 future.cancel()
-            if self.executor is None:
+            if given is None:
                 executor.shutdown(wait=False)
 
     def _tell(self, doing: str, done: int, total: int) -> None:
@@ -99,13 +104,5 @@ def _awaited(future: Any) -> Any:
     return future.result()
 
 
-class _Batch(Generic[_T, _R]):
-    """Not a dataclass or a tuple, which Dask would search for futures."""
-
-    __name__ = "trackscore"
-
-    def __init__(self, work: Callable[[_T], _R], items: Sequence[_T]) -> None:
-        self._work, self._items = work, items
-
-    def __call__(self) -> list[_R]:
-        return list(map(self._work, self._items))
+def _run_batch(work: Callable[[_T], _R], items: Sequence[_T]) -> list[_R]:
+    return list(map(work, items))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 
 from trackscore.errors import InputError
+from trackscore.forks import require_polars
 from trackscore.formats.files import Entry
 from trackscore.formats.reading import Reading
 from trackscore.tracks.rows import Rows
@@ -24,6 +25,8 @@ class Format:
 
 
 TEXT = Format("text.read_text", ".txt .csv .tsv")
+_PARQUET = Format("parquet.read_parquet", ".parquet .pq", many=True)
+_READ_BY_POLARS = (TEXT.suffixes, _PARQUET.suffixes)
 # The first that fits is taken.
 FORMATS = (
     Format(
@@ -45,7 +48,7 @@ FORMATS = (
         + rb"(?:-?\d+[ \t]+){5}(?!\d+(?:[eE]\d+)?(?:\s|\Z))[0-o]+(?:[ \t]+[-.\d]+)?[ \t]*(?:[\r\n]|\Z)",
     ),
     TEXT,
-    Format("parquet.read_parquet", ".parquet .pq", many=True),
+    _PARQUET,
     Format(
         "coco.read_coco",
         ".json",
@@ -97,7 +100,10 @@ _UNREAD = {
 
 def read_file(entry: Entry, reading: Reading) -> dict[str, Rows]:
     """The sequences in a file; just one, named "", unless the file names them."""
-    module, _, function = format_of(entry).reader.partition(".")
+    format = format_of(entry)
+    if format.suffixes in _READ_BY_POLARS:
+        require_polars(f"Reading {entry}")
+    module, _, function = format.reader.partition(".")
     return getattr(import_module(f"trackscore.formats.{module}"), function)(entry, reading)
 
 

@@ -13,6 +13,7 @@ from typing import Any
 
 from trackscore import limits
 from trackscore.errors import InputError
+from trackscore.formats.checksums import note_read
 from trackscore.formats.zips import open_zip
 from trackscore.wording import natural_key
 
@@ -96,6 +97,11 @@ class Entry:
 
     def read(self, most: int = -1) -> bytes:
         """The content, or its first bytes."""
+        content = self._content(most)
+        note_read(str(self), content)
+        return content
+
+    def _content(self, most: int) -> bytes:
         if self.piped is not None:
             return self.piped if most < 0 else self.piped[:most]
         with _naming(self):
@@ -119,6 +125,8 @@ class Entry:
     def on_disk(self) -> Iterator[str]:
         """A path for a library that opens files itself. It is absolute, and so never taken for a URL."""
         if self.member is None and self.piped is None:
+            with _naming(self):
+                note_read(str(self), self.path)
             yield os.path.abspath(self.path)
             return
         from tempfile import TemporaryDirectory

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from trackscore.arrays import Index
 from trackscore.errors import InputError
+from trackscore.forks import require_polars
 from trackscore.formats.deeplabcut import is_data_frame, read_data_frame
 from trackscore.formats.reading import Reading
 from trackscore.formats.records import Records
@@ -67,6 +68,7 @@ def _named_columns(table: Any) -> list[tuple[str, Any]] | None:
         columns = [(str(name), table.iloc[:, at]) for at, name in enumerate(table.columns)]
         return [(str(name), level) for name, level in levels if name not in table.columns] + columns
     if hasattr(table, "collect") and hasattr(table, "collect_schema") and not hasattr(table, "get_columns"):
+        require_polars("Collecting a lazy frame")
         table = table.collect()
     if hasattr(table, "get_columns"):
         # Ultralytics nests the corners in a struct.

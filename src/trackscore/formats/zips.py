@@ -17,7 +17,8 @@ _NAME_IS_UTF8 = 0x800
 def open_zip(path: Path) -> "Zip":
     """Cached, since a zip of label files is asked for each of its thousands of members in turn."""
     status = path.stat()
-    return _cached(path, os.path.abspath(path), status.st_mtime_ns, status.st_size)
+    # A forked child opens its own, since a thread of the parent may have held the archive's lock.
+    return _cached(path, os.getpid(), os.path.abspath(path), status.st_mtime_ns, status.st_size)
 
 
 @lru_cache(maxsize=8)

@@ -1,0 +1,40 @@
+"""Standard output and error that are closed, full or without a reader."""
+
+import os
+import sys
+from typing import Any, TextIO
+
+from trackscore.errors import InputError
+
+
+def guard_standard_streams() -> None:
+    """A lost message changes no exit status, nor does a reader that has seen enough. A lost result is an error."""
+    # A closed stream's number would go to the next file that is opened, and stray messages with it.
+    while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:
+        pass
+    os.close(spare)
+    sys.stdout = _Guarded(sys.stdout, 1, holds_results=True)
+    sys.stderr = _Guarded(sys.stderr, 2, holds_results=False)
+
+
+class _Guarded:
+    """Stands in for the stream, since Typer and Rich write to it too, and exit with 1 at a broken pipe."""
+
+    def __init__(self, stream: TextIO | None, descriptor: int, *, holds_results: bool) -> None:
+        self._stream: Any = stream or os.fdopen(descriptor, "w", encoding="utf-8", closefd=False)
+        self._stream.reconfigure(errors="backslashreplace")
+        self._holds_results = holds_results
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> int:
+        try:
+            self._stream.write(text)
+            # Nothing is left to fail at exit, when the status is already chosen.
+            self._stream.flush()
+        except OSError as error:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
+            if self._holds_results and not isinstance(error, BrokenPipeError):
+                raise InputError(f"standard output cannot be written: {error.strerror}.") from None
+        return len(text)
