@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trackscore.errors import ChoiceError, InputError, InputWarning
+from trackscore.forks import require_polars
 from trackscore.metrics.catalogue import field_named, why_absent
 from trackscore.wording import listed, quoted
 
@@ -122,6 +123,7 @@ class Result:
 
     def to_polars(self) -> "pl.DataFrame":
         """A row for each tracker, class and sequence; `sequence` is null in the combined rows."""
+        require_polars("to_polars")
         import polars as pl
 
         records = [

@@ -18,6 +18,7 @@ from trackscore.analysis.verdict import verdict
 from trackscore.errors import InputError
 from trackscore.evaluation.bench import Bench, Run
 from trackscore.evaluation.entrant import Entrant
+from trackscore.forks import BuiltOnPolars
 from trackscore.result import SCHEMA, Result
 from trackscore.tracks.geometry import NOUNS
 from trackscore.wording import listed
@@ -50,7 +51,7 @@ def on_common_sequences(entrants: dict[str, Entrant]) -> dict[str, Entrant]:
     }
 
 
-class Comparison:
+class Comparison(BuiltOnPolars):
     """Polars tables of each tracker against `.baseline`. A change is the tracker's score minus the baseline's.
 
     In `.sequences`, `.objects` and `.windows`, the columns HOTA, MOTA and IDF1 add up to those changes.

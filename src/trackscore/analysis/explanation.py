@@ -17,6 +17,7 @@ from trackscore.analysis.tables import PLACE
 from trackscore.errors import ChoiceError, InputError
 from trackscore.evaluation.bench import Bench, Run
 from trackscore.evaluation.entrant import Entrant
+from trackscore.forks import BuiltOnPolars
 from trackscore.metrics.catalogue import DEFAULT_METRICS, families_named
 from trackscore.metrics.family import total
 from trackscore.result import POOLED, SCHEMA, Result
@@ -57,7 +58,7 @@ def explain_entrant(
     return Explanation(study.run(bench, entrants), next(iter(entrants)), study.alpha, label)
 
 
-class Explanation:
+class Explanation(BuiltOnPolars):
     """Polars tables that add up to the scores in `.result`. `gt` is an object's id and `pred` a track's, as text."""
 
     def __init__(self, run: Run, tracker: str, alpha: float, label: str | None = None) -> None:
