@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import pickle
 from pathlib import Path
 
 import pytest
@@ -66,6 +67,17 @@ def test_a_stored_result_opens_whole():
     result = ts.Result.from_json(text)
     assert json.loads(result.to_json()) == json.loads(text)
     assert "frame-offset" in repr(result)
+
+
+def test_a_pickled_result_opens_and_works(tmp_path):
+    result = pickle.loads((HERE / "result-1.pickle").read_bytes())
+    assert result.sequences["gt"]["HOTA"] == result["HOTA"] == pytest.approx(0.47204102866266623)
+    assert "frame-offset" in repr(result)
+    assert result.to_polars().height == 2
+    assert ts.Result.from_json(result.to_json()) == result == pickle.loads(pickle.dumps(result))
+    (tmp_path / "main.json").write_text(result.to_json())
+    gate = ("--baseline", tmp_path / "main.json", "--max-drop", "HOTA=0", "--strict")
+    assert trackscore("eval", *SIDES, *gate).status == 0
 
 
 def test_a_stored_protocol_gives_the_stored_scores():

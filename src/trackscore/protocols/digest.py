@@ -137,7 +137,7 @@ def _of_listed(listed: frozenset[str], unannotated: tuple[str, ...]) -> str:
 def _of_column(hashes: NDArray[np.uint64], column: NDArray[Any], usual: float = 0) -> str:
     """Each value is tied to its row. Rows with the usual value, or with NaN, add nothing."""
     if column.dtype == np.bool_:
-        return f"{int(hashes.sum(where=column)):x}"
+        return f"{int(np.dot(hashes, column.astype(np.uint64))):x}" if column.any() else _NOTHING
     rows = np.flatnonzero((column != usual) & (column == column))
     mixed, values = hashes.take(rows), column.take(rows) + np.float64(0)  # -0.0 becomes 0.0
     _rows.stir(mixed, values.reshape(-1, 1).view(np.uint64))

@@ -97,9 +97,10 @@ def _change(check: Check) -> float | None:
 
 
 def _rule(judgement: Judgement, check: Check) -> str:
+    sequence = check.sequence and f"sequence {check.sequence}"
     if judgement.gate is KEEPS_PREDICTIONS:
-        return f"{check.sequence} still has predictions"
-    return _worded(judgement.gate, check.sequence, check.label)
+        return f"{sequence} still has predictions"
+    return _worded(judgement.gate, sequence, check.label)
 
 
 def _whole_rule(judgement: Judgement) -> str:

@@ -25,11 +25,13 @@ def counterpart(new: Scores, baseline: Result, where: str) -> Scores:
         raise InputError(f"{old.whose} holds no scores of a class. Store the whole result.")
     keys = differing_keys(old.result, new.result)
     differences = [f"{key} is {there} there and {here} here" for key, (there, here) in keys.items()]
-    # Other options may read the same file as other rows, or join its sequences.
-    if not differences:
-        differences = [*_sequence_differences(old, new), *_truth_differences(old.result, new.result)]
-    if differences:
-        options = restoring_options(old.result, new.result) if keys else None
+    # These options read the same file as other rows, or join its sequences.
+    read_alike = keys.keys().isdisjoint({"sim", "dup", "ids"})
+    of_data = (
+        [*_sequence_differences(old, new), *_truth_differences(old.result, new.result)] if read_alike else []
+    )
+    if differences := differences + of_data:
+        options = None if of_data else restoring_options(old.result, new.result)
         remedy = f"Run this {options}, or score" if options else "Score"
         raise InputError(
             f"{old.whose} is not comparable with this run: {'; '.join(differences)}. "

@@ -11,6 +11,7 @@ from trackscore.analysis.gates.scores import Scores, has_matches, has_prediction
 from trackscore.errors import InputError, InputWarning
 from trackscore.metrics.catalogue import FIELDS
 from trackscore.protocols.benchmarks import BENCHMARKS
+from trackscore.protocols.signature import signature_parts
 from trackscore.result import CLASS_MEAN, POOLED, Result, Row
 from trackscore.wording import listed, quoted
 
@@ -141,7 +142,7 @@ def _on_class_mean(gate: Gate, new: Scores, old: Scores) -> Iterator[Judgement]:
     """
     value, before = (scores.value(scores.class_mean, gate.field) for scores in (new, old))
     passed_over = {}
-    if value is None or before is None or _averaged(new) != _averaged(old):
+    if value is None or before is None or _averaged(new, gate) != _averaged(old, gate):
         by_class = _on_parts(replace(gate, each="class"), new, old)
         if not by_class.checks:
             return
@@ -152,10 +153,12 @@ def _on_class_mean(gate: Gate, new: Scores, old: Scores) -> Iterator[Judgement]:
     yield Judgement(gate, new.whose, [_check(gate, CLASS_MEAN, None, value, before)], passed_over)
 
 
-def _averaged(scores: Scores) -> set[str]:
-    declared = BENCHMARKS[scores.result.protocol["name"]].categories
+def _averaged(scores: Scores, gate: Gate) -> set[str]:
+    declared = BENCHMARKS[signature_parts(scores.result.signature)["protocol"]].categories
     return {
-        name for name, row in scores.classes.items() if declared or has_truth(row) or has_predictions(row)
+        name
+        for name, row in scores.classes.items()
+        if (declared or has_truth(row) or has_predictions(row)) and scores.value(row, gate.field) is not None
     }
 
 
