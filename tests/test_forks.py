@@ -85,6 +85,16 @@ forked("ts.evaluate(GT, PRED)", "ts.evaluate(ROWS, ROWS)")
     assert printed(code) == ["works", "spawn", "works"]
 
 
+def test_a_query_that_was_only_planned_counts_too():
+    code = """
+import polars as pl, trackscore
+pl.LazyFrame(ROWS).explain()
+forked("ts.explain(GT, PRED).events")
+"""
+    # Which it is depends on the version of Polars.
+    assert printed(code) in (["spawn"], ["works"])
+
+
 def test_locks_held_at_the_fork_are_free_in_the_child():
     code = """
 import pickle, trackscore as ts

@@ -59,7 +59,8 @@ def _pool_has_started() -> bool:
     for thread in _THREADS.iterdir():
         # A thread may end while we look.
         with suppress(OSError):
-            if re.match(pool + rb"-\d", (thread / "comm").read_bytes()):
+            # Planning a lazy query starts only Tokio's threads, whose loss is as fatal.
+            if re.match(pool + rb"-\d|tokio-", (thread / "comm").read_bytes()):
                 return True
     return False
 

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from typing import Any, TextIO
+from typing import Any
 
 from trackscore.errors import InputError
 
@@ -20,8 +20,8 @@ def guard_standard_streams() -> None:
 class _Guarded:
     """Stands in for the stream, since Typer and Rich write to it too, and exit with 1 at a broken pipe."""
 
-    def __init__(self, stream: TextIO | None, descriptor: int, *, holds_results: bool) -> None:
-        self._stream: Any = stream or os.fdopen(descriptor, "w", encoding="utf-8", closefd=False)
+    def __init__(self, stream: Any, descriptor: int, *, holds_results: bool) -> None:
+        self._stream = stream or os.fdopen(descriptor, "w", encoding="utf-8", closefd=False)
         self._stream.reconfigure(errors="backslashreplace")
         self._holds_results = holds_results
 
