@@ -12,37 +12,45 @@ from benchmarks.workloads.synthetic import walkers
 from trackscore.analysis import significance, units
 from trackscore.analysis.ledger import Ledger
 
-POPULATION, TRIALS, SIZES = 400, 1000, (3, 7, 15, 40)
+POPULATION, TRIALS, SIZES = 400, 1000, (3, 4, 5, 6, 7, 15, 40)
+RIVALS = 5
 
 
 def main() -> None:
     random = np.random.default_rng(0)
-    before, after = _population(random)
+    runs = _population(random)
+    before, after = runs[:2]
     true_change = (after.total().scores() - before.total().scores())[0]
-    print("| Videos | HOTA | MOTA | IDF1 | False alarms in HOTA |\n|---:|---:|---:|---:|---:|")
+    print(
+        f"| Videos | HOTA | MOTA | IDF1 | False alarms | With {RIVALS} rivals |\n|---:|---:|---:|---:|---:|---:|"
+    )
     for size in SIZES:
-        held, alarms = np.zeros(3), 0
+        held, alarms = np.zeros(3), np.zeros(2)
         for _ in range(TRIALS):
             drawn = random.integers(POPULATION, size=size)
             low, high = significance.interval(_rows(before, drawn), _rows(after, drawn))
             held += (low <= true_change) & (true_change <= high)
-            # With the two runs exchanged at random on each video, neither is truly better.
-            both, exchanged = Ledger.stacked([before, after]), random.integers(2, size=size)
-            mixed = (_rows(both, drawn + POPULATION * side) for side in (exchanged, 1 - exchanged))
-            alarms += significance.p_values(*mixed)[0] < significance.LEVEL
-        print(f"| {size} | {' | '.join(f'{share:.1%}' for share in (*(held / TRIALS), alarms / TRIALS))} |")
+            alarms += [_false_alarm(runs, drawn, rivals, random) for rivals in (1, RIVALS)]
+        print(f"| {size} | {' | '.join(f'{times / TRIALS:.1%}' for times in (*held, *alarms))} |")
 
 
-def _population(random: np.random.Generator) -> tuple[Ledger, Ledger]:
-    """Videos of 100 to 600 frames and 5 to 30 people, on each of which two runs lose up to a fifth of their boxes."""
-    gt, runs = {}, {"old": {}, "new": {}}
+def _false_alarm(runs: list[Ledger], drawn: np.ndarray, rivals: int, random: np.random.Generator) -> bool:
+    """Whether any rival's HOTA is significant. The runs are dealt out at random on each video, so none is better."""
+    dealt = random.permuted(np.tile(np.arange(len(runs)), (len(drawn), 1)), axis=1).T[: rivals + 1]
+    stacked = Ledger.stacked(runs)
+    baseline, *others = (_rows(stacked, drawn + POPULATION * run) for run in dealt)
+    return bool((significance.permutation_test(baseline, others).p[:, 0] < significance.LEVEL).any())
+
+
+def _population(random: np.random.Generator) -> list[Ledger]:
+    """Videos of 100 to 600 frames and 5 to 30 people, on each of which the runs lose up to a fifth of their boxes."""
+    gt, runs = {}, {f"run{at}": {} for at in range(RIVALS + 1)}
     for name in map(str, range(POPULATION)):
         scene = walkers(frames=int(random.integers(100, 600)), boxes=int(random.integers(5, 30)))
         gt[name] = _tracks(scene.gt, slice(None))
-        for run, most_lost in zip(runs.values(), (0.2, 0.15), strict=True):
+        for run, most_lost in zip(runs.values(), (0.2, *[0.15] * RIVALS), strict=True):
             run[name] = _tracks(scene.pred, random.random(len(scene.pred.id)) > random.uniform(0, most_lost))
-    before, after = (units.by_sequence(parts)[1] for parts in ts.compare(gt, runs)._parts.values())
-    return before, after
+    return [units.by_sequence(parts)[1] for parts in ts.compare(gt, runs)._parts.values()]
 
 
 def _tracks(side: Side, kept: np.ndarray | slice) -> ts.Tracks:

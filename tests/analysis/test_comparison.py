@@ -33,8 +33,9 @@ def assert_splits_are_exact(comparison):
             assert row["detection"] + row["association"] == pytest.approx(row["delta"], abs=1e-9)
     for tracker, scores in list(comparison.result.trackers.items())[1:]:
         changed = comparison.switches.filter(tracker=tracker)["change"]
-        assert (changed != "fixed").sum() == scores["IDSW"]
-        assert (changed != "introduced").sum() == comparison.result.trackers[comparison.baseline]["IDSW"]
+        before = comparison.result.trackers[comparison.baseline]
+        assert changed.is_in(["introduced", "newly-tracked", "kept"]).sum() == scores["IDSW"]
+        assert changed.is_in(["fixed", "untracked", "kept"]).sum() == before["IDSW"]
 
 
 @pytest.mark.parametrize("make", [walking_scene, grid_scene])
@@ -87,12 +88,29 @@ def test_the_exact_p_is_that_of_scoring_every_exchange():
 
 
 def test_the_interval_pools_counts_and_is_repeatable():
-    # One long sequence gains and one short one loses. The extremes are each of them drawn twice.
-    gt = {"long": lanes("a" * 10), "short": lanes("aa")}
-    old, new = {"long": lanes("1" * 9), "short": lanes("11")}, {"long": lanes("1" * 10), "short": lanes("1")}
+    # Five long videos gain a box, and a short one loses one. Averaged scores would reach below -0.3.
+    gt, old, new = ({f"long{at}": lanes(ids) for at in range(5)} for ids in ("a" * 10, "1" * 9, "1" * 10))
+    gt["short"], old["short"], new["short"] = lanes("aa"), lanes("11"), lanes("1")
     first, again = (ts.compare(gt, old, new).changes for _ in range(2))
-    assert first.filter(field="MOTA").select("delta", "low", "high").row(0) == pytest.approx((0, -0.5, 0.1))
+    short_one_drawn_four_times = (2 - 4) / (2 * 10 + 4 * 2)
+    assert first.filter(field="MOTA").select("delta", "low", "high").row(0) == pytest.approx(
+        (4 / 52, short_one_drawn_four_times, 0.1)
+    )
     assert first.equals(again)
+
+
+def test_five_videos_give_no_interval_and_say_why():
+    comparison = ts.compare(*runs(5))
+    assert {each["interval"] for each in json.loads(comparison.to_json())["comparisons"]} == {None}
+    assert "no intervals (5 videos)" in " ".join(repr(comparison).split())
+
+
+def test_runs_that_differ_in_five_of_many_videos_are_too_few_to_tell():
+    gt = {f"s{at}": lanes("aaaa") for at in range(20)}
+    old = gt | {f"s{at}": lanes("1122") for at in range(5)}
+    comparison = ts.compare(gt, {"old": old, "new": gt})
+    assert set(comparison.changes.select("videos_differing", "too_few", "low").rows()) == {(5, True, None)}
+    assert "differ in only 5 of the videos (20 videos): too few to tell" in comparison.verdicts["new"]
 
 
 @pytest.mark.parametrize(
@@ -108,15 +126,72 @@ def test_the_verdict_depends_on_the_number_of_videos(count, said):
     assert said in ts.compare(*runs(count, keep=(1, 0.5))).verdicts["t1"]
 
 
-def test_holm_corrects_for_several_trackers():
-    changes = ts.compare(*runs(6, keep=(1, 0.5, 0.4))).changes
-    assert set(changes.select("p_uncorrected", "p").rows()) == {(2 / 64, 4 / 64)}
+def test_the_least_p_does_not_grow_with_the_rivals():
+    changes = ts.compare(*runs(7, keep=(1, 0.7, 0.6, 0.5, 0.3, 0))).changes.filter(field="HOTA")
+    assert changes.select("p_uncorrected", "p").rows() == [(2 / 128, 2 / 128)] * 5
 
 
-def test_detector_copies_of_a_video_are_one_unit():
-    names = [f"MOT17-{video}-{detector}" for video in ("02", "04") for detector in ("DPM", "FRCNN", "SDP")]
-    gt, old = dict.fromkeys(names, lanes("aa")), dict.fromkeys(names, lanes("12"))
-    assert ts.compare(gt, old, gt).changes.select("videos", "p").row(0) == (2, 0.5)
+def test_a_gain_everywhere_that_the_correction_hides_is_too_few_to_tell():
+    def run(missed):
+        return {f"s{at}": lanes("1" * (40 - count)) for at, count in enumerate(missed)}
+
+    erratic = {f"erratic{at}": run(np.roll([0, 0, 0, 30, 30, 30], at)) for at in range(2)}
+    comparison = ts.compare(run([0] * 6), {"old": run([15] * 6), "steady": run([14] * 6)} | erratic)
+    said = "6 videos are too few to tell whether that is noise (p = 0.094 allowing for 3 comparisons, 0.031 without)"
+    assert said in comparison.verdicts["steady"]
+    assert "could be noise" in comparison.verdicts["erratic0"]
+
+
+def test_a_lost_class_is_named_beside_the_pooled_gain():
+    def scene(car, walker):
+        rows = [(frame, name, 0) for frame, name in enumerate(car, start=1)]
+        rows += [(frame, name, 100) for frame, name in enumerate(walker, start=1)]
+        return tracks(*rows, label=["car"] * len(car) + ["walker"] * len(walker))
+
+    gt, old, new = scene("a" * 8, "bb"), scene("11223344", "56"), scene("1" * 8, "")
+    comparison = ts.compare(gt, {"old": old, "new": new}, by_class=True)
+    verdict = comparison.verdicts["new"]
+    assert verdict.startswith("With the classes pooled, new is 34.670 HOTA points above old")
+    assert (
+        "worse on walker (-70.711), but better on car (+50.000); the class mean changes by -10.355" in verdict
+    )
+    assert "no match at all for walker" in verdict
+    assert "fixes 3 switches and introduces 0 (4 to 0 in all). It avoids 1 switch only by not" in verdict
+    assert "walker 70.711 0.000 -70.711 -50.000 -50.000" in " ".join(repr(comparison).split())
+    hota = json.loads(comparison.to_json())["comparisons"][0]
+    assert (hota["pooled"], hota["by_class"]["car"]) == (True, {"before": 0.5, "after": 1, "delta": 0.5})
+    assert hota["class_mean"]["delta"] == pytest.approx((0.5 - 0.5**0.5) / 2)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_verdict_names_the_warnings_of_its_own_two_runs():
+    gt = {"a": lanes("aa"), "b": lanes("aa")}
+    blank = gt | {"b": tracks()}
+    verdicts = ts.compare(gt, {"base": gt, "sound": gt, "blank": blank}).verdicts
+    assert "warning" not in verdicts["sound"]
+    assert "warnings about blank (empty-prediction)" in verdicts["blank"]
+    assert "warnings about blank (" in ts.compare(gt, {"blank": blank, "sound": gt}).verdicts["sound"]
+    nameless, pred = tracks((1, 1, 0), (2, -1, 0)), tracks((1, 1, 0))
+    verdicts = ts.compare(nameless, {"old": pred, "new": pred}).verdicts
+    assert "warnings about the ground truth (untracked)" in verdicts["new"]
+
+
+@pytest.mark.parametrize(
+    ("other", "change", "mirrored"),
+    [
+        ("11111111111111111111", "fixed", "introduced"),
+        ("11111.......11111111", "fixed", "introduced"),
+        ("....................", "untracked", "newly-tracked"),
+        ("1111111111..........", "untracked", "newly-tracked"),
+        ("..........1111111111", "untracked", "newly-tracked"),
+        ("11................11", "untracked", "newly-tracked"),
+        ("xx................yy", "kept", "kept"),
+    ],
+)
+def test_a_switch_is_fixed_only_where_the_object_is_still_tracked(other, change, mirrored):
+    gt, switching = lanes("a" * 20), lanes("1" * 10 + "2" * 10)
+    assert ts.compare(gt, switching, lanes(other)).switches["change"].to_list() == [change]
+    assert ts.compare(gt, lanes(other), switching).switches["change"].to_list() == [mirrored]
 
 
 def test_switches_fixed_introduced_and_kept():
@@ -165,7 +240,7 @@ def test_one_tracker_is_refused():
 
 
 def test_json_and_pickle():
-    comparison = ts.compare(*runs(3))
+    comparison = ts.compare(*runs(6))
     hota, mota, _ = json.loads(comparison.to_json())["comparisons"]
     assert (hota["baseline"], hota["tracker"], hota["field"]) == ("t0", "t1", "HOTA")
     assert hota["interval"][0] <= hota["delta"] <= hota["interval"][1]

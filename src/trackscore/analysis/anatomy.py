@@ -52,11 +52,20 @@ class Anatomy:
     lies_on: Index  # for each predicted box: its own object if it reaches that, else the closest it reaches
     overlaps: Overlaps
 
+    def stretches(self) -> Ints:
+        """(stretches, 2) the first and last of each run of an object's boxes under one CLEAR partner, or none.
+
+        They are in the order of their first rows.
+        """
+        rows = np.argsort(self.gt.track, kind="stable")
+        starts = np.ones(len(rows), dtype=np.bool_)
+        starts[1:] = (np.diff(self.gt.track[rows]) != 0) | (np.diff(self.gt.clear[rows]) != 0)
+        first, last = rows[starts], rows[np.roll(starts, -1)]
+        return np.column_stack([first, last])[np.argsort(first)]
+
     def abridged(self) -> "Anatomy":
-        """Only the switches and each object's first box, which is all that a comparison needs."""
-        rows = np.union1d(
-            np.flatnonzero(self.switched_from != NOBODY), np.unique(self.gt.track, return_index=True)[1]
-        )
+        """Only the ends of the stretches, which hold every switch and are all that a comparison needs."""
+        rows = np.unique(self.stretches())
         gt, nothing = self.gt.take(rows), np.empty(0, dtype=np.int64)
         return Anatomy(
             self.frames[gt.step],

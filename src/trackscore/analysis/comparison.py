@@ -6,26 +6,31 @@ from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import polars as pl
 
-from trackscore.analysis import significance, tables, units
+from trackscore.analysis import significance, tables, units, verdict
+from trackscore.analysis.class_changes import class_changes
 from trackscore.analysis.explanation import overall, part_holding
 from trackscore.analysis.ledger import SCORES, Ledger, changes, quotient
 from trackscore.analysis.study import Part, Study, parts_of
-from trackscore.analysis.switches import changed_switches
-from trackscore.analysis.verdict import verdict
+from trackscore.analysis.switches import CHANGES, changed_switches
+from trackscore.analysis.videos import Videos
 from trackscore.errors import InputError
 from trackscore.evaluation.bench import Bench, Run
 from trackscore.evaluation.entrant import Entrant
 from trackscore.forks import BuiltOnPolars
-from trackscore.result import SCHEMA, Result
+from trackscore.result import CLASS_MEAN, POOLED, SCHEMA, Result
 from trackscore.tracks.geometry import NOUNS
 from trackscore.wording import listed
 
 
-def compare(gt: Any, pred: Any, *more: Any, window: int | None = None, **options: Any) -> "Comparison":
+def compare(
+    gt: Any, pred: Any, *more: Any, window: int | None = None, groups: Any = None, **options: Any
+) -> "Comparison":
     """Compare each tracker with the first. It takes the inputs and options of `evaluate`.
+
+    `groups` says which sequences are clips of one video: a dict from sequence to group, or a file or data frame
+    with the columns `sequence` and `group`.
 
     >>> from trackscore import Tracks
     >>> gt, old = (Tracks(frame=[1, 2], id=ids, xywh=[[0, 0, 10, 10]] * 2) for ids in ([1, 1], [7, 8]))
@@ -33,7 +38,13 @@ def compare(gt: Any, pred: Any, *more: Any, window: int | None = None, **options
     [('MOTA', 0.5), ('IDF1', 0.5)]
     """
     study, bench = Study.of(window=window, abridged=True), Bench(gt, **options)
-    return Comparison(study.run(bench, on_common_sequences(bench.enter([pred, *more]))))
+    return compared(bench, bench.enter([pred, *more]), study, groups)
+
+
+def compared(bench: Bench, entrants: dict[str, Entrant], study: Study, groups: Any) -> "Comparison":
+    entrants = on_common_sequences(entrants)
+    videos = Videos.of(entrants, bench.protocol, groups)
+    return Comparison(study.run(bench, entrants), videos)
 
 
 def on_common_sequences(entrants: dict[str, Entrant]) -> dict[str, Entrant]:
@@ -57,22 +68,29 @@ class Comparison(BuiltOnPolars):
     In `.sequences`, `.objects` and `.windows`, the columns HOTA, MOTA and IDF1 add up to those changes.
     """
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, videos: Videos) -> None:
         self.result: Result = run.result
         self.signature, self.warnings = self.result.signature, self.result.warnings
         self._parts = {tracker: parts_of(run, tracker) for tracker in run.outcomes}
         self._overall = {tracker: overall(part) for tracker, part in self.result.trackers.items()}
         self.baseline, *self._rivals = self._parts
+        self._videos = videos
+        self._pooled = any(row.class_kind == POOLED for row in self.result._headline_rows())
 
     @cached_property
     def changes(self) -> pl.DataFrame:
-        """A row for each tracker and score: `delta`, its 95% interval, and `p` with Holm's correction."""
-        rows = [row for tracker in self._rivals for row in self._changes_of(tracker)]
+        """A row for each tracker and score: `delta`, its 95% interval, and `p`, corrected for several trackers."""
+        baseline, *rivals = self._by_video()
+        tested = significance.permutation_test(baseline, rivals)
+        rows = [
+            row
+            for tracker, ledger in zip(self._rivals, rivals, strict=True)
+            for row in self._changes_of(tracker, baseline, ledger)
+        ]
         table = pl.DataFrame(
             rows, schema_overrides=dict.fromkeys(("low", "high", "detection", "association"), pl.Float64)
         )
-        corrected = np.apply_along_axis(significance.holm, 0, table["p"].to_numpy().reshape(-1, len(SCORES)))
-        return table.with_columns(p=corrected.ravel())
+        return table.with_columns(pl.Series(name, values.ravel()) for name, values in asdict(tested).items())
 
     @cached_property
     def sequences(self) -> pl.DataFrame:
@@ -89,7 +107,7 @@ class Comparison(BuiltOnPolars):
 
     @cached_property
     def switches(self) -> pl.DataFrame:
-        """Each switch, with its `change`: fixed, introduced or kept."""
+        """Each switch, with its `change`: fixed, untracked, introduced, newly-tracked or kept."""
         return self._each_rival(lambda parts: changed_switches(self._parts[self.baseline], parts))
 
     @cached_property
@@ -104,6 +122,13 @@ class Comparison(BuiltOnPolars):
     def verdicts(self) -> dict[str, str]:
         """For each tracker, the comparison in words."""
         return {tracker: self._verdict(tracker) for tracker in self._rivals}
+
+    @cached_property
+    def _classes(self) -> dict[str, pl.DataFrame]:
+        """For each tracker, the change in each class. The tables are empty unless classes are pooled."""
+        scores = self.result.trackers
+        changed = {name: class_changes(scores[self.baseline], scores[name]) for name in self._rivals}
+        return {name: table if self._pooled else table.clear() for name, table in changed.items()}
 
     def object(self, gt: Any, *, sequence: str | None = None, label: Any = None) -> pl.DataFrame:
         """One object's matches under each track of each run, and the track that Identity chose."""
@@ -137,43 +162,61 @@ class Comparison(BuiltOnPolars):
             shares = self.sequences.filter(tracker=row["tracker"]).select("sequence", row["field"])
             row = {key: value for key, value in row.items() if value is not None}
             comparisons.append(
-                row | {"interval": None if low is None else [low, high], "by_sequence": dict(shares.rows())}
+                row
+                | {"interval": None if low is None else [low, high], "by_sequence": dict(shares.rows())}
+                | self._class_document(row["tracker"], row["field"])
             )
         trackers = [
             {"tracker": tracker, "verdict": self.verdicts[tracker], "same_boxes": self.same_boxes[tracker]}
-            | {f"switches_{change}": count for change, count in self._switch_counts(tracker).items()}
+            | {
+                f"switches_{change.replace('-', '_')}": count
+                for change, count in self._switch_counts(tracker).items()
+            }
             for tracker in self._rivals
         ]
         warnings = [asdict(warning) for warning in self.warnings]
         head = {"schema": SCHEMA, "signature": self.signature, "warnings": warnings}
-        return head | {"comparisons": comparisons, "trackers": trackers}
+        videos = {"joined_by": self._videos.joined_by, "of_sequence": self._videos.of_sequence}
+        return head | {"videos": videos, "comparisons": comparisons, "trackers": trackers}
 
-    def _changes_of(self, tracker: str) -> list[dict[str, Any]]:
-        names, *ledgers = units.aligned(
-            *(units.by_sequence(self._parts[name]) for name in (self.baseline, tracker))
-        )
-        video = significance.videos(names["sequence"].to_list())
-        before, after = (ledger.grouped(video, max(video) + 1) for ledger in ledgers)
-        interval, p = significance.interval(before, after), significance.p_values(before, after)
+    def _class_document(self, tracker: str, field: str) -> dict[str, Any]:
+        document: dict[str, Any] = {"by_class": {}, "class_mean": None}
+        for row in self._classes[tracker].filter(field=field).to_dicts():
+            change = {key: row[key] for key in ("before", "after", "delta")}
+            if row["class_kind"] == CLASS_MEAN:
+                document["class_mean"] = change
+            else:
+                document["by_class"][row["class"]] = change
+        return document
+
+    def _by_video(self) -> list[Ledger]:
+        """Each run's sums, the baseline's first."""
+        ledgers = []
+        for parts in self._parts.values():
+            names, ledger = units.by_sequence(parts)
+            ledgers.append(
+                ledger.grouped(self._videos.numbers(names["sequence"].to_list()), len(self._videos))
+            )
+        return ledgers
+
+    def _changes_of(self, tracker: str, before: Ledger, after: Ledger) -> list[dict[str, Any]]:
         old, new = self._overall[self.baseline], self._overall[tracker]
-        return [
-            {"baseline": self.baseline, "tracker": tracker, "field": field}
-            | {"before": old[field], "after": new[field], "delta": new[field] - old[field]}
-            | dict(
-                zip(
-                    ("low", "high"),
-                    (None, None) if interval is None else interval[:, at].tolist(),
-                    strict=True,
-                )
+        videos, differing = len(self._videos), significance.differing(before, after).tolist()
+        ends = significance.interval(before, after) if videos >= significance.FEWEST_TO_TELL else None
+        rows = []
+        for at, field in enumerate(SCORES):
+            # The resamples vary only by the videos in which the runs differ.
+            too_few = 0 < differing[at] < significance.FEWEST_TO_TELL
+            low, high = (None, None) if ends is None or too_few else ends[:, at].tolist()
+            causes = _detection_and_association(old, new) if field == "HOTA" else {}
+            rows.append(
+                {"baseline": self.baseline, "tracker": tracker, "field": field}
+                | {"before": old[field], "after": new[field], "delta": new[field] - old[field]}
+                | {"low": low, "high": high, "p": None, "p_uncorrected": None, "videos": videos}
+                | {name: causes.get(name) for name in ("detection", "association")}
+                | {"pooled": self._pooled, "videos_differing": differing[at]}
             )
-            | {"p": p[at], "p_uncorrected": p[at], "videos": max(video) + 1}
-            | (
-                _detection_and_association(old, new)
-                if field == "HOTA"
-                else {"detection": None, "association": None}
-            )
-            for at, field in enumerate(SCORES)
-        ]
+        return rows
 
     def _split(self, by: Callable[[Sequence[Part]], tuple[pl.DataFrame, Ledger]]) -> pl.DataFrame:
         baseline = by(self._parts[self.baseline])
@@ -194,13 +237,20 @@ class Comparison(BuiltOnPolars):
 
     def _switch_counts(self, tracker: str) -> dict[str, int]:
         changed = self.switches.filter(tracker=tracker)["change"]
-        return {change: int((changed == change).sum()) for change in ("fixed", "introduced", "kept")}
+        return {change: int((changed == change).sum()) for change in CHANGES}
 
     def _verdict(self, tracker: str) -> str:
-        rows = {row["field"]: row for row in self.changes.filter(tracker=tracker).to_dicts()}
+        hota = self.changes.filter(tracker=tracker, field="HOTA").row(0, named=True)
         old, new = self._overall[self.baseline], self._overall[tracker]
         shapes = NOUNS[self._parts[tracker][0].found.kind][1]
-        sentences = verdict(rows, old, new, self.same_boxes[tracker], self._switch_counts(tracker), shapes)
+        sentences = [
+            verdict.on_hota(hota, self._pooled),
+            *verdict.on_classes(self._classes[tracker].filter(field="HOTA"), hota["delta"]),
+            *verdict.on_noise(hota, self._videos, len(self._rivals), self._pooled),
+            *verdict.on_warnings(self.warnings, self.baseline, tracker),
+            *verdict.on_switches(self._switch_counts(tracker), old, new, shapes),
+            *verdict.on_shapes(self.same_boxes[tracker], old, new, shapes),
+        ]
         return " ".join(sentences)
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from trackscore.analysis.anatomy import matched_rows, right_edges
 from trackscore.analysis.windows import Windows, windows
-from trackscore.arrays import Floats, Index, Ints
+from trackscore.arrays import Floats, Index, Ints, Mask
 from trackscore.matching.assignment import EPSILON
 from trackscore.matching.graph import track_pairs
 from trackscore.matching.prepared import Prepared
@@ -75,6 +75,11 @@ def changes(before: Ledger, after: Ledger) -> Floats:
 def quotient(part: Floats, whole: Floats) -> Floats:
     """With 0 / 0 as 0."""
     return np.divide(part, whole, out=np.zeros(np.broadcast(part, whole).shape), where=whole != 0)
+
+
+def any_by_score(marked: Mask) -> Mask:
+    """(units, 3) whether any of the ledger's columns behind each score is marked."""
+    return np.column_stack([marked[:, _ALPHAS].any(axis=1), marked[:, _MOTA], marked[:, _IDF1]])
 
 
 def _by_score(parts: Floats, sum_of_roots: Floats) -> Floats:

@@ -1,39 +1,50 @@
-"""Is a difference noise? Whole sequences are resampled, in pairs, and their sums pooled; scores are never averaged."""
+"""Is a difference noise? Whole videos are resampled, in pairs, and their sums pooled; scores are never averaged."""
 
-import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from statistics import NormalDist
 
 import numpy as np
 
-from trackscore.analysis.ledger import Ledger
-from trackscore.arrays import Floats
+from trackscore.analysis.ledger import SCORES, Ledger, any_by_score
+from trackscore.arrays import Floats, Ints, Mask
 
 RESAMPLES = 10_000
-FEWEST_TO_TELL = 6  # with fewer, the least possible p is above 0.05
+FEWEST_TO_TELL = 6  # with fewer, the least possible p is above 0.05, and the interval is too narrow
 LEVEL = 0.05
 _SEED = 0
 _MOST_FOR_EXACT = 14
 _TIE = 1e-12
 _CELLS_AT_A_TIME = 2_000_000
-_DETECTOR_COPY = re.compile(r"(MOT17-[0-9]+)-(?:DPM|FRCNN|SDP)", re.IGNORECASE)
 
 
-def videos(sequences: Sequence[str]) -> list[int]:
-    """Each sequence's video. MOT17 ships each one three times, with three detectors.
+@dataclass(frozen=True, eq=False)
+class Significance:
+    """Each array is (rivals, 3), with a column for each score."""
 
-    >>> videos(["MOT17-02-DPM", "MOT17-02-SDP", "MOT17-04-DPM"])
-    [0, 0, 1]
-    """
-    numbers: dict[str, int] = {}
-    return [numbers.setdefault(_DETECTOR_COPY.sub(r"\1", name), len(numbers)) for name in sequences]
+    p: Floats  # corrected for the number of rivals
+    p_uncorrected: Floats
+    too_few: Mask  # not significant, and no exchange of the videos would have been
 
 
-def interval(before: Ledger, after: Ledger) -> Floats | None:
-    """(2, 3) the ends of the 95% bootstrap interval of each score's change; none from one video."""
+def permutation_test(baseline: Ledger, rivals: Sequence[Ledger]) -> Significance:
+    """How often exchanging a rival and the baseline on some videos gives a change as large. Ties count."""
+    sizes = np.stack([_exchanged_sizes(baseline, rival) for rival in rivals])
+    as_large = np.apply_along_axis(_count_as_large, 1, sizes)
+    p = np.column_stack([_step_down(as_large[..., at], sizes[..., at]) for at in range(len(SCORES))])
+    uncorrected, least = as_large[:, 0] / sizes.shape[1], as_large.min(axis=1) / sizes.shape[1]
+    return Significance(p, uncorrected, (least >= LEVEL) | ((uncorrected == least) & (p >= LEVEL)))
+
+
+def differing(before: Ledger, after: Ledger) -> Ints:
+    """(3,) in how many videos the sums behind each score differ."""
+    moved = np.abs(after.earned - before.earned) + np.abs(after.possible - before.possible)
+    return np.count_nonzero(any_by_score(moved > _TIE * (before.possible + after.possible)), axis=0)
+
+
+def interval(before: Ledger, after: Ledger) -> Floats:
+    """(2, 3) the ends of the 95% bootstrap interval of each score's change. It takes two videos or more."""
     count = len(before.earned)
-    if count < 2:
-        return None
     rng = np.random.default_rng(_SEED)
     changes = []
     for size in _batches(RESAMPLES, count):
@@ -43,35 +54,42 @@ def interval(before: Ledger, after: Ledger) -> Floats | None:
     return np.quantile(np.vstack(changes), [tail, 1 - tail], axis=0)
 
 
-def p_values(before: Ledger, after: Ledger) -> Floats:
-    """(3,) how often exchanging the two runs on some videos gives a change as large. Ties count."""
-    count = len(before.earned)
+def _exchanged_sizes(before: Ledger, after: Ledger) -> Floats:
+    """(exchanges, 3) the size of each score's change. The first exchange is the observed one."""
     old, new = before.total(), after.total()
-    observed = np.abs(new.scores() - old.scores())
     difference = Ledger(after.earned - before.earned, after.possible - before.possible)
-    as_large, tried = np.zeros(3), 0
-    for exchanged in _exchanges(count):
+    sizes = []
+    for exchanged in _exchanges(len(before.earned)):
         moved = _weighed(difference, exchanged)
         first = Ledger(old.earned + moved.earned, old.possible + moved.possible)
         second = Ledger(new.earned - moved.earned, new.possible - moved.possible)
         # The square root magnifies what rounding leaves of a sum that should be zero.
         for ledger in (first, second):
             ledger.earned[np.abs(ledger.earned) < _TIE * ledger.possible] = 0
-        as_large += (np.abs(second.scores() - first.scores()) >= observed - _TIE).sum(axis=0)
-        tried += len(exchanged)
-    return as_large / tried
+        sizes.append(np.abs(second.scores() - first.scores()))
+    return np.vstack(sizes)
 
 
-def holm(p: Floats) -> Floats:
-    """Holm's correction for trying several trackers.
+def _count_as_large(sizes: Floats) -> Ints:
+    return len(sizes) - np.searchsorted(np.sort(sizes), sizes - _TIE)
 
-    >>> holm(np.array([0.04, 0.01, 0.03])).round(2)
-    array([0.06, 0.03, 0.06])
+
+def _step_down(as_large: Ints, sizes: Floats) -> Floats:
+    """Westfall and Young's step-down maximum, from two arrays (rivals, exchanges).
+
+    One change is more extreme than another if fewer of its own rival's exchanges are as large, so that an erratic
+    rival cannot drown a small, steady gain. With few videos those counts often tie, and then the larger change is
+    the more extreme; otherwise each erratic rival would raise the p of even a perfect one.
     """
-    order = np.argsort(p, kind="stable")
-    corrected = np.empty(len(p))
-    corrected[order] = np.minimum(1, np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)))
-    return corrected
+    order = np.lexsort((-sizes[:, 0], as_large[:, 0]))
+    shares = []
+    for step, rival in enumerate(order):
+        counts, count = as_large[order[step:]], as_large[rival, 0]
+        as_extreme = (counts < count) | ((counts == count) & (sizes[order[step:]] >= sizes[rival, 0] - _TIE))
+        shares.append(as_extreme.any(axis=0).mean())
+    p = np.empty(len(order))
+    p[order] = np.maximum.accumulate(shares)
+    return p
 
 
 def _expanded_tail(count: int) -> float:

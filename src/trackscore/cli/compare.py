@@ -1,6 +1,7 @@
 """`trackscore compare`."""
 
 import json
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -20,6 +21,14 @@ from trackscore.cli.streams import Destination, bench_for
 from trackscore.errors import InputError
 from trackscore.render.document import Block, Table
 
+Groups = Annotated[
+    Path | None,
+    own_option(
+        "FILE",
+        "A table with the columns sequence and group. A group's clips count as one video in the test for noise.",
+    ),
+]
+
 
 @with_scoring_options
 def compare(
@@ -30,6 +39,7 @@ def compare(
         str | None, own_option("ID", "Show this object's matches under each track of each run.")
     ] = None,
     label: Class = None,
+    groups: Groups = None,
     window: Window = None,
     top: Top = None,
     format: Format = None,
@@ -38,8 +48,9 @@ def compare(
 ) -> None:
     """Say what changed from BASE to each PRED, where, and whether it is noise."""
     # Polars is slow to load, and --help should not wait for it.
-    from trackscore.analysis.comparison import Comparison, on_common_sequences
+    from trackscore.analysis.comparison import compared
     from trackscore.analysis.study import Study
+    from trackscore.formats.sequence_table import table_files
     from trackscore.render import comparison as rendering
     from trackscore.render.frames import frame_csv
 
@@ -48,8 +59,8 @@ def compare(
     destination, study = Destination(format, output), Study.of(window=window, abridged=True)
     with bench_for(gt, options) as bench:
         entrants = bench.enter([base, *preds])
-        destination.protect(bench.paths(entrants), options)
-        comparison = Comparison(study.run(bench, on_common_sequences(entrants)))
+        destination.protect([*bench.paths(entrants), *table_files(groups)], options)
+        comparison = compared(bench, entrants, study, groups)
     matches = None if object is None else comparison.object(object, label=label)
 
     def as_json() -> str:
@@ -57,12 +68,15 @@ def compare(
         return json.dumps(document, allow_nan=False)
 
     def as_blocks() -> list[Block]:
+        rows = rendering.USUAL_TOP if top is None else top
         if object is not None:
             middle = rendering.object_document(comparison, object, label)
         elif destination.format == "latex":
             middle = [Table(rendering.changes_grid(comparison.changes))]
+            for tracker in comparison.verdicts:
+                middle += rendering.by_class(comparison, tracker, rows)
         else:
-            middle = rendering.details(comparison, rendering.USUAL_TOP if top is None else top)
+            middle = rendering.details(comparison, rows)
         return [*rendering.headline(comparison), *middle, *rendering.closing(comparison)]
 
     table = comparison.changes if matches is None else matches

@@ -10,15 +10,27 @@ from trackscore.analysis.significance import FEWEST_TO_TELL
 from trackscore.analysis.tables import video_of
 from trackscore.metrics.catalogue import ANALYSED_METRICS, SHORT_NAMES, field_named
 from trackscore.render.document import Block, Heading, Prose, Signature, Table, as_html, as_text
-from trackscore.render.frames import frame_grid, top_rows
+from trackscore.render.frames import frame_grid, more_rows, top_rows
 from trackscore.render.grid import Cell, Column, field_column, numbers, words
 from trackscore.render.scores import chosen_fields, scoring_notes, warning_blocks
 from trackscore.render.terminal import Terminal
+from trackscore.result import CLASS_MEAN
 
 USUAL_TOP = 5
 _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"))
 _SHOWN = ("HOTA", "DetA", "AssA", "MOTA", "IDF1", "IDSW", "CLR_FP", "CLR_FN")
 _NOTHING = 1e-12
+_SWITCH_HEADINGS = {
+    "introduced": "Switches introduced (CLEAR)",
+    "fixed": "Switches fixed (CLEAR)",
+    "newly-tracked": "Switches where the baseline does not track the object (CLEAR)",
+    "untracked": "Switches gone because the object is not tracked there (CLEAR)",
+}
+_JOINED_BY = {
+    "names": "Clips whose names show one video count once; --groups joins them otherwise.",
+    "groups": "The clips of a group count as one video.",
+    "identities": "Under global identities the videos cannot be resampled.",
+}
 
 
 def comparison_document(comparison: Comparison) -> list[Block]:
@@ -30,6 +42,7 @@ def details(comparison: Comparison, top: int) -> list[Block]:
     for tracker in comparison._rivals:
         blocks += [Heading(f"{tracker} against {comparison.baseline}"), Prose([comparison.verdicts[tracker]])]
         blocks += [Table(changes_grid(comparison.changes.filter(tracker=tracker)))]
+        blocks += by_class(comparison, tracker, top)
         blocks += where_it_changed(comparison, tracker, top)
     return blocks
 
@@ -51,19 +64,61 @@ def headline(comparison: Comparison) -> list[Block]:
             for tracker, cell in zip(trackers, column.cells, strict=True)
         ]
         grid.append(replace(column, cells=cells))
-    return [Table(grid)]
+    return [Heading("With the classes pooled"), Table(grid)] if comparison._pooled else [Table(grid)]
 
 
 def closing(comparison: Comparison) -> list[Block]:
-    videos = comparison.changes["videos"][0]
-    corrected = ", with Holm's correction" * (len(comparison._rivals) > 1)
-    key = (
-        f"Marks: * p < 0.05, ** p < 0.01, *** p < 0.001 against {comparison.baseline}, by a paired "
-        f"permutation test over {videos} videos{corrected}."
+    return [
+        Prose([noise_key(comparison), *scoring_notes(comparison.result)]),
+        Signature(comparison.signature),
+    ]
+
+
+def noise_key(comparison: Comparison) -> str:
+    """What the marks mean, what the units were, and why an interval is absent."""
+    videos = comparison._videos
+    if len(videos) < FEWEST_TO_TELL:
+        sentences = [
+            f"There are no marks of significance and no intervals ({videos}): fewer than {FEWEST_TO_TELL} videos "
+            "are too few to tell, or to give an interval that can be trusted."
+        ]
+    else:
+        corrected = ", with Westfall and Young's correction" if len(comparison._rivals) > 1 else ""
+        sentences = [
+            f"Marks: * p < 0.05, ** p < 0.01, *** p < 0.001 against {comparison.baseline}, by a paired "
+            f"permutation test over {videos}{corrected}."
+        ]
+        if comparison.changes["low"].has_nulls():
+            sentences.append(
+                f"A score that differs in fewer than {FEWEST_TO_TELL} videos has no interval: too few to tell."
+            )
+    if len(videos) < len(videos.of_sequence):
+        sentences.append(_JOINED_BY[videos.joined_by])
+    return " ".join(sentences)
+
+
+def by_class(comparison: Comparison, tracker: str, top: int) -> list[Block]:
+    """Each class's own scores, the largest change first. Unlike the other splits, these do not add up."""
+    changes = comparison._classes[tracker]
+    if changes.is_empty():
+        return []
+    hota = changes.filter(field="HOTA")
+    table = hota.select("class", HOTA_before="before", HOTA_after="after").with_columns(
+        changes.filter(field=score)["delta"].alias(score) for score in SCORES
     )
-    if videos < FEWEST_TO_TELL:
-        key = f"No significance is marked: fewer than {FEWEST_TO_TELL} videos are too few to tell."
-    return [Prose([key, *scoring_notes(comparison.result)]), Signature(comparison.signature)]
+    is_mean = hota["class_kind"] == CLASS_MEAN
+    classes = table.filter(~is_mean).sort(pl.col("HOTA").abs(), descending=True, maintain_order=True)
+    most = top or classes.height
+    table = pl.concat([classes.head(most), table.filter(is_mean)])
+    grid = [
+        *frame_grid(table.drop(SCORES)),
+        *frame_grid(table.select(pl.col(SCORES).name.suffix(" change")), sign="+"),
+    ]
+    return [
+        Heading(f"Each class by itself, for {tracker}"),
+        Table(grid),
+        *more_rows(classes.height, top),
+    ]
 
 
 def changes_grid(changes: pl.DataFrame) -> list[Column]:
@@ -72,15 +127,14 @@ def changes_grid(changes: pl.DataFrame) -> list[Column]:
     deltas = [
         Cell(f"{100 * delta:+z.3f}", mark=_stars(p)) for delta, p in changes.select("delta", "p").rows()
     ]
-    return [
+    grid = [
         *frame_grid(changes.select(*["tracker"] * several, "field", "before", "after")),
         Column("Change", deltas),
-        numbers(
-            "95% interval",
-            [None if low is None else f"[{100 * low:+z.2f}, {100 * high:+z.2f}]" for low, high in ends],
-        ),
-        numbers("p", changes["p"].to_list(), ".4f"),
     ]
+    if changes["low"].is_not_null().any():
+        texts = [None if low is None else f"[{100 * low:+z.2f}, {100 * high:+z.2f}]" for low, high in ends]
+        grid.append(numbers("95% interval", texts))
+    return [*grid, numbers("p", changes["p"].to_list(), ".4f")]
 
 
 def where_it_changed(comparison: Comparison, tracker: str, top: int) -> list[Block]:
@@ -102,11 +156,10 @@ def where_it_changed(comparison: Comparison, tracker: str, top: int) -> list[Blo
         if table.height > 1 and moved.height:
             blocks += [Heading(f"The change by {unit}, in points"), Table(_largest(moved, top))]
     switches = comparison.switches.filter(pl.col("change") != "kept", tracker=tracker)
-    for change in ("introduced", "fixed"):
+    for change, heading in _SWITCH_HEADINGS.items():
         if (table := switches.filter(change=change)).height:
-            heading = Heading(f"Switches {change} (CLEAR)")
             blocks += [
-                heading,
+                Heading(heading),
                 *top_rows(table.select(*places, *video_of(table), "gt", "frame", "previous", "pred"), top),
             ]
     return blocks

@@ -7,8 +7,11 @@ from typing import Any
 from trackscore.analysis.comparison import Comparison, on_common_sequences
 from trackscore.analysis.explanation import Explanation
 from trackscore.analysis.study import Study
+from trackscore.analysis.videos import Videos
+from trackscore.errors import InputError
 from trackscore.evaluation.bench import Bench, Run
 from trackscore.evaluation.entrant import Entrant
+from trackscore.formats.sequence_table import table_files
 from trackscore.formats.writing import check_output, write_atomically
 from trackscore.render.report.overview import overview
 from trackscore.render.report.page import page
@@ -23,12 +26,13 @@ def report(
     *,
     alpha: float = 0.5,
     title: str | None = None,
+    groups: Any = None,
     **options: Any,
 ) -> Result:
     """Write one offline HTML file, and return the scores. It takes the inputs and options of `evaluate`.
 
     Several trackers, as a list or a dict by name, are compared with the first. `alpha` is the threshold of the
-    association tables.
+    association tables, and `groups` is as in `compare`.
 
     >>> from tempfile import TemporaryDirectory
     >>> from trackscore import Tracks
@@ -40,27 +44,34 @@ def report(
     study, bench = Study.of(alpha, repairs=True, keep_rows=True), Bench(gt, **options)
     entrants = bench.enter([pred])
     given_files = [Path(each) for each in options.values() if isinstance(each, str | os.PathLike)]
-    check_output(Path(path), [*bench.paths(entrants), *given_files])
-    html, result = report_on(bench, entrants, study, title)
+    check_output(Path(path), [*bench.paths(entrants), *given_files, *table_files(groups)])
+    html, result = report_on(bench, entrants, study, title, groups)
     write_atomically(Path(path), html + "\n")
     return result
 
 
 def report_on(
-    bench: Bench, entrants: dict[str, Entrant], study: Study, title: str | None
+    bench: Bench, entrants: dict[str, Entrant], study: Study, title: str | None, groups: Any
 ) -> tuple[str, Result]:
+    videos = _videos_compared(bench, entrants, groups)
     run = study.run(bench, entrants)
     explanations = {tracker: Explanation(run, tracker, study.alpha) for tracker in entrants}
-    comparison = _comparison(bench, entrants, run)
+    comparison = None if videos is None else _comparison(bench, entrants, run, videos)
     stage = staged(run, explanations, comparison)
     return page(title, overview(run.result, explanations, comparison, stage), stage), run.result
 
 
-def _comparison(bench: Bench, entrants: dict[str, Entrant], run: Run) -> Comparison | None:
+def _videos_compared(bench: Bench, entrants: dict[str, Entrant], groups: Any) -> Videos | None:
+    """None if there is nothing to compare."""
+    if len(entrants) > 1 and set.intersection(*(set(entrant.sources) for entrant in entrants.values())):
+        return Videos.of(on_common_sequences(entrants), bench.protocol, groups)
+    if groups is not None:
+        raise InputError("--groups is for a comparison, which needs two trackers with a sequence in common.")
+    return None
+
+
+def _comparison(bench: Bench, entrants: dict[str, Entrant], run: Run, videos: Videos) -> Comparison:
     """Under `--missing skip` each tracker keeps its own sequences, and only the comparison is narrowed."""
-    sequences = [set(entrant.sources) for entrant in entrants.values()]
-    if len(entrants) < 2 or not set.intersection(*sequences):
-        return None
-    if all(each == sequences[0] for each in sequences):
-        return Comparison(run)
-    return Comparison(Study().run(bench, on_common_sequences(entrants)))
+    if any(len(entrant.sources) > len(videos.of_sequence) for entrant in entrants.values()):
+        run = Study().run(bench, on_common_sequences(entrants))
+    return Comparison(run, videos)

@@ -61,7 +61,8 @@ def listed_tables(explanation: Explanation, comparison: Comparison | None, track
     if comparison and tracker != comparison.baseline:
         changed = comparison.switches.filter(pl.col("change") != "kept", tracker=tracker)
         tables["Changes"] = (
-            f"Switches fixed or introduced since {short_name(comparison.baseline)}. Fixed ones use its ids.",
+            f"Switches that changed since {short_name(comparison.baseline)}. Fixed and untracked ones use its ids. "
+            "Untracked: this tracker does not track the object there. Newly-tracked: the baseline does not.",
             _leading_to(
                 changed.select(*PLACE, *video_of(changed), "frame", "change", "gt", "previous", "pred"),
                 "frame",

@@ -11,8 +11,8 @@ from trackscore.analysis.explanation import Explanation, overall
 from trackscore.analysis.ledger import SCORES
 from trackscore.errors import InputWarning
 from trackscore.metrics.catalogue import FIELDS, SHORT_NAMES
-from trackscore.render.comparison import changes_grid, closing, where_it_changed
-from trackscore.render.document import Heading, Prose, Table
+from trackscore.render.comparison import by_class, changes_grid, noise_key, where_it_changed
+from trackscore.render.document import Heading, Table
 from trackscore.render.grid import Grid
 from trackscore.render.reasons import summary
 from trackscore.render.report import budget, charts
@@ -128,7 +128,7 @@ def _repairs(explanation: Explanation, largest_gain: float) -> list[Repair]:
 
 
 def _comparisons(comparison: Comparison, result: Result) -> list[dict[str, Any]]:
-    key = next(block.lines[0] for block in closing(comparison) if isinstance(block, Prose))
+    key = noise_key(comparison)
     if (common := len(comparison.result.sequences)) < len(result.sequences):
         key += f" Compared on the {counted(common, 'sequence')} that every tracker has."
     return [
@@ -138,6 +138,11 @@ def _comparisons(comparison: Comparison, result: Result) -> list[dict[str, Any]]
             "verdict": verdict,
             "changes": changes_grid(comparison.changes.filter(tracker=tracker)),
             "key": key,
+            "classes": [
+                block.grid
+                for block in by_class(comparison, tracker, budget.SCORE_ROWS)
+                if isinstance(block, Table)
+            ],
             "splits": _splits(comparison, tracker),
         }
         for tracker, verdict in comparison.verdicts.items()
