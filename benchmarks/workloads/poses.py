@@ -25,8 +25,8 @@ def main() -> None:
 
     start = time.perf_counter()
     gt, pred = (
-        ts.Tracks(frame=frame, id=animal, keypoints=truth),
-        ts.Tracks(frame=frame, id=track, keypoints=seen),
+        ts.Tracks(frame=frame, id=animal, keypoints=truth, copy=False),
+        ts.Tracks(frame=frame, id=track, keypoints=seen, copy=False),
     )
     result = ts.evaluate(gt, pred)
     print(time.perf_counter() - start)

@@ -51,7 +51,9 @@ def untouched(data: Mapping[str, Any]) -> Prepared | None:
 
 def from_frames(data: Mapping[str, Any], shapes: Form | None = None) -> Prepared:
     """With `shapes`, the boxes or masks are read as well as the ids and similarities."""
-    prepared = prepare(MOTSequence(data["gt_ids"], data["tracker_ids"], data["similarity_scores"]))
+    prepared = prepare(
+        MOTSequence(data["gt_ids"], data["tracker_ids"], data["similarity_scores"], copy=False)
+    )
     if shapes is None:
         return prepared
     gt, pred = _with_shapes(prepared.gt, data, "gt_dets", shapes), prepared.pred

@@ -51,6 +51,7 @@ def read_cvat(entry: Entry, reading: Reading) -> dict[str, Rows]:
         ignore=[box.ignored for box in boxes] if export.attributes["ignored"] else None,
         place=np.array([box.line for box in boxes], dtype=np.int32),
         duplicates=reading.duplicates,
+        copy=False,
     )
     return {"": rows}
 

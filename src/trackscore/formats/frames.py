@@ -53,6 +53,7 @@ def read_frames(frames: Iterable[Any] | Mapping[int, Any], start: int, duplicate
         score=None if (joined["score"] != joined["score"]).all() else joined["score"],
         label=joined["class"],
         duplicates=duplicates,
+        copy=False,
     )
 
 

@@ -28,6 +28,7 @@ class MOTSequence:
     `gt_ids[t]` and `pred_ids[t]` are integer arrays without repeats, and `similarity[t]` is their
     (n_gt, n_pred) matrix in [0, 1]. `resets` lists the timesteps at which a new video starts.
     A similarity that is negative by a rounding error counts as 0.
+    The arrays are copied; with `copy=False` they are shared if possible, and a later edit changes the score.
 
     >>> seq = MOTSequence([[1], [1]], [[7], []], [[[0.9]], []])
     >>> len(seq), seq.similarity[1].shape
@@ -45,8 +46,10 @@ class MOTSequence:
         pred_ids: Iterable[ArrayLike],
         similarity: Iterable[ArrayLike],
         resets: Iterable[int] = (),
+        *,
+        copy: bool = True,
     ) -> None:
-        gt, pred, matrices = _timesteps(gt_ids, pred_ids, similarity)
+        gt, pred, matrices = _timesteps(gt_ids, pred_ids, similarity, copy)
         object.__setattr__(self, "gt_ids", gt)
         object.__setattr__(self, "pred_ids", pred)
         object.__setattr__(self, "similarity", matrices)
@@ -73,8 +76,9 @@ def relabel_contiguous(seq: MOTSequence) -> MOTSequence:
 
 
 def prepare(seq: MOTSequence) -> Prepared:
-    """The sparse form of the arrays as they are now; callers may have edited them."""
-    return _prepared(*_timesteps(seq.gt_ids, seq.pred_ids, seq.similarity), _resets(seq.resets, len(seq)))
+    """The sparse form of the sequence's arrays, which callers may have edited."""
+    arrays = _timesteps(seq.gt_ids, seq.pred_ids, seq.similarity, copy=False)
+    return _prepared(*arrays, _resets(seq.resets, len(seq)))
 
 
 def _prepared(
@@ -83,16 +87,17 @@ def _prepared(
     gt_rows, gt = _side(gt_ids, "gt_ids")
     pred_rows, pred = _side(pred_ids, "pred_ids")
     timeline = Timeline(np.arange(len(matrices)), len(matrices), resets=resets)
-    column_major = np.array([0 < abs(m.strides[0]) < abs(m.strides[1]) for m in matrices], dtype=np.bool_)
+    column_major = np.array(list(map(_is_column_major, matrices)), dtype=np.bool_)
     return Prepared(Graph(gt, pred, _edges(matrices, gt, pred), column_major), timeline, gt_rows, pred_rows)
 
 
 def _timesteps(
-    gt_ids: Iterable[ArrayLike], pred_ids: Iterable[ArrayLike], similarity: Iterable[ArrayLike]
+    gt_ids: Iterable[ArrayLike], pred_ids: Iterable[ArrayLike], similarity: Iterable[ArrayLike], copy: bool
 ) -> tuple[list[Ints], list[Ints], list[Floats]]:
-    gt = [_ids(ids, "gt_ids", step) for step, ids in enumerate(gt_ids)]
-    pred = [_ids(ids, "pred_ids", step) for step, ids in enumerate(pred_ids)]
-    given = list(similarity)
+    # Each is copied as it arrives, since a generator may fill one buffer again and again.
+    gt = [_ids(ids, "gt_ids", step, copy) for step, ids in enumerate(gt_ids)]
+    pred = [_ids(ids, "pred_ids", step, copy) for step, ids in enumerate(pred_ids)]
+    given = [_numbers(matrix, step, copy) for step, matrix in enumerate(similarity)]
     if not len(gt) == len(pred) == len(given):
         raise InputError(
             f"timestep {min(len(gt), len(pred), len(given))}: gt_ids, pred_ids and similarity must have "
@@ -101,11 +106,11 @@ def _timesteps(
     return gt, pred, [_matrix(given[t], (len(gt[t]), len(pred[t])), t) for t in range(len(given))]
 
 
-def _ids(given: ArrayLike, name: str, step: int) -> Ints:
+def _ids(given: ArrayLike, name: str, step: int, copy: bool) -> Ints:
     try:
         ids = np.asarray(given)
         if ids.dtype == np.int64 and ids.ndim == 1:
-            return ids
+            return ids.copy() if copy else ids
         with np.errstate(invalid="ignore"):
             whole = ids.astype(np.int64)
         if ids.size == 0 or (ids.ndim == 1 and ids.dtype.kind in "iufO" and np.array_equal(whole, ids)):
@@ -115,11 +120,20 @@ def _ids(given: ArrayLike, name: str, step: int) -> Ints:
     raise InputError(f"timestep {step}: {name} must be a one-dimensional array of 64-bit integers.")
 
 
-def _matrix(given: ArrayLike, shape: tuple[int, int], step: int) -> Floats:
+def _numbers(given: ArrayLike, step: int, copy: bool) -> Floats:
     try:
         matrix = np.asarray(given, dtype=np.float64)
     except (TypeError, ValueError):
         raise InputError(f"timestep {step}: similarity is not a matrix of numbers.") from None
+    # The layout decides the order of HOTA's sums, and so its last bit.
+    return matrix.copy("F" if _is_column_major(matrix) else "C") if copy else matrix
+
+
+def _is_column_major(matrix: Floats) -> bool:
+    return matrix.ndim == 2 and 0 < abs(matrix.strides[0]) < abs(matrix.strides[1])
+
+
+def _matrix(matrix: Floats, shape: tuple[int, int], step: int) -> Floats:
     if matrix.size == 0 and 0 in shape:
         return matrix.reshape(shape)
     if matrix.shape != shape:

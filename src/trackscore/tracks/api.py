@@ -32,8 +32,7 @@ class Tracks:
         id: integers or words, unique within a frame and class. None or -1 marks an untracked row.
         xywh, xyxy, cxcywh: (rows, 4) boxes.
         points: (rows, 2 or 3). A row of NaN is left out.
-        keypoints: (rows, nodes, 2 or 3), with NaN for a missing node. A row without any node is left out. An
-            array above 256 MiB is used where it lies, and must not be changed afterwards.
+        keypoints: (rows, nodes, 2 or 3), with NaN for a missing node. A row without any node is left out.
         nodes: the names of the keypoints' nodes, by which two sides are matched; without them, by position.
         skeleton: pairs of nodes, by name or position, for the report to join with lines.
         masks: COCO RLE dicts, or (height, width) arrays that are true inside.
@@ -43,6 +42,7 @@ class Tracks:
         visibility: the visible fraction of each ground-truth box.
         ignore: true for ground truth that a tracker may report or miss without effect.
         duplicates: "keep-best" keeps the highest score where an id is twice in a frame.
+        copy: false saves memory by using arrays where they lie, if possible. Do not change them afterwards.
 
     >>> Tracks(frame=[1, 2], id=["ant", "ant"], xywh=[[0, 0, 10, 10], [2, 0, 10, 10]])
     <Tracks: 2 boxes, 1 track, frames 1-2>
@@ -69,6 +69,7 @@ class Tracks:
         visibility: ArrayLike | None = None,
         ignore: ArrayLike | None = None,
         duplicates: Duplicates = "error",
+        copy: bool = True,
     ) -> None:
         forms: dict[Form, Any] = {"xywh": xywh, "xyxy": xyxy, "cxcywh": cxcywh, "points": points}
         forms |= {"keypoints": keypoints, "masks": masks, "boxes3d": boxes3d}
@@ -89,6 +90,7 @@ class Tracks:
             visibility=visibility,
             ignore=ignore,
             duplicates=_checked(duplicates),
+            copy=copy,
         )
 
     @classmethod

@@ -40,16 +40,18 @@ def build_rows(
     attributes: Mapping[str, NDArray[Any]] | None = None,
     place: Index | None = None,
     duplicates: Duplicates = "error",
+    copy: bool = True,
 ) -> Rows:
     """Check the columns and sort them by frame.
 
     `ids=None` makes every row untracked. `place` gives each row's line; by default rows count from 0.
+    `copy=False` is for arrays that nobody will change.
     """
     given = as_array(frame, "frame", origin, exact=True)
     if given.ndim != 1:
         raise InputError(f"{origin.name}: frame must have one value per row, but has shape {given.shape}.")
     limits.refuse_past(limits.ROWS, len(given), "rows", origin.name)
-    columns = Columns(origin, np.arange(len(given), dtype=np.int32) if place is None else place)
+    columns = Columns(origin, np.arange(len(given), dtype=np.int32) if place is None else place, copy)
     frames = columns.frames(given)
     labels = None if label is None else columns.names(label, "class")
     attributes = dict(attributes or {})

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from trackscore import limits
 from trackscore.arrays import Floats, Index, Ints, Mask
@@ -38,6 +38,7 @@ class Columns:
 
     origin: Origin
     place: Index
+    copy: bool = True  # false if nobody will change the given arrays
 
     def frames(self, given: NDArray[Any]) -> Ints:
         cause = "frame must be a whole number"
@@ -102,11 +103,15 @@ class Columns:
         if given.dtype.kind in "cmM":
             raise InputError(f"{self.origin.name}: {cause}, not {given.dtype}.")
         try:
-            return np.array(given, dtype=np.float64, order="C")
+            return self.held(given, np.float64)
         except (TypeError, ValueError, OverflowError):
             # Row by row, to name the first that fails.
             self._each(given, lambda row: np.array(row, dtype=np.float64), cause)
             raise InputError(f"{self.origin.name}: {cause}, with one number in each cell.") from None
+
+    def held(self, given: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
+        """The array to keep, laid out as the kernels need it."""
+        return np.array(given, dtype, order="C") if self.copy else np.require(given, dtype, ["C", "A"])
 
     def _each(self, given: NDArray[Any], convert: Callable[[Any], Any], cause: str) -> list[Any]:
         converted = []

@@ -16,9 +16,6 @@ from trackscore.tracks.geometry import Geometry
 from trackscore.tracks.points import per_axis
 from trackscore.wording import quoted
 
-# Copying a day's poses would double the memory that scoring them takes.
-_LARGEST_COPY = 2**28
-
 
 @dataclass(frozen=True)
 class Skeleton:
@@ -66,9 +63,7 @@ class Poses(Geometry):
         if any(not 0 <= end < array.shape[1] for edge in skeleton.edges for end in edge):
             raise InputError(f"{columns.origin.name}: the skeleton joins a node that the keypoints lack.")
         if array.dtype in (np.float32, np.float64):
-            values = (
-                np.ascontiguousarray(array) if array.nbytes > _LARGEST_COPY else np.array(array, order="C")
-            )
+            values = columns.held(array, array.dtype)
         else:
             values = columns.floats(array, "a keypoint")
         if (row := _poses.first_beyond(values, limits.COORDINATE)) >= 0:
