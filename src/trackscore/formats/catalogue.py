@@ -7,6 +7,7 @@ from importlib import import_module
 from trackscore.errors import InputError
 from trackscore.forks import require_polars
 from trackscore.formats.files import Entry
+from trackscore.formats.hdf import hdf_suffix
 from trackscore.formats.reading import Reading
 from trackscore.tracks.rows import Rows
 
@@ -84,7 +85,6 @@ _STARTS = {
     b"<?xml": ".xml",
     b"<annotations": ".xml",
     b"PK\3": ".zip",
-    b"\x89HDF": ".slp",
 }
 _UNREAD = {
     suffix: kind
@@ -113,6 +113,8 @@ def format_of(entry: Entry) -> Format:
     if suffix not in SUFFIXES:
         opening = start.removeprefix(b"\xef\xbb\xbf").lstrip()
         suffix = next((each for magic, each in _STARTS.items() if opening.startswith(magic)), suffix)
+        if start.startswith(b"\x89HDF"):
+            suffix = hdf_suffix(entry)
     if suffix[1:] in _UNREAD:
         raise InputError(f"{entry}: this is {_UNREAD[suffix[1:]]}.")
     suffix = suffix if suffix in SUFFIXES else ".txt"

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from threading import Lock
 from typing import Any
 
 import numpy as np
 
 from trackscore import limits
 from trackscore.arrays import Floats, Index
-from trackscore.errors import InputError, needing_extra
-from trackscore.formats.files import Entry, refusing
+from trackscore.errors import InputError
+from trackscore.formats.files import Entry
+from trackscore.formats.hdf import open_hdf
+from trackscore.formats.pandas_hdf import Label, stored_frame
+from trackscore.formats.pickled_data import NotPlainDataError
 from trackscore.formats.reading import Reading
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.columns import Columns
@@ -26,37 +28,51 @@ ONLY_ANIMAL = "animal"  # the id in a single-animal table, which names none
 _UNIQUE_PARTS = "single"
 _COORDINATES = ("x", "y", "z", "likelihood")
 _IMAGE = re.compile(r"(?:.*/)?([^/]*)/[^/]*?([0-9]+)\.[a-zA-Z]+")
-# PyTables crashes when two threads use it at once.
-_PYTABLES = Lock()
+_LEVELS = ("bodyparts", "coords")
 
 
 def read_hdf(entry: Entry, reading: Reading) -> dict[str, Rows]:
-    with needing_extra("poses", "Reading a DeepLabCut .h5 file"):
-        import pandas as pd  # type: ignore[import-untyped]
-        import tables  # type: ignore[import-untyped]  # noqa: F401
-    with _PYTABLES, entry.on_disk() as path, refusing(entry, "a DeepLabCut table"):
-        table = pd.read_hdf(path)
-    if not is_data_frame(table):
-        raise InputError(f"{entry}: this is not a DeepLabCut table. Save other tables as CSV or Parquet.")
-    return read_data_frame(table, reading, str(entry))
+    with open_hdf(entry, "a DeepLabCut table") as file:
+        try:
+            table = stored_frame(file, str(entry))
+        except NotPlainDataError as error:
+            raise InputError(
+                f"{entry}: this holds a pickle that asks for {error}, and code from a file is never run. "
+                "Use DeepLabCut's CSV of the same table."
+            ) from None
+        if table is None or not all(level in table.levels for level in _LEVELS):
+            raise InputError(f"{entry}: this is not a DeepLabCut table. Save other tables as CSV or Parquet.")
+        headings = _headings(table.levels, table.labels)
+    index = list(map("/".join, table.index))
+    return _read_columns(headings, table.columns.__getitem__, index, reading, str(entry))
 
 
 def is_data_frame(table: Any) -> bool:
-    return hasattr(table, "iloc") and {"bodyparts", "coords"} <= set(
-        getattr(getattr(table, "columns", ()), "names", ())
-    )
+    return hasattr(table, "iloc") and set(_LEVELS) <= set(getattr(getattr(table, "columns", ()), "names", ()))
 
 
 def read_data_frame(table: Any, reading: Reading, where: str) -> dict[str, Rows]:
-    levels = [dict(zip(table.columns.names, map(str, column), strict=True)) for column in table.columns]
-    headings = [(each.get("individuals", ONLY_ANIMAL), each["bodyparts"], each["coords"]) for each in levels]
+    headings = _headings(table.columns.names, [tuple(map(str, label)) for label in table.columns])
     index = ["/".join(map(str, key)) if isinstance(key, tuple) else str(key) for key in table.index]
-    columns = Columns(Origin(where, "row", "deeplabcut"), np.arange(len(table), dtype=np.int32))
+    return _read_columns(headings, lambda at: table.iloc[:, at].to_numpy(), index, reading, where)
 
-    def column(at: int) -> Floats:
-        return columns.floats(table.iloc[:, at].to_numpy(), "a coordinate")
 
-    return read_poses(headings, column, index, columns, reading)
+def _headings(levels: Sequence[Any], labels: Sequence[Label]) -> list[Heading]:
+    named = [dict(zip(levels, label, strict=True)) for label in labels]
+    return [(each.get("individuals", ONLY_ANIMAL), each["bodyparts"], each["coords"]) for each in named]
+
+
+def _read_columns(
+    headings: Sequence[Heading],
+    column: Callable[[int], Any],
+    index: Sequence[str],
+    reading: Reading,
+    where: str,
+) -> dict[str, Rows]:
+    columns = Columns(Origin(where, "row", "deeplabcut"), np.arange(len(index), dtype=np.int32), copy=False)
+    return read_poses(
+        headings, lambda at: columns.floats(column(at), "a coordinate"), index, columns, reading
+    )
 
 
 def read_poses(
@@ -100,6 +116,7 @@ def read_poses(
             score=_mean_likelihood(poses[..., -1]),
             place=columns.place[rows].repeat(len(animals)),
             duplicates=reading.duplicates,
+            copy=False,
         )
     return sequences
 

@@ -11,7 +11,7 @@ from trackscore import limits
 from trackscore.errors import InputError
 from trackscore.formats.files import Entry
 from trackscore.formats.memory import read_columns
-from trackscore.formats.parquet_footer import unpacked_sizes
+from trackscore.formats.parquet_footer import claims_objects, unpacked_sizes
 from trackscore.formats.reading import Reading
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
@@ -19,6 +19,11 @@ from trackscore.tracks.rows import Rows
 
 def read_parquet(entry: Entry, reading: Reading) -> dict[str, Rows]:
     content, origin = entry.read(), Origin(str(entry), "row", "parquet")
+    if claims_objects(content):
+        raise InputError(
+            f"{origin.name}: a column claims to hold Python objects, which are never loaded. "
+            "Save the table with numbers and text only."
+        )
     with _naming(origin):
         sizes = unpacked_sizes(content)
         scan = pl.scan_parquet(io.BytesIO(content))

@@ -1,7 +1,8 @@
-"""How large a Parquet file's columns are once unpacked. Its footer says so, but Polars does not pass that on."""
+"""What a Parquet file's footer says that must be known before Polars reads it: sizes, and columns of objects."""
 
 import io
 import struct
+from base64 import b64encode
 from collections import Counter
 from typing import Any
 
@@ -10,12 +11,13 @@ _TRUE, _FALSE, _BYTE, _DOUBLE, _BINARY, _STRUCT = 1, 2, 3, 7, 8, 12
 _INTEGERS, _LISTS = (4, 5, 6), (9, 10)
 _ROW_GROUPS, _CHUNKS, _METADATA, _PATH, _VALUES, _UNPACKED = 4, 1, 3, 3, 5, 6
 _BYTES_A_VALUE = 8
+_OBJECT_TYPES = (b"_POLARS_PYTHON_OBJECT", b"POLARS_EXTENSION_TYPE")
 
 
 def unpacked_sizes(content: bytes) -> Counter[str]:
     """Bytes by top-level column. Raises ValueError if there is no sound footer."""
     sizes: Counter[str] = Counter()
-    footer = io.BytesIO(content[-8 - int.from_bytes(content[-8:-4], "little") : -8])
+    footer = io.BytesIO(_footer(content))
     try:
         if content[-4:] != b"PAR1":
             raise ValueError
@@ -26,6 +28,18 @@ def unpacked_sizes(content: bytes) -> Counter[str]:
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError, struct.error):
         raise ValueError("its footer is missing or damaged") from None
     return sizes
+
+
+def claims_objects(content: bytes) -> bool:
+    """Whether a column has one of the types whose bytes Polars takes for addresses in memory."""
+    footer = _footer(content)
+    # The Arrow schema is in base64, where a name has three spellings, depending on its offset.
+    tails = (name[skipped:] for name in _OBJECT_TYPES for skipped in range(3))
+    return any(tail in footer or b64encode(tail[: len(tail) // 3 * 3]) in footer for tail in tails)
+
+
+def _footer(content: bytes) -> bytes:
+    return content[-8 - int.from_bytes(content[-8:-4], "little") : -8]
 
 
 def _value(stream: io.BytesIO, kind: int) -> Any:

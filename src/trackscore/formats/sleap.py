@@ -10,7 +10,8 @@ import numpy as np
 from trackscore import limits
 from trackscore.arrays import Ints
 from trackscore.errors import InputError, needing_extra
-from trackscore.formats.files import Entry, refusing
+from trackscore.formats.files import Entry
+from trackscore.formats.hdf import open_hdf
 from trackscore.formats.reading import Reading
 from trackscore.formats.sleap_annotations import Annotations
 from trackscore.formats.sleap_masks import masks_of
@@ -28,16 +29,21 @@ def read_sleap(entry: Entry, reading: Reading) -> dict[str, Rows]:
     """The rows of every listed video, by its path without the suffix."""
     with needing_extra("poses", "Reading a .slp file"):
         from sleap_io import load_slp  # type: ignore[import-untyped]
-    with entry.on_disk() as path, refusing(entry, "a SLEAP project"):
-        labels = load_slp(path, open_videos=False, lazy=True)
+    with open_hdf(entry, "a SLEAP project", _is_read) as file:
+        labels = load_slp(file.filename, open_videos=False, lazy=True)
         # Only a full load links masks to their instances.
         if labels.masks:
-            labels = load_slp(path, open_videos=False)
+            labels = load_slp(file.filename, open_videos=False)
         return read_project(labels, reading, str(entry))
 
 
+def _is_read(dataset: str) -> bool:
+    """Embedded frames and label images stay packed, and may be far larger than the rest."""
+    return not dataset.endswith("/video") and dataset != "label_image_data"
+
+
 def read_project(labels: Any, reading: Reading, where: str) -> dict[str, Rows]:
-    videos, found = _annotations(labels, reading)
+    videos, found = _annotations(labels, reading, where)
     limits.refuse_past(limits.SEQUENCES, len(videos), "videos", where)
     if not len(found.frame) and (others := [kind for kind in _UNSCORED if getattr(labels, kind, None)]):
         raise InputError(
@@ -58,7 +64,7 @@ def read_project(labels: Any, reading: Reading, where: str) -> dict[str, Rows]:
     return sequences
 
 
-def _annotations(labels: Any, reading: Reading) -> tuple[list[Any], Annotations]:
+def _annotations(labels: Any, reading: Reading, where: str) -> tuple[list[Any], Annotations]:
     # The file's own arrays are read many times faster than an object for each instance.
     store = getattr(labels, "_lazy_store", None)
     if store is not None and not labels.masks:
@@ -68,7 +74,7 @@ def _annotations(labels: Any, reading: Reading) -> tuple[list[Any], Annotations]
     videos = list({id(video): video for video in (*labels.videos, *(f.video for f in frames))}.values())
     has_masks = any(getattr(frame, "masks", None) for frame in frames)
     as_masks = has_masks and (reading.prefers_masks or not any(frame.instances for frame in frames))
-    return videos, (masks_of if as_masks else poses_of)(frames, videos)
+    return videos, masks_of(frames, videos, where) if as_masks else poses_of(frames, videos)
 
 
 def _rows(found: Annotations, members: Ints, origin: Origin, reading: Reading) -> Rows:
@@ -87,6 +93,7 @@ def _rows(found: Annotations, members: Ints, origin: Origin, reading: Reading) -
         score=np.where(predicted, found.score[kept], 1.0) if predicted.any() else None,
         place=found.frame[kept].astype(np.int32),
         duplicates="allow",
+        copy=False,
     )
     if reading.duplicates == "error" and (repeat := first_repeat(rows.frame, rows.ids)):
         name = rows.ids.text(repeat[0])

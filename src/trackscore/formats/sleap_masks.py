@@ -1,18 +1,20 @@
 """The segmentation masks of a SLEAP project, put on the image's own grid as COCO run lengths."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from trackscore import limits
 from trackscore.formats.sleap_annotations import Annotations, places_in
 from trackscore.tracks.rle import encoded
 
 
-def masks_of(frames: Sequence[Any], videos: Sequence[Any]) -> Annotations:
+def masks_of(frames: Sequence[Any], videos: Sequence[Any], where: str) -> Annotations:
     held = [(frame, mask) for frame in frames for mask in frame.masks]
-    sizes = _image_sizes(held)
+    sizes = _image_sizes(held, where)
     shapes = np.fromiter((_on_image(mask, sizes[id(frame.video)]) for frame, mask in held), dtype=object)
     # Proofreading leaves the track on the instance alone.
     tracks = [mask.track or getattr(mask.instance, "track", None) for _, mask in held]
@@ -40,13 +42,17 @@ def _replaced(frame: Any) -> list[Any]:
     ]
 
 
-def _image_sizes(held: Sequence[tuple[Any, Any]]) -> dict[int, tuple[int, int]]:
+def _image_sizes(held: Sequence[tuple[Any, Any]], where: str) -> dict[int, tuple[int, int]]:
     """Each video's height and width as recorded, or else as far as its masks reach."""
     sizes: dict[int, tuple[int, int]] = {}
     for frame, mask in held:
         shape = frame.video.backend_metadata.get("shape")
         reach = np.add(mask.image_extent, _corner(mask)) if shape is None else shape[1:3]
         height, width = np.maximum(sizes.get(id(frame.video), (1, 1)), reach).tolist()
+        pixels = max(height * width, math.prod(mask.image_extent), mask.height * mask.width)
+        limits.refuse_past(
+            limits.MASK_PIXELS, pixels, "pixels", f"{where}, a mask in frame {frame.frame_idx}"
+        )
         sizes[id(frame.video)] = height, width
     return sizes
 
