@@ -9,6 +9,7 @@ from support import oracle
 from support.graphs import sequence_of
 from support.scenes import BOX, FRAME, ID, tied_sequence, two_players
 
+import trackscore as ts
 from trackscore import (
     HOTA_ALPHAS,
     InputError,
@@ -145,3 +146,15 @@ def test_combining_leaves_its_input_alone():
 def test_unlike_results_do_not_combine(results, cause):
     with pytest.raises(InputError, match=cause):
         combine_sequences(results)
+
+
+def test_combining_the_fields_of_results():
+    gt = {name: [[1, 1, 0, 0, 9, 9], [2, 1, 0, 0, 9, 9]] for name in "abc"}
+    pred = {"a": [[1, 1, 1, 0, 9, 9], [2, 2, 0, 0, 9, 9]], "b": [[1, 1, 2, 1, 9, 9]], "c": []}
+    result = ts.evaluate(*({name: np.array(rows) for name, rows in side.items()} for side in (gt, pred)))
+    parts = result.sequences.values()
+    with pytest.raises(ts.InputError, match=r"result\.fields \| result\.curves"):
+        combine_sequences([part.fields for part in parts])
+    combined = combine_sequences([part.fields | part.curves for part in parts])
+    for name, value in combined.items():
+        assert np.mean(value) == pytest.approx(result[name], abs=1e-12)

@@ -14,6 +14,8 @@ from trackscore.metrics.family import ArrayFamily, total
 from trackscore.metrics.hota import HOTA_ALPHAS, Hota
 from trackscore.metrics.identity import Identity
 
+_HOTA_CURVES = ("HOTA_TP", "HOTA_FN", "HOTA_FP", "AssA", "AssRe", "AssPr", "LocA")
+
 
 class _Fields(dict[str, Any]):
     """A dict that remembers its alphas, since fields cannot tell two grids of one length apart."""
@@ -77,6 +79,11 @@ def combine_sequences(
     families = _families_in(given[0])
     if not families or any(_families_in(result) != families for result in given):
         raise InputError("Every result must hold all the fields of the same metric families.")
+    if Hota() in families and any(np.ndim(result[name]) != 1 for result in given for name in _HOTA_CURVES):
+        raise InputError(
+            "HOTA is pooled at each alpha, but these results hold only its mean over the alphas, as "
+            "`result.fields` does. Give `result.fields | result.curves` for each result."
+        )
     grids = {getattr(result, "alphas", None) for result in given} - {None}
     if len(grids) > 1 or len({np.shape(result.get("HOTA", 0)) for result in given}) > 1:
         raise InputError("The results were computed on different alpha grids.")
