@@ -2,12 +2,15 @@
 
 import numpy as np
 import pytest
+import trackeval
 from support.benchmark_files import label_images, write_images
 from support.benchmark_oracle import assert_benchmark_parity
+from support.drop_in import assert_same_results, in_place, script
 from support.oracle import assert_same_fields
 from support.scenes import walking_scene
 
 import trackscore as ts
+from trackscore.compat import trackeval as drop_in
 
 GT, PRED = (label_images(np.random.default_rng(seed), 6, 4, 0) for seed in (0, 1))
 
@@ -26,19 +29,41 @@ def score(gt, pred, **options):
     return {name: value for name, value in fields.items() if name[0] in "JF" and name != "Frames"}
 
 
-@pytest.mark.parametrize(
-    ("frames", "shape"), [(1, (9, 7)), (3, (1, 30)), (5, (150, 200)), (256, (4, 4)), (300, (4, 4))]
-)
-def test_noise_against_trackeval(tmp_path, frames, shape):
-    """Specks touch every edge of the image, and past 255 frames TrackEval's quarters wrap."""
+def noise(root, frames, shape):
+    """Specks touch every edge of the image."""
     rng = np.random.default_rng(frames)
     for side in ("gt", "pred"):
         values = rng.choice([1, 2, 255], (frames, *shape))
         write_images(
-            tmp_path / side / "video", values * (rng.random(values.shape) < (0.3 if shape[0] < 99 else 0.02))
+            root / side / "video", values * (rng.random(values.shape) < (0.3 if shape[0] < 99 else 0.02))
         )
-    folders = tmp_path / "gt", tmp_path / "pred"
+    return root / "gt", root / "pred"
+
+
+@pytest.mark.parametrize(("frames", "shape"), [(1, (9, 7)), (3, (1, 30)), (5, (150, 200)), (255, (4, 4))])
+def test_noise_against_trackeval(tmp_path, frames, shape):
+    folders = noise(tmp_path, frames, shape)
     assert_benchmark_parity(ts.evaluate(*folders), "davis", *folders)
+
+
+@pytest.mark.parametrize("frames", [256, 300])
+def test_the_drop_in_keeps_trackevals_wrapped_quarters(tmp_path, frames):
+    config = in_place(*noise(tmp_path, frames, (4, 4)))
+    ours, theirs = (
+        script(each, "DAVIS", config, ["JAndF"], tmp_path / "out")[0] for each in (drop_in, trackeval)
+    )
+    assert_same_results(ours, theirs)
+
+
+@pytest.mark.parametrize(
+    ("frames", "found", "decay"), [(256, 128, 1), (300, 250, 50 / 76), (1000, 800, 200 / 251)]
+)
+def test_decay_in_long_sequences(frames, found, decay):
+    """The last quarter starts at the last frame of the third."""
+    images = np.zeros((frames, 4, 4), dtype=int)
+    images[:, 1:3, 1:3] = 1
+    fields = score(tracks(images), tracks(images[:found]))
+    assert fields["J-Decay"] == fields["F-Decay"] == pytest.approx(decay)
 
 
 def test_perfect_input():

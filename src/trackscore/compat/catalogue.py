@@ -31,6 +31,9 @@ _YOUTUBE_VIS_RANGES: Config = {
     "AREA_RANGES": [[0, 128**2], [128**2, 256**2], [256**2, 1e10]],
 }
 
+_MOT_RULES = "valid_class_numbers"
+_TAO_RULES = "gt_data tracker_data seq_name_to_seq_id"
+
 
 @dataclass(frozen=True)
 class Kind:
@@ -41,6 +44,7 @@ class Kind:
     defaults: Config
     script: Config  # the flags of its script, where they are not the classes' own defaults
     fixed: tuple[str, ...] = ()  # options that are honoured only at their defaults
+    rules: str = ""  # the attributes in which TrackEval's class keeps its rules or data; none can be set here
     combines_classes: bool = False
     has_splits: bool = True  # whether SPLIT_TO_EVAL chooses any file
     metric_order: tuple[str, ...] = _USUAL  # of the script's tables and columns
@@ -70,6 +74,7 @@ KINDS = (
         _mot_protocol,
         _defaults("mot_challenge/", "train", ["pedestrian"], _MOT, BENCHMARK="MOT17"),
         _script(_EACH_SEQUENCE, THRESHOLD=0.5),
+        rules=_MOT_RULES,
     ),
     Kind(
         "HeadTrackingChallenge",
@@ -79,6 +84,7 @@ KINDS = (
         _defaults("mot_challenge/", "train", ["pedestrian"], _MOT, BENCHMARK="HT"),
         _script(_EACH_SEQUENCE, "IDEucl", THRESHOLD=0.4),
         fixed=("BENCHMARK",),
+        rules=_MOT_RULES,
     ),
     Kind(
         "PersonPath22",
@@ -88,6 +94,7 @@ KINDS = (
         _defaults("person_path_22/", "test", ["pedestrian"], _MOT, BENCHMARK="person_path_22"),
         _script(_EACH_SEQUENCE, THRESHOLD=0.5),
         fixed=("BENCHMARK", "DO_PREPROC"),
+        rules=_MOT_RULES,
     ),
     Kind(
         "MOTSChallenge",
@@ -104,6 +111,7 @@ KINDS = (
         "kitti",
         _defaults("kitti/kitti_2d_box_train", "training", ["car", "pedestrian"], _ZIPS, OUTPUT_FOLDER=""),
         _script(_EACH_SEQUENCE),
+        rules="max_occlusion max_truncation min_height",
     ),
     Kind(
         "KittiMOTS",
@@ -127,6 +135,7 @@ KINDS = (
         _defaults("bdd100k/bdd100k_val", "val", _BDD_CLASSES, _ZIPS),
         _script(_ONLY_COMBINED),
         fixed=("INPUT_AS_ZIP",),
+        rules="distractor_classes",
         combines_classes=True,
         has_splits=False,
     ),
@@ -147,6 +156,7 @@ KINDS = (
         _defaults("tao/tao_training", "training", None, {}, MAX_DETECTIONS=300),
         _script(_ONLY_COMBINED, "TrackMAP"),
         fixed=("MAX_DETECTIONS",),
+        rules=f"{_TAO_RULES} seq_to_classes seq_to_images_to_timestep videos_to_gt_images videos_to_gt_tracks",
         combines_classes=True,
         has_splits=False,
         metric_order=("TrackMAP", "CLEAR", "Identity", "HOTA"),
@@ -160,6 +170,7 @@ KINDS = (
         _script(_ONLY_COMBINED, "TrackMAP"),
         combines_classes=True,
         metric_order=("TrackMAP", *_USUAL),
+        rules=f"{_TAO_RULES} global_tid_counter",
         metric_configs={"TrackMAP": _YOUTUBE_VIS_RANGES},
     ),
 )

@@ -17,6 +17,7 @@ from trackscore.compat.config import (
     settled,
     warn,
 )
+from trackscore.compat.edits import ABSENT, OWN_RULES, Fixed, not_honoured, refuse_edits
 from trackscore.compat.layouts import MotChallenge, Tao, subfolders
 from trackscore.compat.sequence_data import SequenceData, empty_sequence
 from trackscore.errors import InputError
@@ -34,10 +35,20 @@ _HOOKS = (
     "_load_simple_text_file",
     "_calculate_similarities",
     "_calculate_box_ious",
+    "_calculate_mask_ious",
     "_get_seq_info",
     "get_raw_seq_data",
     "get_preprocessed_seq_data",
 )
+# TrackEval's attribute for each option that it consults again whenever it reads a sequence.
+_ATTRIBUTES = {
+    "DO_PREPROC": "do_preproc",
+    "BENCHMARK": "benchmark",
+    "TRACKER_SUB_FOLDER": "tracker_sub_fol",
+    "INPUT_AS_ZIP": "data_is_zipped",
+    "MAX_DETECTIONS": "max_det",
+}
+_CHOOSING_RULES = ("DO_PREPROC", "BENCHMARK")
 
 
 class Classes(NamedTuple):
@@ -53,8 +64,7 @@ class Dataset:
     def __init_subclass__(cls) -> None:
         if hook := next((name for name in _HOOKS if name in vars(cls)), None):
             raise TrackEvalException(
-                f"{cls.__name__} overrides {hook}, which trackscore does not honour. Read the data yourself, and "
-                "pass it to a metric's eval_sequence or to trackscore.evaluate."
+                f"{cls.__name__} overrides {hook}, which trackscore does not honour. {OWN_RULES}"
             )
 
     @classmethod
@@ -67,14 +77,16 @@ class Dataset:
         defaults = self.get_default_dataset_config()
         self.config = config = settled(config, defaults, name, [*EVALUATION, *FOR_EVERY_METRIC])
         self._check_options()
-        self._protocol = kind.protocol if isinstance(kind.protocol, str) else kind.protocol(config)
-        self._layout = layout = kind.layout(config)
+        self._first_config = dict(config)
+        vars(self).update({name: config[option] for option, name in _ATTRIBUTES.items() if option in config})
+        self._layout = layout = kind.layout(self._first_config)
         self._truth = layout.truth()
         self._latest: dict[str, dict[str, Classes]] = {}
         if not self._truth:
             raise TrackEvalException(f"{name}: no sequences are selected in {layout.gt_folder}.")
-        self.seq_list, self.seq_lengths = list(self._truth), layout.lengths
-        self.valid_classes = list(kind.defaults["CLASSES_TO_EVAL"] or layout.classes(self._truth))
+        self.seq_list, self.seq_lengths = list(self._truth), dict(layout.lengths)
+        self._classes = tuple(kind.defaults["CLASSES_TO_EVAL"] or layout.classes(self._truth))
+        self.valid_classes = list(self._classes)
         self.class_list = list(
             dict.fromkeys(map(self._valid, config["CLASSES_TO_EVAL"] or self.valid_classes))
         )
@@ -132,6 +144,7 @@ class Dataset:
         whole_tracks: bool = True,
     ) -> Bench:
         """The ground truth, which is read once however many trackers follow."""
+        self._refuse_edits()
         truth = Found(self._truth, self.gt_fol)
         # Only a file of many sequences can lack one, and there it means that nothing was found.
         options: Config = {"protocol": self._protocol, "sequences": list(sequences), "missing": "empty"}
@@ -157,9 +170,49 @@ class Dataset:
             sequences[name] = Classes(classes, empty_sequence(length))
         return sequences
 
+    @property
+    def _protocol(self) -> str:
+        """Chosen on each use, since scripts set `do_preproc` after construction."""
+        if isinstance(self.kind.protocol, str):
+            return self.kind.protocol
+        return self.kind.protocol({option: getattr(self, _ATTRIBUTES[option]) for option in _CHOOSING_RULES})
+
+    def _refuse_edits(self) -> None:
+        refuse_edits(self, self._fixed(), self._first_config)
+        replaced = [vars(each) for each in (self, *type(self).__mro__) if each is not Dataset]
+        if hook := next((name for name in _HOOKS if any(name in each for each in replaced)), None):
+            raise not_honoured(self, hook, None)
+        _, sequences, classes = self.get_eval_info()
+        lengths, choosing = self._layout.lengths, "SEQ_INFO" if "SEQ_INFO" in self.config else "GT_FOLDER"
+        if not set(sequences) <= self._truth.keys():
+            raise not_honoured(self, "seq_list that adds a sequence", choosing)
+        if any(self.seq_lengths.get(name) != lengths.get(name) for name in sequences):
+            raise not_honoured(self, "seq_lengths", choosing)
+        for label in classes:
+            if self._valid(label) != label:
+                raise TrackEvalException(f"In class_list, write {quoted(label)} in lower case.")
+
+    def _fixed(self) -> Fixed:
+        kind, config = self.kind, self._first_config
+        fixed: dict[str, tuple[Any, str | None]] = {
+            "gt_fol": (str(self._layout.gt_folder), "GT_FOLDER"),
+            "tracker_fol": (str(self._layout.trackers_folder), "TRACKERS_FOLDER"),
+        }
+        fixed |= dict.fromkeys(["class_name_to_class_id", *kind.rules.split()], (ABSENT, None))
+        for option, name in _ATTRIBUTES.items():
+            if option in kind.fixed:
+                fixed[name] = config[option], None
+            elif option in config and option not in _CHOOSING_RULES:
+                fixed[name] = config[option], option
+        return fixed
+
     def _reworded(self, message: str) -> str:
         """The core's messages name flags that TrackEval does not have."""
-        if self.config.get("DO_PREPROC") and "DO_PREPROC" not in self.kind.fixed:
+        if (
+            getattr(self, "do_preproc", False)
+            and "DO_PREPROC" in self.config
+            and "DO_PREPROC" not in self.kind.fixed
+        ):
             message = message.replace("use --protocol plain", "set DO_PREPROC to False")
         return f"{message} (Such flags belong to `trackscore eval`.)" if " --" in message else message
 
@@ -187,10 +240,10 @@ class Dataset:
             warn(message)
 
     def _valid(self, given: str) -> str:
-        label = given if given in self.valid_classes else str(given).lower()
-        if label not in self.valid_classes:
+        label = given if given in self._classes else str(given).lower()
+        if label not in self._classes:
             raise TrackEvalException(
-                f"{quoted(given)} is an invalid class. {suggestion(label, self.valid_classes)}"
+                f"{quoted(given)} is an invalid class. {suggestion(label, self._classes)}"
             )
         return label
 

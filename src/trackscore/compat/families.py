@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from types import MappingProxyType
 from typing import Any, ClassVar
 
 import numpy as np
 
 from trackscore.compat.config import Config, refuse_changed, warn
+from trackscore.compat.edits import ABSENT, Fixed
 from trackscore.compat.metric import Fields, Metric, Table
 from trackscore.compat.sequence_data import untouched
 from trackscore.matching.prepared import Prepared
@@ -57,6 +59,7 @@ class CLEAR(_CountingObjects):
     summary_fields = float_fields[:-4] + integer_fields[:-1]
     _defaults: ClassVar[Config] = _with_threshold(0.5)
     _presence = ("CLR_TP", "CLR_FN", "CLR_FP")
+    _fixed: Fixed = MappingProxyType({"summed_fields": (ABSENT, None)})
 
     def _family(self) -> clear.Clear:
         return clear.Clear(self.threshold)
@@ -154,7 +157,7 @@ class JAndF(Metric):
 
     def _family(self) -> jf.JAndF:
         refuse_changed({"optim_type": self.optim_type}, {"optim_type": "J"}, self.get_name())
-        return jf.JAndF()
+        return jf.JAndF(wraps_quarters=True)
 
     def _counts(self, fields: Fields) -> jf.JfCounts:
         objects = fields["num_gt_tracks"]

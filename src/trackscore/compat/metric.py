@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
+from types import MappingProxyType
 from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
@@ -17,6 +18,7 @@ from trackscore.compat.config import (
     say,
     settled,
 )
+from trackscore.compat.edits import Fixed, not_honoured, refuse_edits
 from trackscore.compat.files import COMBINED, in_order
 from trackscore.compat.sequence_data import from_frames, untouched
 from trackscore.matching.prepared import Prepared
@@ -45,11 +47,13 @@ class Metric(ABC):
     _skips_empty_classes: ClassVar[bool] = False
     _returns_early: ClassVar[bool] = True  # in TrackEval, from a sequence with a side empty
     _widths: ClassVar[tuple[int, int]] = (35, 10)
+    _fixed: Fixed = MappingProxyType({})
 
     @as_trackeval_errors()
     def __init__(self, config: Mapping[str, Any] | None = None) -> None:
         others = {*EVALUATION, *DATASET_OPTIONS, *FOR_EVERY_METRIC}
         self.config = settled(config, self._defaults, self.get_name(), others)
+        self._first_config = dict(self.config)
         if "THRESHOLD" in self.config:
             self.threshold = values.parsed("THRESHOLD", values.threshold, self.config["THRESHOLD"])
 
@@ -70,12 +74,18 @@ class Metric(ABC):
             *self.integer_fields,
         ]
 
+    @fields.setter
+    def fields(self, fields: Sequence[str]) -> None:
+        if list(fields) != self.fields:
+            raise not_honoured(self, "fields", None)
+
     @abstractmethod
     def _family(self) -> Family[Any]:
         """Made on each use, since scripts set attributes such as `threshold` after construction."""
 
     @as_trackeval_errors()
     def eval_sequence(self, data: Mapping[str, Any]) -> Fields:
+        self._refuse_edits()
         return self._score(untouched(data) or from_frames(data, self._shapes))
 
     def combine_sequences(self, all_res: Table) -> Fields:
@@ -134,6 +144,9 @@ class Metric(ABC):
 
             curves = {name: table_res[COMBINED][name] for name in self.float_array_fields}
             write_plots(self.array_labels, curves, tracker, cls, output_folder)
+
+    def _refuse_edits(self) -> None:
+        refuse_edits(self, self._fixed, self._first_config)
 
     def _score(self, sequence: Prepared) -> Fields:
         family = self._family()

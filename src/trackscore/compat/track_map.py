@@ -1,24 +1,34 @@
 """`TrackMAP`, the one metric class whose results for a sequence are not scores, and whose fields are configured."""
 
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
 
 from trackscore.compat.config import Config, TrackEvalException, as_trackeval_errors, refuse_changed
+from trackscore.compat.edits import ABSENT
 from trackscore.compat.metric import Fields, Metric, Table
 from trackscore.compat.sequence_data import SequenceData, from_tracks
 from trackscore.metrics.family import total
 from trackscore.metrics.track_map import RECALLS, THRESHOLDS, Ranges, TrackMap, precision_and_recall
 
 _FIXED: Config = {"IOU_THRESHOLDS": THRESHOLDS, "RECALL_THRESHOLDS": RECALLS}
+# TrackEval's attribute for each option.
+_ATTRIBUTES = {
+    "use_area_rngs": "USE_AREA_RANGES",
+    "area_rngs": "AREA_RANGES",
+    "use_time_rngs": "USE_TIME_RANGES",
+    "time_rngs": "TIME_RANGES",
+    "maxDet": "MAX_DETECTIONS",
+}
 _UNDEFINED = -1.0
 _SIZES = 3  # of areas, and of lengths
 
 
 class TrackMAP(Metric):
-    array_labels = THRESHOLDS
+    array_labels, rec_thrs = THRESHOLDS, RECALLS
     _defaults: ClassVar[Config] = {
         "USE_AREA_RANGES": True,
         "AREA_RANGES": list(map(list, TrackMap.areas)),
@@ -47,6 +57,14 @@ class TrackMAP(Metric):
         self.lbls = list(self._places)
         self.float_array_fields = [f"{kind}_{label}" for kind in ("AP", "AR") for label in self.lbls]
         self.summary_fields = self.float_array_fields
+        vars(self).update({name: deepcopy(self.config[option]) for name, option in _ATTRIBUTES.items()})
+        self._fixed = {
+            **{name: (deepcopy(self.config[option]), option) for name, option in _ATTRIBUTES.items()},
+            "array_labels": (THRESHOLDS, None),
+            "rec_thrs": (RECALLS, None),
+            "lbls": (list(self.lbls), "AREA_RANGE_LABELS or TIME_RANGE_LABELS"),
+            "num_ig_masks": (ABSENT, None),
+        }
 
     @classmethod
     def get_default_metric_config(cls) -> Config:
@@ -55,6 +73,7 @@ class TrackMAP(Metric):
     @as_trackeval_errors()
     def eval_sequence(self, data: Mapping[str, Any]) -> Fields:
         """As in TrackEval, the fields stay 0 until sequences are combined."""
+        self._refuse_edits()
         if isinstance(data, SequenceData):
             counts = self._core.count(data.prepared)
         else:

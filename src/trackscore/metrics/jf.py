@@ -46,6 +46,9 @@ class JAndF(Family[JfCounts]):
         Field("num_gt_tracks", "count", None, "Objects that J and F are averaged over"),
     )
 
+    # TrackEval holds the quarters' ends in single bytes, so they wrap in a sequence of over 255 frames.
+    wraps_quarters: bool = False
+
     def count(self, sequence: Prepared) -> JfCounts:
         for rows in (sequence.gt, sequence.pred):
             if not isinstance(rows.geometry, Masks):
@@ -61,17 +64,28 @@ class JAndF(Family[JfCounts]):
         partners = _namesakes(gt, pred) if sequence.named else _partners(gt, pred, edges, length)
         paired = partners[gt.track[edges.gt_row()]] == pred.track[edges.pred_row]
         iou = np.bincount(edges.gt_row()[paired], edges.similarity[paired], len(gt.rows))
+        quarters = self._outer_quarters(length)
         for track, partner in enumerate(partners.tolist()):
             true, predicted = gt.rows_by_step(track), pred.rows_by_step(partner)
             steps = sorted(true.keys() | predicted.keys())
             j = [iou[true[step]] if step in true else 0.0 for step in steps]
             f = [_outline_f(gt, true.get(step), pred, predicted.get(step)) for step in steps]
-            sums += [value for each in (j, f) for value in _over_time(np.array(each), places[steps], length)]
+            sums += [
+                value
+                for each in (j, f)
+                for value in _over_time(np.array(each), places[steps], length, quarters)
+            ]
         return JfCounts(sums, len(partners))
 
     def derive(self, counts: JfCounts) -> dict[str, Value]:
         means = dict(zip(_STATISTICS, (counts.sums / (counts.objects or np.nan)).tolist(), strict=True))
         return {**means, "J&F": (means["J-Mean"] + means["F-Mean"]) / 2, "num_gt_tracks": counts.objects}
+
+    def _outer_quarters(self, length: int) -> list[tuple[int, int]]:
+        """Where the first and the last quarter start and stop. As in DAVIS, neighbours share a frame."""
+        ends = (np.round(np.linspace(1, length, 5) + 1e-10).astype(np.int64) - 1).tolist()
+        quarters = [(ends[at], ends[at + 1] + 1) for at in (0, 3)]
+        return [(start % 256, stop % 256) for start, stop in quarters] if self.wraps_quarters else quarters
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,14 +159,14 @@ def _outline_f(gt: _Tracks, gt_row: int | None, pred: _Tracks, pred_row: int | N
     return boundary_f(gt.spans(gt_row), pred.spans(pred_row), *size.tolist())
 
 
-def _over_time(values: Floats, places: Ints, length: int) -> tuple[float, float, float]:
+def _over_time(
+    values: Floats, places: Ints, length: int, quarters: list[tuple[int, int]]
+) -> tuple[float, float, float]:
     """The mean, recall and decay of values at some places among `length`, where all the others are 1."""
 
     def mean(of: Floats, start: int, stop: int) -> float:
         within = of[(places >= start) & (places < stop)]
         return float(within.sum() + (stop - start - len(within))) / (stop - start) if stop > start else np.nan
 
-    # TrackEval holds the quarters' ends in single bytes, so they wrap in a sequence of over 255 frames.
-    ends = (np.round(np.linspace(1, length, 5) + 1e-10).astype(np.int64) - 1).tolist()
-    first, last = (mean(values, ends[at] % 256, (ends[at + 1] + 1) % 256) for at in (0, 3))
+    first, last = (mean(values, *quarter) for quarter in quarters)
     return mean(values, 0, length), mean((values > 0.5 + EPSILON).astype(np.float64), 0, length), first - last
