@@ -158,6 +158,7 @@ def test_a_lost_class_is_named_beside_the_pooled_gain():
     assert "no match at all for walker" in verdict
     assert "fixes 3 switches and introduces 0 (4 to 0 in all). It avoids 1 switch only by not" in verdict
     assert "walker 70.711 0.000 -70.711 -50.000 -50.000" in " ".join(repr(comparison).split())
+    assert repr(comparison).startswith("Classes pooled")
     hota = json.loads(comparison.to_json())["comparisons"][0]
     assert (hota["pooled"], hota["by_class"]["car"]) == (True, {"before": 0.5, "after": 1, "delta": 0.5})
     assert hota["class_mean"]["delta"] == pytest.approx((0.5 - 0.5**0.5) / 2)

@@ -53,7 +53,7 @@ def headline(comparison: Comparison) -> list[Block]:
         (tracker, field): p for tracker, field, p in comparison.changes.select("tracker", "field", "p").rows()
     }
     trackers = list(comparison._overall)
-    grid = [words("Tracker", trackers)]
+    grid = [words("Classes pooled" if comparison._pooled else "Tracker", trackers)]
     # Other families asked for are shown too, though their changes are not tested.
     more = [name for name in comparison.result.protocol["metrics"] if name not in ANALYSED_METRICS]
     for name in (*_SHOWN, *(field.name for field in (chosen_fields((), more) if more else ()))):
@@ -64,7 +64,7 @@ def headline(comparison: Comparison) -> list[Block]:
             for tracker, cell in zip(trackers, column.cells, strict=True)
         ]
         grid.append(replace(column, cells=cells))
-    return [Heading("With the classes pooled"), Table(grid)] if comparison._pooled else [Table(grid)]
+    return [Table(grid)]
 
 
 def closing(comparison: Comparison) -> list[Block]:
@@ -114,8 +114,11 @@ def by_class(comparison: Comparison, tracker: str, top: int) -> list[Block]:
         *frame_grid(table.drop(SCORES)),
         *frame_grid(table.select(pl.col(SCORES).name.suffix(" change")), sign="+"),
     ]
+    # LaTeX has no headings to tell several trackers' tables apart.
+    if len(comparison._rivals) > 1:
+        grid[0] = replace(grid[0], title=f"Class, for {tracker}")
     return [
-        Heading(f"Each class by itself, for {tracker}"),
+        Heading("Each class by itself"),
         Table(grid),
         *more_rows(classes.height, top),
     ]
