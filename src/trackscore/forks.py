@@ -3,13 +3,16 @@
 import os
 import re
 import sys
+import time
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from threading import Lock
+from threading import Lock, get_native_id
 from typing import TYPE_CHECKING
 
 _THREADS = Path("/proc/self/task")
 _FORKED_WITHOUT_EXEC = 0x40  # among a Linux process's flags
+_NAMING_SECONDS = 1.0
 
 
 def require_polars(purpose: str) -> None:
@@ -56,13 +59,28 @@ def _pool_has_started() -> bool:
     if not _THREADS.is_dir():
         return True
     pool = re.escape(os.environ.get("POLARS_THREAD_NAME", "polars")).encode()
+    deadline = time.monotonic() + _NAMING_SECONDS
+    while True:
+        threads = list(_other_threads())
+        # Planning a lazy query starts only Tokio's threads, whose loss is as fatal.
+        if any(re.match(pool + rb"-\d|tokio-", name) for name, _ in threads):
+            return True
+        # A thread names itself, so one that has only just started may yet turn out to be of the pool.
+        if not any(is_starting for _, is_starting in threads) or time.monotonic() > deadline:
+            return False
+        time.sleep(0.001)
+
+
+def _other_threads() -> Iterator[tuple[bytes, bool]]:
+    """Each one's name, and whether it is ready to run but has had no time on a processor."""
     for thread in _THREADS.iterdir():
         # A thread may end while we look.
         with suppress(OSError):
-            # Planning a lazy query starts only Tokio's threads, whose loss is as fatal.
-            if re.match(pool + rb"-\d|tokio-", (thread / "comm").read_bytes()):
-                return True
-    return False
+            name, _, rest = (thread / "stat").read_bytes().partition(b"(")[2].rpartition(b")")
+            if rest and thread.name != str(get_native_id()):
+                fields = rest.split()
+                state, user_time, system_time = fields[0], int(fields[11]), int(fields[12])
+                yield name, state in (b"R", b"D") and not user_time + system_time
 
 
 def _lost_before_import() -> bool:
