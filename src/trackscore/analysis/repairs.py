@@ -93,31 +93,16 @@ def _rebuilt(sequence: Prepared, source: Ints, track: Ints | Index) -> Prepared:
     gt, pred, graph = sequence.gt, sequence.pred, sequence.graph
     frame = np.concatenate([pred.frame, gt.frame])[source]
     order = np.argsort(frame, kind="stable")
-    geometry = _shapes(sequence).take(source[order])
+    assert sequence.measure, "repairs are made only on shapes"
+    geometry = (sequence.measure.mixed(gt, pred) if len(pred) else gt.geometry).take(source[order])
     ids = Names.of_integers(track[order].astype(np.int64))
     rows = Rows(frame[order], ids, geometry, np.zeros(len(order), dtype=np.int32), pred.origin)
     side = Side.of(rows.starts(sequence.timeline.frames), ids.codes, len(ids.values))
-    assert sequence.measure, "repairs are made only on shapes"
     edges = sequence.measure.edges(gt, graph.gt.starts, rows, side.starts)
     if sequence.named:
         names = np.concatenate([pred.ids.codes_in(gt.ids), gt.ids.codes])
         edges = between_namesakes(edges, gt.ids.codes, names[source[order]])
     return replace(sequence, graph=replace(graph, pred=side, edges=edges), pred=rows)
-
-
-def _shapes(sequence: Prepared) -> Geometry:
-    """Those of the predictions, then those of the ground truth."""
-    gt, pred, measure = sequence.gt, sequence.pred, sequence.measure
-    if not len(pred):
-        return gt.geometry
-    if isinstance(measure, Distance):
-        # The sides may differ in kind or in skeleton, but each has positions.
-        return Points(np.concatenate([measure.positions(pred, gt), measure.positions(gt, pred)]))
-    if gt.geometry.kind != pred.geometry.kind:
-        raise InputError(
-            f"Repairs cannot mix the true {gt.geometry.kind} with the predicted {pred.geometry.kind}."
-        )
-    return pred.geometry.joined(gt.geometry)
 
 
 def _renamed(sequence: Prepared, track: Ints | Index) -> Prepared:

@@ -16,3 +16,12 @@ def measure(
     cols: Index,
     similarity: Floats,
 ) -> None: ...
+def shared_node_distances(
+    gt: NDArray[Any],
+    gt_nodes: Index,
+    pred: NDArray[Any],
+    pred_nodes: Index,
+    indptr: Index,
+    cols: Index,
+    distance: Floats,
+) -> None: ...

@@ -1,4 +1,4 @@
-"""OKS of candidate pairs of poses, and the boxes that find those candidates."""
+"""OKS and distances of candidate pairs of poses, and the boxes that find OKS's candidates."""
 
 import numpy as np
 
@@ -78,3 +78,35 @@ def measure(const TrueReal[:, :, ::1] gt, const int32_t[::1] gt_nodes, const dou
                     similarity[edge] = 0
                 else:
                     similarity[edge] = 1 - total / in_both / FLAT_REACH if flat else total / visible
+
+
+def shared_node_distances(const TrueReal[:, :, ::1] gt, const int32_t[::1] gt_nodes,
+                          const PredictedReal[:, :, ::1] pred, const int32_t[::1] pred_nodes,
+                          const int32_t[::1] indptr, const int32_t[::1] cols, double[::1] distance):
+    """Fill in the distance between the means of the nodes visible in both poses. A pair with none is left as it is."""
+    cdef Py_ssize_t row, edge, at, axis, in_both, dimensions = gt.shape[2]
+    cdef const TrueReal* gt_node
+    cdef const PredictedReal* pred_node
+    cdef double[3] gt_sum, pred_sum
+    cdef double total, apart
+    with nogil:
+        for row in range(gt.shape[0]):
+            for edge in range(indptr[row], indptr[row + 1]):
+                in_both, total = 0, 0
+                for axis in range(dimensions):
+                    gt_sum[axis] = pred_sum[axis] = 0
+                for at in range(gt_nodes.shape[0]):
+                    gt_node, pred_node = &gt[row, gt_nodes[at], 0], &pred[cols[edge], pred_nodes[at], 0]
+                    if isnan(gt_node[0] + gt_node[1] + gt_node[dimensions - 1]):
+                        continue
+                    if isnan(pred_node[0] + pred_node[1] + pred_node[dimensions - 1]):
+                        continue
+                    in_both += 1
+                    for axis in range(dimensions):
+                        gt_sum[axis] += gt_node[axis]
+                        pred_sum[axis] += pred_node[axis]
+                if in_both:
+                    for axis in range(dimensions):
+                        apart = gt_sum[axis] / in_both - pred_sum[axis] / in_both
+                        total += apart * apart
+                    distance[edge] = sqrt(total)

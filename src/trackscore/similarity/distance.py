@@ -1,18 +1,23 @@
 """Similarity by the distance between positions: of points, or of the centres of any other shapes."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from trackscore.arrays import Floats, Index
 from trackscore.errors import InputError
 from trackscore.matching.graph import Edges
+from trackscore.similarity import _oks
 from trackscore.similarity.measure import Measure, overlapping, remeasured
-from trackscore.similarity.nodes import node_places
+from trackscore.similarity.nodes import common_names, have_common_nodes, node_places, poses_of
+from trackscore.tracks.geometry import Geometry
+from trackscore.tracks.points import Points
 from trackscore.tracks.poses import Poses
 from trackscore.tracks.rows import Rows
 from trackscore.wording import exact, listed
 
+SIZELESS_RADIUS = 50.0  # pixels, as in SLEAP
 _PAIRS_AT_A_TIME = 2**20
 
 
@@ -22,6 +27,9 @@ class Distance(Measure):
 
     radius: float
     nodes: tuple[str, ...] | None = None  # of poses; None for all that each side has
+    nodes_chosen: bool = False  # by the user, and not just those that the sides share
+    # Where the radius was taken from the ground truth: the least and the greatest of the sequences described.
+    found_radii: tuple[float, float] | None = None
 
     name = "distance"
     title = "distance"
@@ -38,34 +46,105 @@ class Distance(Measure):
                 f"{gt.origin.name} has {true.shape[1]} coordinates for each position, but {pred.origin.name} has "
                 f"{predicted.shape[1]}. Give both the same."
             )
-        near = overlapping(
-            _squares(true, reach), gt_starts, _squares(predicted, reach), pred_starts, pred.origin.name
+        by_node = have_common_nodes(gt, pred)
+        # The mean of any of a pose's nodes lies within the box around them all.
+        gt_area, pred_area = (
+            _widened(poses_of(rows).bounds() if by_node else positions[:, None], reach)
+            for rows, positions in ((gt, true), (pred, predicted))
         )
+        near = overlapping(gt_area, gt_starts, pred_area, pred_starts, pred.origin.name)
+        del gt_area, pred_area
         gt_row, distance = near.gt_row(), near.similarity
         for start in range(0, len(gt_row), _PAIRS_AT_A_TIME):
             some = slice(start, start + _PAIRS_AT_A_TIME)
             distance[some] = np.linalg.norm(true[gt_row[some]] - predicted[near.pred_row[some]], axis=1)
+        if by_node:
+            # The centres of different sets of nodes lie apart even on a perfect prediction.
+            nodes = self.nodes or common_names(gt, pred)
+            _oks.shared_node_distances(
+                poses_of(gt).values,
+                node_places(gt, pred, nodes),
+                poses_of(pred).values,
+                node_places(pred, gt, nodes),
+                near.indptr,
+                near.pred_row,
+                distance,
+            )
         return near
 
     def positions(self, rows: Rows, other: Rows) -> Floats:
-        if self.nodes and isinstance(rows.geometry, Poses):
-            return rows.geometry.centres_of(node_places(rows, other, self.nodes))
-        return rows.geometry.centres
+        """Where each row stands by itself. A pose that shows none of the chosen nodes stands at its others."""
+        if not (self.nodes and self.nodes_chosen and isinstance(rows.geometry, Poses)):
+            return rows.geometry.centres
+        return self.shown_positions(rows, other)
+
+    def shown_positions(self, rows: Rows, other: Rows) -> Floats:
+        """Where each row stands when the other side shows every node that is compared."""
+        if not (self.nodes and isinstance(rows.geometry, Poses)):
+            return rows.geometry.centres
+        centres = rows.geometry.centres_of(node_places(rows, other, self.nodes))
+        hidden = np.flatnonzero(np.isnan(centres[:, 0]))
+        centres[hidden] = rows.geometry.take(hidden).centres
+        return centres
+
+    def mixed(self, gt: Rows, pred: Rows) -> Geometry:
+        if not have_common_nodes(gt, pred):
+            # The sides may differ in kind or in skeleton, but each has positions.
+            return Points(np.concatenate([self.positions(pred, gt), self.positions(gt, pred)]))
+        true, predicted = poses_of(gt), poses_of(pred)
+        if predicted.skeleton.nodes and true.skeleton.nodes:
+            predicted = predicted.on(tuple(dict.fromkeys((*predicted.names, *true.names))))
+        return predicted.joined(true)
+
+    def united(self, other: Measure) -> Measure | None:
+        if not (isinstance(other, Distance) and self.found_radii and other.found_radii):
+            return super().united(other)
+        if set(self.nodes or ()) != set(other.nodes or ()):
+            return None
+        radii = (*self.found_radii, *other.found_radii)
+        return replace(self, found_radii=(min(radii), max(radii)))
 
     def scale(self) -> dict[str, str]:
-        return {"radius": exact(self.radius)} | (
-            {"nodes": ",".join(sorted(self.nodes))} if self.nodes else {}
-        )
+        varies = self.found_radii and self.found_radii[0] != self.found_radii[1]
+        scale = {"radius": "auto" if varies else exact(self.radius)}
+        if self.nodes:
+            scale["nodes"] = ",".join(sorted(self.nodes))
+        return scale
 
     def match_rule(self, threshold: float) -> str:
-        radius = "" if threshold == 0.5 else f" (radius {exact(self.radius)}, threshold {threshold:g})"
         nodes = f" between the centres of the nodes {listed(self.nodes, most=20)}" if self.nodes else ""
-        return f"distance <= {2 * self.radius * (1 - threshold):g}{radius}{nodes}"
+        if self.found_radii is None:
+            radius = "" if threshold == 0.5 else f" (radius {exact(self.radius)}, threshold {threshold:g})"
+            return f"distance <= {2 * self.radius * (1 - threshold):g}{radius}{nodes}"
+        reach, radii = (
+            " to ".join(dict.fromkeys(f"{float(f'{radius * factor:.3g}'):g}" for radius in self.found_radii))
+            for factor in (2 * (1 - threshold), 1)
+        )
+        source = "half the median size of the true poses"
+        if self.found_radii[0] != self.found_radii[1]:
+            source += " in each sequence"
+        elif self.radius == SIZELESS_RADIUS:
+            source = "the default for poses of one node"
+        if threshold != 0.5:
+            source += f"; threshold {threshold:g}"
+        return f"distance <= {reach}{nodes} (radius {radii}: {source})"
 
 
-def _squares(positions: Floats, reach: float) -> Floats:
-    """Squares that overlap wherever two positions are within reach. A row of NaN gets an empty one."""
+def radius_of(poses: Sequence[Poses]) -> float:
+    """Half the median diagonal of the box around each pose's visible nodes."""
+    diagonals = [np.linalg.norm(np.diff(each.bounds(), axis=1)[:, 0], axis=1) for each in poses]
+    if not any(map(len, diagonals)):
+        return SIZELESS_RADIUS
+    return float(np.median(np.concatenate(diagonals))) / 2 or SIZELESS_RADIUS
+
+
+def _widened(corners: Floats, reach: float) -> Floats:
+    """Boxes that overlap wherever two of these come within reach. A row of NaN gets an empty one.
+
+    `corners` is (rows, 2, dimensions) the least and the greatest corner, or (rows, 1, dimensions) for positions.
+    """
     # In units of the reach, because a box of tiny area overlaps nothing.
-    centre = positions[:, :2] / reach
-    half = 0.5 + 1e-9 + 1e-14 * np.abs(centre)
-    return np.nan_to_num(np.hstack([centre - half, centre + half]), copy=False)
+    low, high = corners[:, 0, :2] / reach, corners[:, -1, :2] / reach
+    low -= 0.5 + 1e-9 + 1e-14 * np.abs(low)
+    high += 0.5 + 1e-9 + 1e-14 * np.abs(high)
+    return np.nan_to_num(np.hstack([low, high]), copy=False)

@@ -8,6 +8,7 @@ from trackscore.arrays import Floats, Index
 from trackscore.errors import InputError
 from trackscore.matching.graph import Edges
 from trackscore.similarity._overlap import overlaps
+from trackscore.tracks.geometry import Geometry
 from trackscore.tracks.rows import Rows
 
 
@@ -28,6 +29,18 @@ class Measure(ABC):
     def match_rule(self, threshold: float) -> str:
         """What it takes to match, for people."""
         return f"{self.title} >= {threshold:g}"
+
+    def united(self, other: "Measure") -> "Measure | None":
+        """What describes both our sequences and the other's, or None if their scores must not be pooled."""
+        return self if (self.name, self.scale()) == (other.name, other.scale()) else None
+
+    def mixed(self, gt: Rows, pred: Rows) -> Geometry:
+        """The predicted shapes and then the true ones, in one form that can be compared with the true ones."""
+        if gt.geometry.kind != pred.geometry.kind:
+            raise InputError(
+                f"Repairs cannot mix the true {gt.geometry.kind} with the predicted {pred.geometry.kind}."
+            )
+        return pred.geometry.joined(gt.geometry)
 
 
 def overlapping(gt: Floats, gt_starts: Index, pred: Floats, pred_starts: Index, where: str) -> Edges:

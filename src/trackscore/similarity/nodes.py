@@ -16,6 +16,16 @@ def poses_of(rows: Rows) -> Poses:
     return rows.geometry
 
 
+def have_common_nodes(gt: Rows, pred: Rows) -> bool:
+    """Whether both sides are poses with some node in common: by name, or by position if a side names none."""
+    true, predicted = gt.geometry, pred.geometry
+    if not (isinstance(true, Poses) and isinstance(predicted, Poses)):
+        return False
+    if true.skeleton.nodes is None or predicted.skeleton.nodes is None:
+        return len(true.names) == len(predicted.names)
+    return not set(true.names).isdisjoint(predicted.names)
+
+
 def shared_nodes(gt: Rows, pred: Rows) -> tuple[str, ...] | None:
     """The ground truth's nodes that the predictions have too, or None if both have just the same."""
     true, predicted = poses_of(gt), poses_of(pred)

@@ -1,6 +1,6 @@
 """Object keypoint similarity (OKS), as SLEAP computes it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -12,11 +12,12 @@ from trackscore.similarity import _oks
 from trackscore.similarity.measure import Measure, overlapping, remeasured
 from trackscore.similarity.nodes import common_names, node_places, poses_of
 from trackscore.tracks.rows import Rows
-from trackscore.wording import exact, listed
+from trackscore.wording import exact, listed, quoted, suggestion
 
 # One for all nodes; one for each, in order; or one for each name.
 Sigma: TypeAlias = float | tuple[float, ...] | tuple[tuple[str, float], ...]
 USUAL_SIGMA = 0.025
+_FLAT_AREA, _FLAT_REACH = 1e-9, 50  # as in the kernel
 
 
 @dataclass(frozen=True)
@@ -24,9 +25,25 @@ class Oks(Measure):
     sigma: Sigma = USUAL_SIGMA
     nodes: tuple[str, ...] | None = None  # None for all
     chosen: bool = False  # the nodes are the user's choice, not just those that the sides share
+    # OKS divides by the area around a true pose, so one without any is compared by mean distance instead.
+    flat_poses: int = 0
+    true_poses: int = 0
 
     name = "oks"
     title = "OKS"
+
+    def counting_flat(self, gt: Rows, pred: Rows) -> "Oks":
+        """With these true poses counted too, so that the match rule can say which formula served."""
+        nodes = node_places(gt, pred, self.nodes or common_names(gt, pred))
+        area = _oks.extents(poses_of(gt).values, nodes, 0)[1]
+        flat = int(np.count_nonzero(area < _FLAT_AREA))
+        return replace(self, flat_poses=self.flat_poses + flat, true_poses=self.true_poses + len(gt))
+
+    def united(self, other: Measure) -> Measure | None:
+        if not (isinstance(other, Oks) and super().united(other)):
+            return None
+        flat, true = self.flat_poses + other.flat_poses, self.true_poses + other.true_poses
+        return replace(self, flat_poses=flat, true_poses=true)
 
     def edges(self, gt: Rows, gt_starts: Index, pred: Rows, pred_starts: Index) -> Edges:
         true, predicted = poses_of(gt).values, poses_of(pred).values
@@ -67,7 +84,13 @@ class Oks(Measure):
             if self.nodes
             else ""
         )
-        return f"{super().match_rule(threshold)} with sigma {self._sigma_text()}{nodes}"
+        by_oks = f"{super().match_rule(threshold)} with sigma {self._sigma_text()}{nodes}"
+        by_distance = f"mean distance <= {_FLAT_REACH * (1 - threshold):g}"
+        if not self.flat_poses:
+            return by_oks
+        if self.flat_poses == self.true_poses:
+            return f"{by_distance}{nodes} (the fallback for poses without area, such as those of one node)"
+        return f"{by_oks}, or {by_distance} for true poses without area ({self.flat_poses / self.true_poses:.1%})"
 
     def _sigma_text(self) -> str:
         each = self.sigma if isinstance(self.sigma, tuple) else (self.sigma,)
@@ -79,6 +102,8 @@ class Oks(Measure):
         if not isinstance(self.sigma, tuple):
             return np.full(len(nodes), self.sigma)
         by_name = {part[0]: part[1] for part in self.sigma if isinstance(part, tuple)}
+        if unknown := [name for name in by_name if name not in (*all_nodes, *nodes)]:
+            raise InputError(f"--sigma: there is no node {quoted(unknown[0])}. {suggestion(unknown[0], all_nodes)}")
         if not by_name:
             if len(self.sigma) == len(nodes):
                 return np.array(self.sigma)

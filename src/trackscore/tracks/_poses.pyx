@@ -3,7 +3,7 @@
 import numpy as np
 
 from cython cimport floating
-from libc.math cimport NAN, fabs, isnan
+from libc.math cimport INFINITY, NAN, fabs, isnan
 from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memcpy
 
@@ -42,6 +42,24 @@ def centres(const floating[:, :, ::1] poses, const int32_t[::1] nodes):
             for axis in range(dimensions):
                 mean[row, axis] = mean[row, axis] / seen if seen else NAN
     return means
+
+
+def bounds(const floating[:, :, ::1] poses):
+    """(rows, 2, dimensions) the least and the greatest corner of the box around each pose's visible nodes."""
+    boxes = np.empty((poses.shape[0], 2, poses.shape[2]))
+    cdef double[:, :, ::1] box = boxes
+    cdef Py_ssize_t row, at, axis, dimensions = poses.shape[2]
+    cdef const floating* node
+    with nogil:
+        for row in range(poses.shape[0]):
+            for axis in range(dimensions):
+                box[row, 0, axis], box[row, 1, axis] = INFINITY, -INFINITY
+            for at in range(poses.shape[1]):
+                node = &poses[row, at, 0]
+                for axis in range(dimensions if is_visible(node, dimensions) else 0):
+                    box[row, 0, axis] = min(box[row, 0, axis], node[axis])
+                    box[row, 1, axis] = max(box[row, 1, axis], node[axis])
+    return boxes
 
 
 def checksums(const floating[:, :, ::1] poses, const int32_t[::1] nodes):

@@ -111,3 +111,7 @@ class Poses(Geometry):
     def centres_of(self, nodes: Index) -> Floats:
         """The mean of those of these nodes that are visible, or NaN."""
         return _poses.centres(self.values, nodes)
+
+    def bounds(self) -> Floats:
+        """(rows, 2, 2 or 3) the least and the greatest corner of the box around each pose's visible nodes."""
+        return _poses.bounds(self.values)
