@@ -10,7 +10,8 @@ from support.shared import EXAMPLES, ROOT
 
 from trackscore.metrics.catalogue import FIELDS
 from trackscore.protocols.benchmarks import BENCHMARKS
-from trackscore.protocols.protocol import OPTIONS, Protocol
+from trackscore.protocols.choices import Choices
+from trackscore.protocols.options import OPTIONS
 from trackscore.wording import flag
 
 PAGES = {
@@ -50,7 +51,9 @@ def test_python(name):
 
 def test_the_protocol_file(tmp_path):
     (tmp_path / "rules.toml").write_text(blocks("protocols.md", "toml")[0])
-    assert [len(region.corners) for region in Protocol.of(tmp_path / "rules.toml").ignore_region] == [4, 3]
+    assert [
+        len(region.corners) for region in Choices.of(tmp_path / "rules.toml").values["ignore_region"]
+    ] == [4, 3]
 
 
 @pytest.mark.parametrize("name", PAGES)

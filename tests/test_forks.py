@@ -98,9 +98,9 @@ forked("ts.explain(GT, PRED).events")
 def test_locks_held_at_the_fork_are_free_in_the_child():
     code = """
 import pickle, trackscore as ts
-from trackscore.evaluation import kept
-scorer, unread = ts.Scorer(ROWS), kept.Kept(kept.Loaded(None), None)
-with kept._RECENT_LOCK, scorer._bench.truths["sequence"]._lock:
+from trackscore.evaluation import cached_source
+scorer, unread = ts.Scorer(ROWS), cached_source.CachedSource(cached_source.Loaded(None), None)
+with cached_source._RECENT_LOCK, scorer._gt.sources["sequence"]._lock:
     forked("scorer(ROWS)", "pickle.loads(pickle.dumps(unread))")
 """
     assert printed(code) == ["works", "works"]

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from trackscore.errors import InputError, InputWarning
     from trackscore.evaluation.api import Scorer, evaluate, read
     from trackscore.evaluation.tracking import track
+    from trackscore.html_report.api import report
     from trackscore.matching.sequence import MOTSequence, relabel_contiguous
     from trackscore.metrics.array_api import (
         clear_metrics,
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
         mot_metrics,
     )
     from trackscore.metrics.hota import HOTA_ALPHAS
-    from trackscore.render.report.api import report
     from trackscore.result import Result
     from trackscore.tracks.api import Tracks
 
@@ -40,7 +40,7 @@ _HOMES = {
         "matching.sequence": "MOTSequence relabel_contiguous",
         "metrics.array_api": "clear_metrics combine_sequences hota_metrics id_metrics mot_metrics",
         "metrics.hota": "HOTA_ALPHAS",
-        "render.report.api": "report",
+        "html_report.api": "report",
         "result": "Result",
         "tracks.api": "Tracks",
     }.items()

@@ -1,15 +1,21 @@
 """How trackscore says that input is wrong, or looks wrong."""
 
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass, replace
+from typing import Any
+
+from trackscore.wording import counted
+
+_SAME_WARNINGS_SHOWN = 3
 
 # As in pyproject.toml. Messages name these packages, because trackscore itself is not on PyPI.
 EXTRAS = {
     "cluster": '"distributed>=2024.1"',
     "masks": '"pillow>=10" "pycocotools>=2.0.8"',
     "plots": '"matplotlib>=3.8"',
-    "poses": '"sleap-io>=0.9.5" "pandas>=2.1" "tables>=3.9"',
+    "poses": '"sleap-io>=0.9.5" "h5py>=3.11"',
 }
 
 
@@ -44,8 +50,9 @@ def needing_extra(extra: str, purpose: str) -> Iterator[None]:
         ) from None
 
 
-@dataclass(frozen=True)
-class InputWarning:
+# Not frozen: Python sets attributes of a warning that a filter turns into an error.
+@dataclass(unsafe_hash=True)
+class InputWarning(UserWarning):
     """Something that was scored as given but looks wrong. `code` is stable; `message` is for people."""
 
     code: str
@@ -57,6 +64,28 @@ class InputWarning:
         where = ", ".join(filter(None, (self.tracker, self.sequence and f"sequence {self.sequence}")))
         return f"[{self.code}] {where}{': ' if where else ''}{self.message}"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return InputWarning, astuple(self)
+
     def __getitem__(self, key: str) -> str | None:
         """Read it as in the JSON form: `warning["code"]`."""
         return asdict(self)[key]
+
+
+def few_of_each(found: Sequence[InputWarning], where_all_are: str) -> Iterator[InputWarning]:
+    """One fault often shows in every sequence; a few of each kind are enough, and then a count of the others."""
+    kinds: dict[tuple[str, str | None], list[InputWarning]] = {}
+    for warning in found:
+        kinds.setdefault((warning.code, warning.tracker), []).append(warning)
+    for (code, _), same in kinds.items():
+        shown = same if len(same) <= _SAME_WARNINGS_SHOWN else same[: _SAME_WARNINGS_SHOWN - 1]
+        yield from shown
+        if len(shown) < len(same):
+            more = counted(len(same) - len(shown), "more sequence")
+            yield InputWarning(code, f"The same in {more}; {where_all_are} has them all.")
+
+
+def raise_warnings(found: Sequence[InputWarning]) -> None:
+    """Through Python's `warnings`, at the line that called our caller."""
+    for warning in few_of_each(found, "the result's .warnings"):
+        warnings.warn(replace(warning), stacklevel=3)

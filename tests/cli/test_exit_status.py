@@ -57,7 +57,7 @@ def test_a_bug_has_its_own_status_and_a_traceback(error):
 
 
 def test_a_broken_installation():
-    assert run(PASSING, before="import sys; sys.modules['typer'] = None").returncode == 3
+    assert run(PASSING, before="import sys; sys.modules['click'] = None").returncode == 3
 
 
 @pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGTERM", -signal.SIGTERM)])

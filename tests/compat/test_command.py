@@ -123,9 +123,7 @@ def test_without_matplotlib_the_scores_are_kept(tmp_path):
 
 
 def test_other_commands_do_not_import_the_drop_in():
-    code = (
-        "import sys, trackscore.cli.main as m; m.application(); sys.exit('trackscore.compat' in sys.modules)"
-    )
+    code = "import sys, trackscore.cli.main as m; m.load_command('eval'); sys.exit('trackscore.compat' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

@@ -6,7 +6,6 @@ import pickle
 from pathlib import Path
 
 import pytest
-import typer
 from support.command import trackscore
 from support.scenes import TWO_PLAYERS
 from support.shared import EXAMPLES
@@ -16,7 +15,7 @@ from trackscore import plots
 from trackscore.cli.main import application
 from trackscore.metrics.catalogue import FAMILIES
 from trackscore.protocols.benchmarks import BENCHMARKS
-from trackscore.protocols.protocol import OPTIONS
+from trackscore.protocols.options import OPTIONS
 
 HERE = Path(__file__).parent
 SIDES = EXAMPLES / "basketball" / "gt.txt", EXAMPLES / "basketball" / "motion.txt"
@@ -43,13 +42,14 @@ def interface():
         yield called(name, value) if callable(value) and name not in HANDED else name
         if inspect.isclass(value) and value is not ts.InputError:
             for member in dir(instances.get(value, value)):
-                if not member.startswith("_"):
+                if not (member.startswith("_") or hasattr(BaseException, member)):
                     held = getattr(value, member, None)
                     is_method = inspect.isfunction(held) or inspect.ismethod(held)
                     yield called(f"{name}.{member}", held) if is_method else f"{name}.{member}"
-    for name, command in typer.main.get_command(application()).commands.items():
+    for name in application.list_commands(None):
+        command = application.get_command(None, name)
         yield from (f"trackscore {name} {flag}" for parameter in command.params for flag in parameter.opts)
-    yield from (f"option {name}" for name in OPTIONS)
+    yield from (f"option {name}" for name, option in OPTIONS.items() if option.in_files)
     yield from (f"protocol {name}" for name in BENCHMARKS)
     yield from (f"field {name} {field.name}" for name, family in FAMILIES.items() for field in family.fields)
 

@@ -10,7 +10,7 @@ from support.command import trackscore
 from support.scenes import TWO_PLAYERS
 
 import trackscore as ts
-from trackscore.evaluation.bench import Bench
+from trackscore.evaluation.scoring import Evaluation, ground_truth
 
 ABSENT = "import sys; sys.modules['trackscore'] = None"
 OTHER = "import trackscore.version; trackscore.version.VERSION = '0.0.9'"
@@ -48,14 +48,14 @@ def client():
     ids=["absent", "other", "older"],
 )
 def test_an_unfit_worker_is_refused_whenever_it_joins(client, fault, said):
-    begun = Bench(TWO_PLAYERS[0], executor=client)
+    begun = ground_truth(TWO_PLAYERS[0], executor=client)
     with serving(fault, f"Worker({client.scheduler.address!r}") as address:
         finished = trackscore("eval", *TWO_PLAYERS, "--cluster", client.scheduler.address)
         assert (finished.status, f"worker at {address} {said}" in finished.err) == (2, True)
         with pytest.raises(ts.InputError, match=said):
             ts.evaluate(*TWO_PLAYERS, executor=client)
         with pytest.raises(ts.InputError, match=said):
-            begun.score(begun.enter(TWO_PLAYERS[1:]))
+            Evaluation.of(begun, TWO_PLAYERS[1:]).score()
 
 
 def test_a_worker_without_a_dependency(client):

@@ -5,7 +5,7 @@ import pytest
 from support.scenes import walking_scene, write_benchmark
 
 import trackscore as ts
-from trackscore.evaluation import kept
+from trackscore.evaluation import cached_source as kept
 from trackscore.evaluation.rescoring import Rescorer
 
 

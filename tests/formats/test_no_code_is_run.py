@@ -16,8 +16,8 @@ from PIL import Image, PngImagePlugin
 
 import trackscore as ts
 from trackscore.formats.catalogue import read_file
-from trackscore.formats.files import Entry
-from trackscore.formats.reading import Reading
+from trackscore.formats.files import InputPath
+from trackscore.formats.read_options import ReadOptions
 
 
 @pytest.fixture
@@ -54,8 +54,8 @@ def hdf(request, tmp_path):
 
 
 def test_without_a_suffix_the_content_tells_the_program(hdf, tmp_path):
-    piped = Entry(tmp_path / "pipe", piped=hdf.read_bytes())
-    [rows] = read_file(piped, Reading()).values()
+    piped = InputPath(tmp_path / "pipe", piped=hdf.read_bytes())
+    [rows] = read_file(piped, ReadOptions()).values()
     assert (rows.origin.format, len(rows)) == ("sleap" if hdf.suffix == ".slp" else "deeplabcut", 1)
 
 

@@ -38,15 +38,18 @@ def test_flies_with_more_nodes_score_on_the_shared_ones():
 
 
 def test_too_strict_an_oks_names_the_remedies():
-    message = messages(ts.evaluate(project(), project(shift=12)))["nothing-matches"]
+    message = messages(ts.evaluate(project(), project(shift=12), similarity="oks"))["nothing-matches"]
     assert "--similarity distance" in message
     assert "--sigma" in message
 
 
 @needs_shared
-def test_flies_match_by_centroids_but_not_by_default():
-    assert "--similarity distance" in messages(ts.evaluate(TWO_NODES, PREDICTED))["nothing-matches"]
-    assert round(ts.evaluate(TWO_NODES, PREDICTED, radius=50)["HOTA"], 3) == 0.774
+def test_flies_match_by_distance_but_not_by_oks():
+    result = ts.evaluate(TWO_NODES.with_name("clip.slp"), PREDICTED)
+    assert (round(result["HOTA"], 3), "radius 61" in result.protocol["match"]) == (0.803, True)
+    by_oks = ts.evaluate(TWO_NODES, PREDICTED, similarity="oks")
+    assert "--similarity distance" in messages(by_oks)["nothing-matches"]
+    assert round(ts.evaluate(TWO_NODES, PREDICTED, radius=50)["HOTA"], 3) == 0.767
 
 
 def emptied(labels, but_every):

@@ -13,7 +13,7 @@ from support.scenes import TWO_PLAYERS, walking_scene
 
 import trackscore as ts
 from trackscore import limits
-from trackscore.metrics import ospa2, tgospa_program
+from trackscore.metrics.distances import ospa2, tgospa_program
 
 ALL = ["ospa:c=0.5:p=1", "gospa:c=0.5:p=1", "ospa2", "tgospa:c=0.5:p=1:gamma=1"]
 TGOSPA_PARTS = ("loc", "missed", "false", "switch")

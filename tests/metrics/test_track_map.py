@@ -40,11 +40,11 @@ def shape(box, form):
     return coco.encode(image)
 
 
-def with_attributes(tracks, attributes):
+def with_flags(tracks, flags):
     """The values are given in the order of the input's rows."""
     rows = tracks._rows
-    columns = {name: np.array(values)[rows.place] for name, values in attributes.items()}
-    return ts.Tracks._of(replace(rows, attributes=columns))
+    columns = {name: np.array(values)[rows.source_line] for name, values in flags.items()}
+    return ts.Tracks._of(replace(rows, flags=columns))
 
 
 def our_side(tracks, form, partly_labelled):
@@ -57,7 +57,7 @@ def our_side(tracks, form, partly_labelled):
         **{form: [shape(row[3], form) for row in rows]},
     )
     crowd = [row[1].get("crowd", False) for row in rows]
-    return with_attributes(side, {"crowd": crowd, "not-exhaustive": [partly_labelled] * len(rows)})
+    return with_flags(side, {"crowd": crowd, "not-exhaustive": [partly_labelled] * len(rows)})
 
 
 def their_data(gt, pred, label, form, partly_labelled):
@@ -128,7 +128,7 @@ def test_the_pooled_row_ranks_all_classes_together():
 
 
 def test_a_stated_area_chooses_the_range_but_leaves_the_iou():
-    result = score(with_attributes(boxes([1]), {"area": [1e4]}), boxes([1], score=[1]))
+    result = score(with_flags(boxes([1]), {"area": [1e4]}), boxes([1], score=[1]))
     assert [result[f"AP_area_{size}"] for size in "sml"] == [None, None, 1]
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import sleap_io as sio
+from support.animals import pose_closeness
 from support.oracle import assert_same_fields, fields_of, score_arrays
 from support.shared import DATA, needs_shared
 from support.sleap_projects import saved, scene
@@ -30,8 +31,13 @@ def assert_as_peer(result, case):
 def test_generated_projects_score_as_in_sleap_nn(case, tmp_path):
     sides = scene(*case.split())
     files = [saved(side, tmp_path / f"{at}.slp") for at, side in enumerate(sides)]
+    # For one node the peer matches by distance, as our default does.
+    options = {
+        "similarity": None if "one-node" in case else "oks",
+        "identities": "global" if "global" in case else "sequence",
+    }
     for gt, pred in (sides, files):
-        assert_as_peer(ts.evaluate(gt, pred, identities="global" if "global" in case else "sequence"), case)
+        assert_as_peer(ts.evaluate(gt, pred, **options), case)
 
 
 @needs_shared
@@ -39,10 +45,6 @@ def test_generated_projects_score_as_in_sleap_nn(case, tmp_path):
 def test_flies_score_as_in_sleap_nn(sigma):
     result = ts.evaluate(FLIES / "clip.2node.slp", FLIES / "clip.predictions.slp", sigma=sigma)
     assert_as_peer(result, f"flies {sigma}")
-
-
-def by_distance(true, guess):
-    return max(0, 1 - np.linalg.norm(np.nanmean(true, axis=0) - np.nanmean(guess, axis=0)) / 100)
 
 
 def by_oks(true, guess):
@@ -55,7 +57,7 @@ def by_oks(true, guess):
 
 @needs_shared
 @pytest.mark.parametrize(
-    ("similarity", "options"), [(by_distance, {"radius": 50}), (by_oks, {"sigma": 0.25})]
+    ("similarity", "options"), [(pose_closeness(50), {"radius": 50}), (by_oks, {"sigma": 0.25})]
 )
 def test_flies_score_as_in_trackeval(similarity, options):
     files = [FLIES / "clip.2node.slp", FLIES / "clip.predictions.slp"]

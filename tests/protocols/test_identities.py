@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from support import oracle
-from support.animals import animals, dense
+from support.animals import animals, dense, pose_closeness
 from support.command import trackscore
 from support.json_benchmarks import tao_pair, write_pair, youtube_vis_pair
 from support.small import codes, lanes, tracks
@@ -34,10 +34,7 @@ def test_repairs_respect_names():
 
 def test_global_equals_one_long_sequence_with_resets():
     videos = {f"v{seed}": animals(seed, frames=12) for seed in range(3)}
-    parts = [
-        dense(*sides, "points", lambda a, b: max(0, 1 - np.linalg.norm(a - b) / 30))
-        for sides in videos.values()
-    ]
+    parts = [dense(*sides, "keypoints", pose_closeness(15)) for sides in videos.values()]
     joined = [
         [step for part in parts for step in getattr(part, name)]
         for name in ("gt_ids", "pred_ids", "similarity")
@@ -152,3 +149,31 @@ def test_seconds_mean_nothing_across_videos_of_different_frame_rates(tmp_path):
     assert ts.evaluate(tmp_path, pred, metrics="local:horizon=1s")["ALTA@1s"] == 1
     with pytest.raises(ts.InputError, match="needs one frame rate"):
         ts.evaluate(tmp_path, pred, metrics="local:horizon=1s", identities="global")
+
+
+def with_classes(*rows):
+    """Each row is (frame, id, class, left)."""
+    frame, ids, labels, lefts = zip(*rows, strict=True)
+    return ts.Tracks(frame=frame, id=ids, label=labels, xywh=[[left, 0, 10, 10] for left in lefts])
+
+
+TOGETHER = with_classes((1, 1, "car", 0), (1, 1, "dog", 100))
+CAR_ALONE = with_classes((1, 1, "car", 0))
+
+
+def test_ids_that_restart_in_one_video_restart_in_all():
+    gt = {"a": TOGETHER, "b": CAR_ALONE}
+    pred = {"a": with_classes((1, 7, "car", 0), (1, 8, "dog", 100)), "b": with_classes((1, 7, "car", 0))}
+    for sides in ((gt, pred), (pred, gt)):
+        result = ts.evaluate(*sides, identities="global")
+        assert (result["IDF1"], result["GT_IDs"], result["IDs"]) == (1, 2, 2)
+
+
+@pytest.mark.parametrize("sides", [(TOGETHER, CAR_ALONE), (CAR_ALONE, TOGETHER)])
+def test_names_hold_the_class_on_both_sides_if_one_side_shows_that_ids_restart(sides):
+    assert ts.evaluate(*sides, identities="named")["IDTP"] == 1
+
+
+def test_names_that_hold_a_class_need_classes_on_both_sides():
+    with pytest.raises(ts.InputError, match="has no classes"):
+        ts.evaluate(TOGETHER, ts.Tracks(frame=[1], id=[1], xywh=[[0, 0, 10, 10]]), identities="named")

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
-from support.animals import animals, assert_equals_trackeval, dense
+from support.animals import animals, assert_equals_trackeval, dense, pose_closeness
 from support.scenes import walking_scene
+from support.shared import DATA, needs_shared
 from support.small import codes, tracks
 
 import trackscore as ts
@@ -24,12 +25,69 @@ def test_points_equal_trackeval_on_dense_similarities(seed, dimensions, unit, or
     assert_equals_trackeval(ts.evaluate(gt, pred, radius=15 * unit), expected)
 
 
-def test_a_pose_stands_at_the_mean_of_its_visible_nodes():
-    gt, pred = animals(0)
-    expected = dense(
-        gt, pred, "keypoints", lambda a, b: closeness(20)(np.nanmean(a, axis=0), np.nanmean(b, axis=0))
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("dimensions", [2, 3])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_poses_are_compared_on_the_nodes_visible_in_both(seed, dimensions, dtype):
+    gt, pred = animals(seed, dimensions=dimensions, dtype=dtype)
+    assert_equals_trackeval(ts.evaluate(gt, pred, radius=8), dense(gt, pred, "keypoints", pose_closeness(8)))
+
+
+def long_animal(hidden=(), scale=1, frames=4):
+    keypoints = np.tile(scale * np.array([[0.0, 0], [100, 0], [200, 0], [400, 300]]), (frames, 1, 1))
+    keypoints[:, list(hidden)] = np.nan
+    return ts.Tracks(frame=range(frames), id=[1] * frames, keypoints=keypoints, nodes=list("abcd"))
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"radius": 5}, {"radius": 5, "nodes": "a,d"}, {"radius": 5, "nodes": "c,d"}]
+)
+def test_hidden_nodes_cost_an_exact_pose_nothing(options):
+    hidden = long_animal(hidden=[2, 3])
+    for gt in (hidden, *[long_animal()] * ("c,d" not in options.values())):
+        assert ts.evaluate(gt, hidden, **options)["HOTA"] == 1
+        assert ts.explain(gt, hidden, **options).repairs["HOTA_gain"].abs().max() == 0
+
+
+def test_the_radius_for_poses_is_half_the_median_diagonal_of_the_ground_truth():
+    result = ts.evaluate(long_animal(), long_animal(hidden=[2, 3]), long_animal(scale=3), frames="0-1")
+    assert "|sim:distance|radius:250|" in result.signature
+    assert (
+        result.protocol["match"] == "distance <= 250 (radius 250: half the median size of the ground truth)"
     )
-    assert_equals_trackeval(ts.evaluate(gt, pred, similarity="distance", radius=20), (expected))
+
+
+def test_each_sequence_has_its_own_radius():
+    gt = {"small": long_animal(scale=0.1), "large": long_animal()}
+    pred = {
+        name: ts.Tracks(frame=gt[name].frame, id=gt[name].id, keypoints=np.add(gt[name].keypoints, [30, 0]))
+        for name in gt
+    }
+    result = ts.evaluate(gt, pred)
+    assert [each["CLR_TP"] for each in result.sequences.values()] == [0, 4]
+    assert "|radius:auto|" in result.signature
+    assert "radius 25 to 250" in result.protocol["match"]
+    assert (
+        ts.evaluate(gt, {"large": pred["large"]}, missing="empty").protocol["match"]
+        == result.protocol["match"]
+    )
+
+
+def test_a_confidence_is_not_taken_for_a_height():
+    flat = long_animal()
+    third = np.dstack([flat.keypoints, np.full((4, 4), 0.9)])
+    with pytest.raises(ts.InputError, match="like a confidence"):
+        ts.evaluate(*[ts.Tracks(frame=flat.frame, id=flat.id, keypoints=third)] * 2)
+    in_metres = ts.Tracks(frame=flat.frame, id=flat.id, keypoints=third / [200, 200, 1])
+    assert ts.evaluate(in_metres, in_metres)["HOTA"] == 1
+
+
+@needs_shared
+def test_two_pixels_of_noise_cost_real_birds_no_match():
+    gt = ts.read(DATA / "dlc/deeplabcut-h5/montblanc_tracks.h5")
+    noise = np.random.default_rng(0).normal(0, 2, gt.keypoints.shape)
+    pred = ts.Tracks(frame=gt.frame, id=gt.id, keypoints=gt.keypoints + noise, nodes=gt.nodes)
+    assert (ts.evaluate(gt, pred)["MOTA"], ts.evaluate(gt, pred, similarity="oks")["MOTA"] < 0) == (1, True)
 
 
 def test_a_box_stands_at_its_centre_and_can_meet_a_point():

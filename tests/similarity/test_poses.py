@@ -5,6 +5,8 @@ from support.small import codes
 
 import trackscore as ts
 
+OKS = {"similarity": "oks"}
+
 
 def oks(true, predicted, sigma=0.025):
     seen = ~np.isnan(true).any(axis=1)
@@ -42,7 +44,7 @@ def test_nodes_are_matched_by_name():
 def test_unlike_skeletons_are_compared_on_the_shared_nodes_and_say_so():
     gt, pred = animals(0)
     pred = with_nodes(pred, [2, 0, 1])
-    result = ts.evaluate(gt, pred)
+    result = ts.evaluate(gt, pred, similarity="oks")
     expected = dense(gt, pred, "keypoints", lambda a, b: oks(a[[2, 0, 1]], b))
     assert_equals_trackeval(result, expected)
     assert "|sim:oks|sigma:0.025|nodes:abdomen,head,thorax|" in result.signature
@@ -56,9 +58,20 @@ def test_a_subset_of_nodes_with_a_sigma_for_each():
         assert_equals_trackeval(ts.evaluate(gt, pred, nodes=["head", "left wing"], sigma=sigma), expected)
 
 
-def test_one_node_defaults_to_distance():
+def test_one_node_has_a_radius_of_50():
+    gt, pred = (with_nodes(side, [0], ["centroid"]) for side in animals(0))
+    result = ts.evaluate(gt, pred)
+    assert "|sim:distance|radius:50|" in result.signature
+    assert "poses without size" in result.protocol["match"]
+
+
+def test_the_fallback_for_poses_without_area_is_named():
     gt, pred = animals(0)
-    assert "|sim:distance|radius:50|" in ts.evaluate(gt, with_nodes(pred, [0], ["centroid"])).signature
+    one_node = ts.evaluate(gt, pred, similarity="oks", nodes="head").protocol["match"]
+    assert one_node.startswith("mean distance <= 25 on the chosen nodes head (the fallback")
+    flat = np.mean((~np.isnan(gt.keypoints[..., 0])).sum(axis=1) == 1)
+    some = f"OKS >= 0.5 with sigma 0.025, or mean distance <= 25 for true poses without area ({flat:.1%})"
+    assert ts.evaluate(gt, pred, similarity="oks").protocol["match"] == some
 
 
 def test_a_pose_without_coordinates_is_counted_and_left_out():
@@ -71,7 +84,7 @@ def test_a_strict_sigma_is_named_with_a_way_out():
     result = ts.evaluate(*animals(0), sigma=0.0005, nodes=NODES, threshold=0.99)
     assert codes(result) == ["nothing-matches"]
     assert "--sigma" in result.warnings[0].message
-    assert "With --similarity distance --radius" in result.warnings[0].message
+    assert "With --similarity distance and without --sigma" in result.warnings[0].message
 
 
 def test_trackers_with_different_shared_nodes_are_not_ranked():
@@ -83,23 +96,24 @@ def test_trackers_with_different_shared_nodes_are_not_ranked():
 @pytest.mark.parametrize(
     ("change", "options", "message"),
     [
-        (lambda pred: with_nodes(pred, [0, 1], ["a", "b"]), {}, "share no node.*--similarity distance"),
+        (lambda pred: with_nodes(pred, [0, 1], ["a", "b"]), OKS, "share no node.*--similarity distance"),
         (
             lambda pred: ts.Tracks(frame=pred.frame, id=pred.id, keypoints=pred.keypoints[:, :3]),
-            {},
+            OKS,
             "Name them on both sides",
         ),
         (lambda pred: pred, {"nodes": "tail"}, "has no node 'tail'"),
         (lambda pred: pred, {"sigma": [0.1, 0.2]}, "one for each of the 5 nodes"),
         (lambda pred: pred, {"sigma": 0}, "--sigma must be a positive"),
-        (lambda pred: pred, {"similarity": "distance"}, "needs --radius"),
+        (lambda pred: pred, {"sigma": "head=1,tial=1"}, "no node 'tial'"),
         (lambda pred: pred, {"similarity": "oks", "radius": 5}, "--radius is for"),
         (lambda pred: pred, {"similarity": "iou"}, "needs boxes on both sides"),
         (
             lambda pred: ts.Tracks(frame=pred.frame, id=pred.id, points=pred.points),
-            {},
+            OKS,
             "holds points.*--radius",
         ),
+        (lambda pred: animals(0, dimensions=3)[1], OKS, "If the third is a confidence"),
         (lambda pred: animals(0, dimensions=3)[1], {}, "If the third is a confidence"),
     ],
 )

@@ -46,3 +46,17 @@ def assert_equals_trackeval(result: ts.Result, sequence: ts.MOTSequence) -> None
     expected = oracle.score_arrays(sequence)
     ours = oracle.fields_of(next(iter(result.sequences.values())))
     oracle.assert_same_fields({name: ours[name] for name in expected}, expected)
+
+
+def pose_closeness(radius):
+    """The distance similarity of two poses: by the nodes visible in both, or else by each one's own."""
+
+    def closeness(true, predicted):
+        both = ~np.isnan(true + predicted).any(axis=1)
+        if both.any():
+            true, predicted = true[both], predicted[both]
+        return max(
+            0, 1 - np.linalg.norm(np.nanmean(true, axis=0) - np.nanmean(predicted, axis=0)) / (2 * radius)
+        )
+
+    return closeness

@@ -15,12 +15,10 @@ from trackscore.analysis.ledger import SCORES, Ledger, changes, quotient
 from trackscore.analysis.study import Part, Study, parts_of
 from trackscore.analysis.switches import CHANGES, changed_switches
 from trackscore.analysis.videos import Videos
-from trackscore.errors import InputError
-from trackscore.evaluation.bench import Bench, Run
-from trackscore.evaluation.entrant import Entrant
+from trackscore.errors import InputError, raise_warnings
+from trackscore.evaluation.scoring import Evaluation, Run, ground_truth
 from trackscore.forks import BuiltOnPolars
 from trackscore.result import CLASS_MEAN, POOLED, SCHEMA, Result
-from trackscore.tracks.geometry import NOUNS
 from trackscore.wording import listed
 
 
@@ -37,29 +35,33 @@ def compare(
     >>> compare(gt, {"old": old, "new": gt}).changes.select("field", "delta").rows()[1:]
     [('MOTA', 0.5), ('IDF1', 0.5)]
     """
-    study, bench = Study.of(window=window, abridged=True), Bench(gt, **options)
-    return compared(bench, bench.enter([pred, *more]), study, groups)
+    study = Study.of(window=window, abridged=True)
+    comparison = compared(Evaluation.of(ground_truth(gt, **options), [pred, *more]), study, groups)
+    raise_warnings(comparison.warnings)
+    return comparison
 
 
-def compared(bench: Bench, entrants: dict[str, Entrant], study: Study, groups: Any) -> "Comparison":
-    entrants = on_common_sequences(entrants)
-    videos = Videos.of(entrants, bench.protocol, groups)
-    return Comparison(study.run(bench, entrants), videos)
+def compared(evaluation: Evaluation, study: Study, groups: Any) -> "Comparison":
+    evaluation = on_common_sequences(evaluation)
+    videos = Videos.of(evaluation, groups)
+    return Comparison(study.run(evaluation), videos)
 
 
-def on_common_sequences(entrants: dict[str, Entrant]) -> dict[str, Entrant]:
+def on_common_sequences(evaluation: Evaluation) -> Evaluation:
     """Under `--missing skip`, a sequence that one tracker lacks is left out for all."""
-    if len(entrants) < 2:
+    trackers = evaluation.trackers
+    if len(trackers) < 2:
         raise InputError("compare needs at least two trackers: the baseline, then those to set against it.")
-    common = set.intersection(*(set(entrant.sources) for entrant in entrants.values()))
+    common = set.intersection(*(set(tracker.sources) for tracker in trackers.values()))
     if not common:
-        raise InputError(f"{listed(entrants)} have no sequence in common.")
-    return {
+        raise InputError(f"{listed(trackers)} have no sequence in common.")
+    narrowed = {
         name: replace(
-            entrant, sources={key: source for key, source in entrant.sources.items() if key in common}
+            tracker, sources={key: source for key, source in tracker.sources.items() if key in common}
         )
-        for name, entrant in entrants.items()
+        for name, tracker in trackers.items()
     }
+    return replace(evaluation, trackers=narrowed)
 
 
 class Comparison(BuiltOnPolars):
@@ -71,7 +73,7 @@ class Comparison(BuiltOnPolars):
     def __init__(self, run: Run, videos: Videos) -> None:
         self.result: Result = run.result
         self.signature, self.warnings = self.result.signature, self.result.warnings
-        self._parts = {tracker: parts_of(run, tracker) for tracker in run.outcomes}
+        self._parts = {tracker: parts_of(run, tracker) for tracker in run.counts}
         self._overall = {tracker: overall(part) for tracker, part in self.result.trackers.items()}
         self.baseline, *self._rivals = self._parts
         self._videos = videos
@@ -242,7 +244,7 @@ class Comparison(BuiltOnPolars):
     def _verdict(self, tracker: str) -> str:
         hota = self.changes.filter(tracker=tracker, field="HOTA").row(0, named=True)
         old, new = self._overall[self.baseline], self._overall[tracker]
-        shapes = NOUNS[self._parts[tracker][0].found.kind][1]
+        shapes = self._parts[tracker][0].found.nouns[1]
         sentences = [
             verdict.on_hota(hota, self._pooled),
             *verdict.on_classes(self._classes[tracker].filter(field="HOTA"), hota["delta"]),

@@ -14,14 +14,12 @@ from trackscore.analysis.ledger import SCORES
 from trackscore.analysis.repairs import REPAIRS
 from trackscore.analysis.study import Part, Study, parts_of
 from trackscore.analysis.tables import PLACE
-from trackscore.errors import ChoiceError, InputError
-from trackscore.evaluation.bench import Bench, Run
-from trackscore.evaluation.entrant import Entrant
+from trackscore.errors import ChoiceError, InputError, raise_warnings
+from trackscore.evaluation.scoring import Evaluation, Run, ground_truth
 from trackscore.forks import BuiltOnPolars
 from trackscore.metrics.catalogue import DEFAULT_METRICS, families_named
 from trackscore.metrics.family import total
 from trackscore.result import POOLED, SCHEMA, Result
-from trackscore.tracks.geometry import NOUNS
 from trackscore.wording import listed, quoted
 
 _DETECTION = {
@@ -46,16 +44,16 @@ def explain(
     >>> explain(gt, pred).events.select("frame", "kind", "gt", "pred", "previous").rows()
     [(2, 'switch', 'ann', '8', '7')]
     """
-    study, bench = Study.of(alpha, window, repairs=True), Bench(gt, **options)
-    return explain_entrant(bench, bench.enter([pred]), study)
+    study = Study.of(alpha, window, repairs=True)
+    explanation = explain_tracker(Evaluation.of(ground_truth(gt, **options), [pred]), study)
+    raise_warnings(explanation.warnings)
+    return explanation
 
 
-def explain_entrant(
-    bench: Bench, entrants: dict[str, Entrant], study: Study, label: str | None = None
-) -> "Explanation":
-    if len(entrants) > 1:
-        raise InputError(f"This shows one tracker at a time, but got {listed(entrants)}.")
-    return Explanation(study.run(bench, entrants), next(iter(entrants)), study.alpha, label)
+def explain_tracker(evaluation: Evaluation, study: Study, label: str | None = None) -> "Explanation":
+    if len(evaluation.trackers) > 1:
+        raise InputError(f"This shows one tracker at a time, but got {listed(evaluation.trackers)}.")
+    return Explanation(study.run(evaluation), next(iter(evaluation.trackers)), study.alpha, label)
 
 
 class Explanation(BuiltOnPolars):
@@ -72,8 +70,8 @@ class Explanation(BuiltOnPolars):
                 label=label, class_kind="class" if len(self.result.classes) > 1 else None
             )
         self.signature, self.warnings = self.result.signature, self.result.warnings
-        self.alpha, self.threshold = round(alpha, 12), run.protocol.threshold
-        self._tracker, self._nouns = tracker, NOUNS[self._parts[0].found.kind]
+        self.alpha, self.threshold = round(alpha, 12), run.plan.threshold
+        self._tracker, self._nouns = tracker, self._parts[0].found.nouns
 
     @cached_property
     def detection(self) -> pl.DataFrame:

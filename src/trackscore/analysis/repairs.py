@@ -11,15 +11,11 @@ import numpy as np
 
 from trackscore.analysis.anatomy import NOBODY, Anatomy, Fates, matched_rows
 from trackscore.arrays import Index, Ints, Mask
-from trackscore.errors import InputError
 from trackscore.matching.graph import Graph, Side, between_namesakes
 from trackscore.matching.prepared import Prepared
 from trackscore.metrics.catalogue import DEFAULT_METRICS, families_named
 from trackscore.metrics.clear import clear_matches
-from trackscore.similarity.distance import Distance
-from trackscore.tracks.geometry import Geometry
 from trackscore.tracks.names import Names
-from trackscore.tracks.points import Points
 from trackscore.tracks.rows import Rows
 
 

@@ -11,14 +11,16 @@ from trackscore.analysis.anatomy import Anatomy, dissect
 from trackscore.analysis.ledger import Accounts, accounts
 from trackscore.analysis.repairs import repaired_counts
 from trackscore.errors import InputError
-from trackscore.evaluation.bench import Bench, Run
-from trackscore.evaluation.entrant import Entrant
+from trackscore.evaluation.scoring import Evaluation, Run
 from trackscore.forks import require_polars
-from trackscore.matching.prepared import Prepared, Video
+from trackscore.matching.prepared import JoinedVideo, View
 from trackscore.metrics.catalogue import with_analysed
 from trackscore.metrics.hota import HOTA_ALPHAS
-from trackscore.protocols import values
-from trackscore.protocols.protocol import Protocol
+from trackscore.protocols.options import values
+from trackscore.protocols.options.general import METRICS
+from trackscore.protocols.plan import Plan
+from trackscore.protocols.views import SequenceViews
+from trackscore.similarity.measure import Measure
 from trackscore.tracks.names import Names
 from trackscore.tracks.rows import Rows
 
@@ -30,8 +32,11 @@ class Findings:
     boxes: str  # a digest of the predictions without their ids
     repairs: dict[str, dict[str, Any]]
     rows: tuple[Rows, Rows] | None
-    kind: str  # of the predicted shapes
-    videos: tuple[Video, ...]  # under global identities; the frames above then run on from one to the next
+    nouns: tuple[str, str]  # what one predicted shape is called, and several
+    measure: Measure | None
+    videos: tuple[
+        JoinedVideo, ...
+    ]  # under global identities; the frames above then run on from one to the next
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,29 +65,31 @@ class Study:
         alpha = next((each for each in HOTA_ALPHAS.tolist() if abs(each - alpha) < 1e-9), alpha)
         return cls(alpha, None if window is None else int(window), **more)
 
-    def __call__(self, sequence: Prepared, protocol: Protocol) -> Findings:
-        anatomy = dissect(sequence, protocol.threshold, self.alpha)
+    def __call__(self, views: SequenceViews, label: str, plan: Plan) -> Findings:
+        sequence = views.view(View.ONE_CLASS, label)
+        anatomy = dissect(sequence, plan.threshold, self.alpha)
         pred = sequence.pred
         nameless = Names(np.zeros(len(pred), dtype=np.int32), np.zeros(1, dtype=np.int64))
         return Findings(
             anatomy.abridged() if self.abridged else anatomy,
-            accounts(sequence, protocol.threshold, self.window),
-            replace(pred, ids=nameless, score=None, labels=None, attributes={}).digest(),
-            repaired_counts(sequence, anatomy, protocol.threshold) if self.repairs else {},
+            accounts(sequence, plan.threshold, self.window),
+            replace(pred, ids=nameless, score=None, labels=None, flags={}).digest(),
+            repaired_counts(sequence, anatomy, plan.threshold) if self.repairs else {},
             (sequence.gt, pred) if self.keep_rows else None,
-            pred.geometry.kind,
+            (pred.geometry.noun, pred.geometry.kind),
+            sequence.measure,
             sequence.timeline.videos,
         )
 
-    def run(self, bench: Bench, entrants: dict[str, Entrant]) -> Run:
+    def run(self, evaluation: Evaluation) -> Run:
         require_polars("An explanation, a comparison or a report")
-        return bench.score(entrants, self, with_analysed(bench.protocol.metrics))
+        plan = evaluation.plan.with_values(metrics=with_analysed(evaluation.plan[METRICS]))
+        return replace(evaluation, plan=plan).score(self)
 
 
 def parts_of(run: Run, tracker: str) -> list[Part]:
-    outcomes = run.outcomes[tracker].items()
     return [
-        Part(name, label, scored.studied)
-        for name, outcome in outcomes
-        for label, scored in outcome.classes.items()
+        Part(name, label, part.studied)
+        for name, sequence in run.counts[tracker].items()
+        for label, part in sequence.classes.items()
     ]

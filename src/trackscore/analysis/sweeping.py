@@ -12,15 +12,13 @@ import polars as pl
 from trackscore import limits
 from trackscore.analysis.explanation import overall
 from trackscore.baselines.association import Baseline
-from trackscore.baselines.detections import for_detections
-from trackscore.errors import InputError, InputWarning
-from trackscore.evaluation.bench import Bench
-from trackscore.evaluation.entrant import Entrant
-from trackscore.evaluation.kept import Kept
+from trackscore.errors import InputError, InputWarning, raise_warnings
+from trackscore.evaluation.scoring import Evaluation, ground_truth
 from trackscore.forks import require_polars
-from trackscore.formats.sources import Source
 from trackscore.metrics.catalogue import with_analysed
-from trackscore.protocols import values
+from trackscore.protocols.options import values
+from trackscore.protocols.options.filters import MIN_SCORE
+from trackscore.protocols.options.general import METRICS
 from trackscore.result import Result
 from trackscore.wording import exact
 
@@ -45,8 +43,10 @@ def sweep(
     >>> sweep(gt, gt, cutoffs=[0.5, 0.95]).table.select("cutoff", "MOTA").rows()
     [(0.5, 1.0), (0.95, 0.5)]
     """
-    plan, bench = Plan.of(cutoffs, method, iou_threshold, max_misses), Bench(gt, **options)
-    return plan.run(bench, plan.enter(bench, [pred, *more]))
+    settings = SweepSettings.of(cutoffs, method, iou_threshold, max_misses)
+    swept = settings.run(Evaluation.of(ground_truth(gt, **options), [pred, *more], settings.retrack))
+    raise_warnings(swept.warnings)
+    return swept
 
 
 @dataclass(frozen=True)
@@ -60,41 +60,37 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class Plan:
-    cutoffs: tuple[float, ...]
+class SweepSettings:
+    cutoffs: tuple[float, ...]  # rising
     baselines: tuple[Baseline, ...]
 
     @classmethod
-    def of(cls, cutoffs: Any, method: Any, iou_threshold: Any, max_misses: Any) -> "Plan":
-        # Bad tracking options are refused even where no method uses them.
-        Baseline.of("motion", iou_threshold, max_misses)
+    def of(cls, cutoffs: Any, method: Any, iou_threshold: Any, max_misses: Any) -> "SweepSettings":
+        if method is None and Baseline.of(Baseline.method, iou_threshold, max_misses) != Baseline():
+            raise InputError(
+                "--iou-threshold and --max-misses are for tracking afresh, so they need a --method."
+            )
         methods = () if method is None else values.parsed("--method", values.names, method)
         baselines = tuple(dict.fromkeys(Baseline.of(each, iou_threshold, max_misses) for each in methods))
         return cls(values.parsed("--cutoffs", _cutoffs, cutoffs), baselines)
 
-    def enter(self, bench: Bench, given: Sequence[Any]) -> dict[str, Entrant]:
-        if bench.protocol.min_score is not None:
-            raise InputError("A sweep sets --min-score itself, to each of --cutoffs.")
-        reading = (for_detections(bench.protocol) if self.baselines else bench.protocol).reading
-        entrants = bench.enter(given, "det" if self.baselines else "gt", reading)
-        for name, entrant in entrants.items():
-            kept: dict[str, Source] = {key: Kept(source, reading) for key, source in entrant.sources.items()}
-            entrants[name] = replace(entrant, sources=kept)
-        return entrants
+    @property
+    def retrack(self) -> Baseline | None:
+        return self.baselines[0] if self.baselines else None
 
-    def run(self, bench: Bench, entrants: dict[str, Entrant]) -> "Sweep":
+    def run(self, evaluation: Evaluation) -> "Sweep":
+        if evaluation.plan[MIN_SCORE] is not None:
+            raise InputError("A sweep sets --min-score itself, to each of --cutoffs.")
+        plan = evaluation.plan.with_values(metrics=with_analysed(evaluation.plan[METRICS]))
         settings, variants = [], {}
         for cutoff in self.cutoffs:
-            for tracker, entrant in entrants.items():
-                for at, baseline in enumerate(self.baselines or (None,)):
+            for tracker in evaluation.trackers:
+                for baseline in self.baselines or (None,):
                     settings.append(Setting(tracker, baseline.method if baseline else None, cutoff))
-                    # The input is checked once. That a high cutoff leaves little of it is no fault.
-                    checked = at == 0 and cutoff == self.cutoffs[0]
-                    variants[str(settings[-1])] = replace(
-                        entrant, cutoff=cutoff, baseline=baseline, checked=checked
-                    )
-        metrics = with_analysed(bench.protocol.metrics)
-        return Sweep(bench.score(variants, metrics=metrics).result, settings, self.baselines)
+                    at_cutoff = replace(plan.with_values(min_score=cutoff), retrack=baseline)
+                    variants[str(settings[-1])] = tracker, at_cutoff
+        run = replace(evaluation, plan=replace(plan, swept=MIN_SCORE.name)).score(variants=variants)
+        return Sweep(run.result, settings, self.baselines)
 
 
 class Sweep:
@@ -102,7 +98,7 @@ class Sweep:
 
     def __init__(self, result: Result, settings: Sequence[Setting], baselines: Sequence[Baseline]) -> None:
         self.mode = "tracked" if baselines else "filtered"
-        self.signature = result.signature.replace("|score:all|", "|score:sweep|")
+        self.signature = result.signature
         self.warnings: list[InputWarning] = result.warnings
         self._result, self._settings, self._baselines = result, list(settings), list(baselines)
 
@@ -118,7 +114,7 @@ class Sweep:
         return self.table
 
     def to_json(self) -> str:
-        document: dict[str, Any] = self._result._document() | {"signature": self.signature, "mode": self.mode}
+        document: dict[str, Any] = self._result._document() | {"mode": self.mode}
         settings = {str(setting): vars(setting) for setting in self._settings}
         document["results"] = [row | settings[row["tracker"]] for row in document["results"]]
         if self._baselines:

@@ -1,14 +1,13 @@
 """Which sequences come from one video. Those are not independent, so the test for noise takes them as one unit."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
 from trackscore.errors import InputError
-from trackscore.evaluation.entrant import GLOBAL, Entrant
+from trackscore.evaluation.scoring import Evaluation
 from trackscore.formats.sequence_table import GROUP, read_sequence_table
-from trackscore.protocols.protocol import Protocol
+from trackscore.protocols.identities import JOINED
 from trackscore.wording import counted, storable
 
 # The first group names the video. Each pattern is strict enough that a user's own names do not fit it.
@@ -25,13 +24,13 @@ class Videos:
     joined_by: str  # "names", "groups" or "identities"
 
     @classmethod
-    def of(cls, entrants: Mapping[str, Entrant], protocol: Protocol, groups: Any) -> Self:
+    def of(cls, evaluation: Evaluation, groups: Any) -> Self:
         """For trackers that have the same sequences. `groups` is the user's table of them, or None."""
-        sequences = list(map(storable, next(iter(entrants.values())).sources))
-        if protocol.identities == "global":
+        sequences = list(map(storable, next(iter(evaluation.trackers.values())).sources))
+        if evaluation.plan.identities.joins_videos:
             if groups is not None:
                 raise InputError("--groups cannot apply: --identities global scores all videos as one.")
-            return cls(dict.fromkeys(sequences, GLOBAL), "identities")
+            return cls(dict.fromkeys(sequences, JOINED), "identities")
         if groups is None:
             return cls({name: video_named_in(name) for name in sequences}, "names")
         return cls(read_sequence_table(groups).column(GROUP, sequences), "groups")

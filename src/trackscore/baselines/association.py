@@ -1,17 +1,17 @@
 """Giving ids to detections, frame by frame, by their overlap with where each track is expected."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from numbers import Integral
 from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
 
-from trackscore import limits
 from trackscore.arrays import Floats, Index, Ints
-from trackscore.errors import InputError
+from trackscore.baselines.detections import usable
 from trackscore.matching.assignment import EPSILON, match_rows
-from trackscore.protocols import values
+from trackscore.protocols.options import values
+from trackscore.protocols.plan import Plan
 from trackscore.similarity.measure import overlapping
 from trackscore.tracks.names import Names
 from trackscore.tracks.rows import Rows
@@ -28,13 +28,16 @@ class Baseline:
 
     @classmethod
     def of(cls, method: Any, iou_threshold: Any, max_misses: Any) -> "Baseline":
-        if not isinstance(max_misses, Integral) or not 1 <= int(max_misses) < limits.FRAME:
-            raise InputError(f"--max-misses must be a whole number from 1 up, not {max_misses!r}.")
         return cls(
             values.parsed("--method", values.one_of(*METHODS), method),
             values.parsed("--iou-threshold", values.threshold, iou_threshold),
-            int(max_misses),
+            values.parsed("--max-misses", values.count, max_misses),
         )
+
+    def __call__(self, detections: Rows, plan: Plan) -> tuple[Rows, Counter[str]]:
+        """The tracks of the detections that pass the plan's filters, and how many do not."""
+        kept, set_aside = usable(detections, plan)
+        return self.track(kept), set_aside
 
     def track(self, detections: Rows) -> Rows:
         """The same rows with ids, counted from 1 in order of first appearance."""

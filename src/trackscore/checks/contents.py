@@ -6,15 +6,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from trackscore.checks.finding import Finding
-from trackscore.protocols.benchmarks import BENCHMARKS
-from trackscore.protocols.protocol import Protocol
-from trackscore.protocols.rules import Flagged
-from trackscore.tracks.rows import Rows, first_repeat
+from trackscore.protocols.plan import Plan
+from trackscore.protocols.rules.common import Flagged
+from trackscore.tracks.rows import Rows
 from trackscore.wording import counted, exact, listed
 
 
-def odd_ground_truth(gt: Rows, set_aside: Counter[str], protocol: Protocol) -> Iterator[Finding]:
-    if gt.score is not None and Flagged() in BENCHMARKS[protocol.benchmark].rules:
+def odd_ground_truth(gt: Rows, set_aside: Counter[str], plan: Plan) -> Iterator[Finding]:
+    if gt.score is not None and Flagged() in plan.benchmark.rules:
         fractional = (gt.score != 0) & (np.abs(gt.score) < 1)
         if fractional.any():
             row = int(fractional.argmax())
@@ -32,14 +31,14 @@ def odd_ground_truth(gt: Rows, set_aside: Counter[str], protocol: Protocol) -> I
         yield Finding("untracked", evidence, about_gt=True)
     if count := set_aside["gt-other-class"]:
         evidence = (
-            f"The {protocol.benchmark} protocol scores only pedestrians (class 1), so it set aside "
+            f"The {plan.benchmark.name} protocol scores only pedestrians (class 1), so it set aside "
             f"{counted(count, 'true box', 'true boxes')} of other classes though their flag is not 0. "
             "If the classes are your own, use --protocol plain."
         )
         yield Finding("other-classes", evidence, about_gt=True)
 
 
-def odd_predictions(pred: Rows, set_aside: Counter[str], protocol: Protocol) -> Iterator[Finding]:
+def odd_predictions(pred: Rows, set_aside: Counter[str], plan: Plan) -> Iterator[Finding]:
     if count := set_aside["untracked"]:
         evidence = (
             f"{pred.at(int(pred.ids.codes.argmin()))}: the row has no track (in text, id -1), so "
@@ -47,20 +46,19 @@ def odd_predictions(pred: Rows, set_aside: Counter[str], protocol: Protocol) -> 
             "or leave them out."
         )
         yield Finding("untracked", evidence)
-    label = BENCHMARKS[protocol.benchmark].label
+    label = plan.benchmark.label
     if label and pred.labels is not None and len(classes := pred.labels.used()) > 1:
         evidence = (
-            f"The predictions have several classes ({listed(classes)}), and the {protocol.benchmark} protocol "
+            f"The predictions have several classes ({listed(classes)}), and the {plan.benchmark.name} protocol "
             f"scores all of them as {label}s. Write only those, or use --protocol plain --by-class."
         )
         yield Finding("other-classes", evidence)
 
 
-def split_by_class(gt: Rows, pred: Rows, protocol: Protocol) -> Iterator[Finding]:
+def split_by_class(gt: Rows, pred: Rows, ids_restart: tuple[str | None, str | None]) -> Iterator[Finding]:
     """Where ids restart in each class, a track whose class flickers is cut in two."""
-    for rows in () if protocol.by_class else (gt, pred):
-        repeat = rows.labels is not None and first_repeat(rows.frame, rows.ids)
-        if not repeat or rows.labels is None:
+    for rows, place in zip((gt, pred), ids_restart, strict=True):
+        if not place or rows.labels is None:
             continue
         order = np.argsort(rows.ids.codes, kind="stable")
         code, frame, label = rows.ids.codes[order], rows.frame[order], rows.labels.codes[order]
@@ -76,7 +74,7 @@ def split_by_class(gt: Rows, pred: Rows, protocol: Protocol) -> Iterator[Finding
         if flickers.any():
             row = int(order[flickers.argmax() + 1])
             evidence = (
-                f"{rows.at(*repeat)}: one id is on two classes in a frame, so ids are taken to restart in each "
+                f"{place}: one id is on two classes in a frame, so ids are taken to restart in each "
                 f"class. But id {rows.ids.text(row)} changes class in frame {rows.frame[row]}, which now splits "
                 "its track. If ids are meant to be unique, mend the repeat."
             )

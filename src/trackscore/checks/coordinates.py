@@ -1,6 +1,6 @@
 """Do the four numbers of a box mean what we take them to mean, and in the same units on both sides?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,10 +8,10 @@ import numpy as np
 from trackscore.checks.finding import Finding
 from trackscore.checks.sample import Sample
 from trackscore.checks.scaling import likely_factors
-from trackscore.protocols.applying import Applied
-from trackscore.protocols.placing import scaled
-from trackscore.protocols.protocol import Protocol
-from trackscore.tracks.boxes import LAYOUTS, Boxes, Layout
+from trackscore.matching.prepared import Prepared
+from trackscore.protocols.options.placing import PRED_SCALE, scaled
+from trackscore.protocols.plan import Plan
+from trackscore.tracks.geometry.boxes import LAYOUTS, Boxes, Layout
 from trackscore.tracks.rows import Rows
 from trackscore.wording import exact
 
@@ -32,9 +32,9 @@ class _Guess:
     factors: tuple[float, float] | None = None
 
 
-def plainly_well_read(gt: Rows, classes: Sequence[Applied]) -> bool:
+def plainly_well_read(gt: Rows, classes: Collection[Prepared]) -> bool:
     """Whether the overlaps that scoring found already rule out a misreading."""
-    graphs = [each.prepared.graph for each in classes]
+    graphs = [each.graph for each in classes]
     close = sum(int(np.count_nonzero(graph.edges.similarity >= _GOOD_FIT)) for graph in graphs)
     most = min(sum(len(graph.gt) for graph in graphs), sum(len(graph.pred) for graph in graphs))
     # Corners on both sides would match well too.
@@ -42,7 +42,7 @@ def plainly_well_read(gt: Rows, classes: Sequence[Applied]) -> bool:
     return close > _MOSTLY * most and not (gt.boxes.layout == "xywh" and (some[:, 2:] > some[:, :2]).all())
 
 
-def misread_boxes(truth: Sample, pred: Sample, protocol: Protocol) -> Iterator[Finding]:
+def misread_boxes(truth: Sample, pred: Sample, plan: Plan) -> Iterator[Finding]:
     if _holds_corners(truth.rows) and _holds_corners(pred.rows):
         evidence = (
             "On both sides columns 5 and 6 always exceed columns 3 and 4 and rise with them, as right and bottom "
@@ -60,7 +60,7 @@ def misread_boxes(truth: Sample, pred: Sample, protocol: Protocol) -> Iterator[F
             best = guess
         if best.fit >= _GOOD_FIT:
             break
-    yield from _findings(best, as_given, truth, pred, protocol)
+    yield from _findings(best, as_given, truth, pred, plan)
 
 
 def _guesses(truth: Sample, pred: Sample) -> Iterator[_Guess]:
@@ -74,13 +74,11 @@ def _guesses(truth: Sample, pred: Sample) -> Iterator[_Guess]:
             yield replace(guess, pred_layout=pred_layout)
 
 
-def _findings(
-    guess: _Guess, as_given: float, truth: Sample, pred: Sample, protocol: Protocol
-) -> Iterator[Finding]:
+def _findings(guess: _Guess, as_given: float, truth: Sample, pred: Sample, plan: Plan) -> Iterator[Finding]:
     fix: dict[str, object] = {"gt_boxes": guess.gt_layout, "pred_boxes": guess.pred_layout}
     normalised = np.abs(pred.rows.boxes.values).max() <= 2
     if guess.factors:
-        already = protocol.pred_scale if isinstance(protocol.pred_scale, tuple) else (1, 1)
+        already = given if isinstance(given := plan[PRED_SCALE], tuple) else (1, 1)
         factors = tuple(float(f"{a * b:.6g}") for a, b in zip(guess.factors, already, strict=True))
         whole_image = factors == truth.rows.origin.image_size
         fix["pred_scale"] = "image" if whole_image else factors

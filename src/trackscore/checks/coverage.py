@@ -6,8 +6,8 @@ import numpy as np
 
 from trackscore.arrays import Ints
 from trackscore.checks.finding import Finding
-from trackscore.protocols.protocol import Protocol
-from trackscore.protocols.values import FrameRange
+from trackscore.protocols.options.filters import FRAMES, FrameRange
+from trackscore.protocols.plan import Plan
 from trackscore.tracks.rows import distinct_frames
 
 _NOTABLE_SHARE = 0.2
@@ -15,7 +15,7 @@ _WARM_UP_FRAMES = 3  # that a tracker may take to confirm its first tracks
 _FEWEST_STRIDES = 4
 
 
-def partial_coverage(scored_gt: Ints, pred: Ints, protocol: Protocol) -> Iterator[Finding]:
+def partial_coverage(scored_gt: Ints, pred: Ints, plan: Plan) -> Iterator[Finding]:
     pred_frames = distinct_frames(pred)
     if (
         pred[0] <= scored_gt[0]
@@ -34,7 +34,7 @@ def partial_coverage(scored_gt: Ints, pred: Ints, protocol: Protocol) -> Iterato
             f"so {uncovered:.0%} of the ground truth can only be missed."
         )
         # A range would take the place of "labelled".
-        croppable = uncovered < 1 and protocol.frames != "labelled"
+        croppable = uncovered < 1 and plan[FRAMES] != "labelled"
         yield Finding(
             "partial-coverage", evidence, (("frames", FrameRange(first, last)),) * croppable, symptom=True
         )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-# Options of `Protocol`, and the values that would put things right.
+# Options by name, and the values that would put things right.
 Fix: TypeAlias = tuple[tuple[str, Any], ...]
 
 
@@ -12,9 +12,8 @@ class Finding:
     code: str
     evidence: str
     fix: Fix = ()
-    least_gain: float | None = (
-        None  # it is only a suspicion, dropped unless the fix gains more HOTA than this
-    )
+    # If given, it is only a suspicion, dropped unless the fix gains more HOTA than this.
+    least_gain: float | None = None
     about_gt: bool = False  # the same for every tracker
     symptom: bool = False  # not worth saying once a suspicion has been confirmed as its cause
-    chance: bool = False  # bound to hold for a few of many short videos, so said only if it holds for most
+    only_if_most_sequences: bool = False  # it is bound to hold for a few of many short videos

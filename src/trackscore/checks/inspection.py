@@ -1,7 +1,7 @@
 """Running every check on one sequence."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -15,35 +15,34 @@ from trackscore.checks.finding import Finding
 from trackscore.checks.sample import Sample, spread
 from trackscore.checks.timing import frame_offset
 from trackscore.formats.clips import ONE_OF_MANY
-from trackscore.protocols.applying import Applied
-from trackscore.protocols.benchmarks import BENCHMARKS
-from trackscore.protocols.protocol import Protocol
-from trackscore.protocols.values import FrameRange
+from trackscore.matching.prepared import Prepared
+from trackscore.protocols.applying import VideoViews
+from trackscore.protocols.options.filters import FRAMES, frame_range, labelled_only
+from trackscore.protocols.options.placing import PRED_FRAME_OFFSET
+from trackscore.protocols.plan import Plan
 from trackscore.similarity.boxes import BoxIoU
 from trackscore.similarity.custom import Custom
 from trackscore.similarity.measure import Measure
-from trackscore.tracks.boxes import Boxes
+from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.rows import Rows
 
 
-def inspect(
-    gt: Rows, pred: Rows, classes: Sequence[Applied], measure: Measure, protocol: Protocol
-) -> list[Finding]:
-    """`gt` and `pred` are whole, as read; `classes` is what the protocol made of them."""
-    set_aside = sum((each.set_aside for each in classes), Counter[str]())
-    certain = [
-        *odd_ground_truth(gt, set_aside, protocol),
-        *odd_predictions(pred, set_aside, protocol),
-        *split_by_class(gt, pred, protocol),
-    ]
-    findings = list(nothing_to_match(pred, classes, measure, protocol))
+def inspect(gt: Rows, pred: Rows, video: VideoViews, measure: Measure, plan: Plan) -> list[Finding]:
+    """`gt` and `pred` are whole, as read; `video` is what the plan made of them."""
+    set_aside, classes = sum(video.set_aside.values(), Counter[str]()), video.classes.values()
+    certain = [*odd_ground_truth(gt, set_aside, plan), *odd_predictions(pred, set_aside, plan)]
+    if not video.classes_apart:
+        certain += split_by_class(gt, pred, video.ids_restart)
+    findings = list(nothing_to_match(pred, classes, measure, plan))
     if len(gt) and len(pred):
-        findings += [*_misplaced(gt, pred, classes, measure, protocol), *_uneven(gt, pred, classes, protocol)]
-    return certain + [replace(each, chance=ONE_OF_MANY in pred.origin.facts) for each in findings]
+        findings += [*_misplaced(gt, pred, classes, measure, plan), *_uneven(gt, pred, classes, plan)]
+    if ONE_OF_MANY in pred.origin.facts:
+        findings = [replace(each, only_if_most_sequences=True) for each in findings]
+    return certain + findings
 
 
 def _misplaced(
-    gt: Rows, pred: Rows, classes: Sequence[Applied], measure: Measure, protocol: Protocol
+    gt: Rows, pred: Rows, classes: Collection[Prepared], measure: Measure, plan: Plan
 ) -> Iterator[Finding]:
     # A user's function may be slow, or keep state; it sees only the pairs that are scored.
     if isinstance(measure, Custom):
@@ -56,20 +55,20 @@ def _misplaced(
         return
     frames = spread(gt.frames(), len(gt))
     truth = Sample.of(gt, frames, BoxIoU() if boxes else measure)
-    shift, late_or_early = frame_offset(gt, pred, frames, truth, protocol.pred_frame_offset)
+    shift, late_or_early = frame_offset(gt, pred, frames, truth, plan[PRED_FRAME_OFFSET])
     yield from late_or_early
     if not well_read and len((sampled := Sample.of(pred, frames - shift)).rows):
-        yield from misread_boxes(truth, sampled, protocol)
+        yield from misread_boxes(truth, sampled, plan)
 
 
-def _uneven(gt: Rows, pred: Rows, classes: Sequence[Applied], protocol: Protocol) -> Iterator[Finding]:
-    crop = protocol.frames if isinstance(protocol.frames, FrameRange) else FrameRange()
+def _uneven(gt: Rows, pred: Rows, classes: Collection[Prepared], plan: Plan) -> Iterator[Finding]:
+    crop = frame_range(plan)
     reported = pred.frame[slice(*pred.frame.searchsorted([crop.first, crop.last + 1]))]
-    scored_gt = _merged([each.prepared.gt.frame for each in classes])
-    scored_pred = _merged([each.prepared.pred.frame for each in classes])
+    scored_gt = _merged([each.gt.frame for each in classes])
+    scored_pred = _merged([each.pred.frame for each in classes])
     if len(scored_gt) and len(reported):
-        yield from partial_coverage(scored_gt, reported, protocol)
-    if BENCHMARKS[protocol.benchmark].labelled_only and protocol.frames != "labelled":
+        yield from partial_coverage(scored_gt, reported, plan)
+    if labelled_only(plan) and plan[FRAMES] != "labelled":
         yield from sparse_labels(gt.frames())
     elif len(scored_pred):
         yield from unlabelled_frames(gt.frames(), scored_pred)

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from trackscore.checks.finding import Finding, Fix
 from trackscore.errors import InputWarning
-from trackscore.protocols.signature import option_text
+from trackscore.protocols.options.declaration import option_text
 from trackscore.wording import flag
 
 # HOTA over some sequences under a fix, or None if they cannot be scored that way.
@@ -30,7 +30,7 @@ def review(tracker: str, findings: Mapping[str, Sequence[Finding]], rescore: Res
         scopes: list[tuple[tuple[str, ...], str, Finding]]
         scopes = [((sequence,), sequence, finding) for sequence, finding in group.items()]
         # One warning serves where one flag puts every sequence right.
-        if any(finding.chance for finding in group.values()):
+        if any(finding.only_if_most_sequences for finding in group.values()):
             scopes = [(everywhere, *next(iter(group.items())))] * (len(group) > len(everywhere) / 2)
         elif len(group) >= _COMMON * len(everywhere) and _suits_all(group, findings, rescore):
             scopes = [(everywhere, *next(iter(group.items())))]
@@ -73,7 +73,8 @@ def _warning(
         if finding.least_gain is not None and (fixed is None or fixed - (now or 0) <= finding.least_gain):
             return None
         flags = " ".join(
-            f"{flag(name)} {option_text(value)}" for name, value in finding.fix if value is not None
+            f"and without {flag(name)}" if value is None else f"{flag(name)} {option_text(value)}"
+            for name, value in finding.fix
         )
         whose = "HOTA" if len(scope) == sequences else "this sequence's HOTA"
         if now is None or fixed is None:

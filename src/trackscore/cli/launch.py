@@ -27,9 +27,7 @@ def launch() -> None:
         signal.raise_signal(stop.args[0])
         # The first process of a container survives that.
         os._exit(128 + stop.args[0])
-    except SystemExit as stop:
-        if stop.code == _INTERRUPTED:
-            os._exit(_INTERRUPTED)
+    except SystemExit:
         gc.freeze()
         raise
     except BaseException:
@@ -43,7 +41,9 @@ def _run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing makes a great many objects and no garbage.
     gc.disable()
-    from trackscore.cli.main import main
+    from trackscore.cli.main import load_command, main
+
+    load_command(sys.argv[1] if sys.argv[1:] else "")
 
     gc.freeze()
     gc.enable()

@@ -1,66 +1,54 @@
 """The `trackscore` command: its subcommands, and the exit status of each kind of failure."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from importlib import import_module
-from typing import Annotated
 
-import typer
+import click
 
-from trackscore.cli.streams import tell
+from trackscore.cli.messages import tell
 from trackscore.errors import InputError
 from trackscore.version import VERSION
 
-_GATE_FAILED, _BAD_INPUT = 1, 2
-
-# Each command's function, in the module that bears the command's name.
-_COMMANDS = {
-    "eval": "evaluate",
-    "explain": "explain",
-    "compare": "compare",
-    "report": "report",
-    "plot": "plot",
-    "sweep": "sweep",
-    "track": "track",
-    "protocols": "protocols",
-    "trackeval": "trackeval",
-}
+_BAD_INPUT = 2
+# Each is the function `run` of the module in `commands` that bears its name.
+_COMMANDS = ("eval", "explain", "compare", "report", "plot", "sweep", "track", "protocols", "trackeval")
 
 
-def application(commands: Iterable[str] = _COMMANDS) -> typer.Typer:
-    app = typer.Typer(
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    app.callback()(_top)
-    for name in commands:
-        module = import_module(f"trackscore.cli.{name}")
-        settings = getattr(module, "PASS_THROUGH", None)
-        app.command(name, context_settings=settings)(getattr(module, _COMMANDS[name]))
-    return app
+class _Commands(click.Group):
+    """Only the command that is run is imported, since the others would slow every start."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return load_command(cmd_name)
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"trackscore {VERSION}")
-        raise typer.Exit
+def load_command(name: str) -> click.Command | None:
+    return import_module(f"trackscore.cli.commands.{name}").run if name in _COMMANDS else None
 
 
-def _top(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
-    ] = False,
-) -> None:
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+@click.version_option(VERSION, message="trackscore %(version)s", help="Show the version.")
+def application() -> None:
     """Score multi-object trackers with TrackEval's exact numbers, and learn why a score moved."""
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    # Building the commands that are not run would slow every start.
-    asked = (sys.argv[1:] if arguments is None else arguments)[:1]
-    app = application([name for name in asked if name in _COMMANDS] or _COMMANDS)
+    """Click's own `main` would exit with 1, the status of a failed gate, at a broken pipe or an early end of input."""
     try:
-        app(arguments, prog_name="trackscore")
+        with application.make_context(
+            "trackscore", list(sys.argv[1:] if arguments is None else arguments)
+        ) as context:
+            application.invoke(context)
+    except click.exceptions.Exit as stop:
+        sys.exit(stop.exit_code)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(_BAD_INPUT)
     except (InputError, OSError) as error:
         tell(f"error: {error}")
         sys.exit(_BAD_INPUT)
@@ -70,8 +58,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
         )
         sys.exit(_BAD_INPUT)
     except SystemExit as stop:
-        # Typer also exits with 1 at any EOFError or broken pipe, and so may a library that gives up.
-        is_one = stop.code == _GATE_FAILED or not isinstance(stop.code, int | None)
-        if is_one and not isinstance(stop.__context__, typer.Exit):
-            raise RuntimeError("The command was stopped before it had finished.") from stop
-        raise
+        raise RuntimeError("A library stopped the command before it had finished.") from stop
+    sys.exit(0)

@@ -1,144 +1,109 @@
-"""The arguments and options that every scoring command shares.
+"""The arguments and options that commands share, and help that lists options under headings.
 
 Values are passed on as typed, so that the command line, Python and protocol files share one parser.
 """
 
-import inspect
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Any, TypeAlias
 
-import typer
+import click
 
-from trackscore.metrics.catalogue import DEFAULT_METRICS, FAMILIES
-from trackscore.protocols.protocol import SIMILARITIES
+from trackscore.protocols.options import OPTIONS
+from trackscore.protocols.options.declaration import RUNNING
 from trackscore.wording import flag
 
-_Command = TypeVar("_Command", bound=Callable[..., None])
+Decorator: TypeAlias = Callable[[Callable[..., None]], Callable[..., None]]
 
-GroundTruth = Annotated[str, typer.Argument(metavar="GT", help="Ground truth: a file, a folder or a zip.")]
-Prediction = Annotated[
-    str, typer.Argument(metavar="PRED", help="A tracker's output: a file, a folder or a zip.")
-]
-Predictions = Annotated[
-    list[str], typer.Argument(metavar="PRED...", help="Each tracker's output: a file, a folder or a zip.")
-]
-Output = Annotated[
-    Path | None,
-    typer.Option(
-        "--output",
-        "-o",
-        metavar="FILE",
-        help="Write to a file; its suffix sets the format.",
-        rich_help_panel="Output",
-        readable=False,
-    ),
-]
-Format = Annotated[
-    str | None,
-    typer.Option(
-        "--format",
-        metavar="NAME",
-        help="table (default), json, csv, markdown or latex.",
-        rich_help_panel="Output",
-    ),
-]
+OUTPUT, WHAT_TO_SHOW, TRACKING = "Output", "What to show", "Tracking"
+FILE = click.Path(path_type=Path, readable=False)
 
 
-def own_option(
-    metavar: str, text: str, *names: str, panel: str = "What to show", least: int | None = None
-) -> Any:
-    return typer.Option(*names, metavar=metavar, help=text, rich_help_panel=panel, min=least)
+class _Option(click.Option):
+    def __init__(self, *arguments: Any, heading: str, **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        self.heading = heading
 
 
-Fields = Annotated[
-    str, own_option("LIST", "Columns to show, such as HOTA,MOTP,Frag; or all.", panel="Output")
-]
-Top = Annotated[int | None, own_option("N", "The most rows in each table; 0 for all.", least=0)]
-Window = Annotated[int | None, own_option("N", "Frames in each range. Default: 50 for most sequences.")]
-Class = Annotated[str | None, own_option("NAME", "Under --by-class, the class to show.", "--class")]
-IouThreshold = Annotated[
-    str, own_option("X", "The least IoU at which a detection continues a track.", panel="Tracking")
-]
-MaxMisses = Annotated[
-    int, own_option("N", "A track missed in this many frames in a row ends.", panel="Tracking")
-]
-
-_TEXT, _TEXTS = str | None, list[str] | None
-_REGION = "LEFT,TOP,RIGHT,BOTTOM or a polygon X1,Y1,X2,Y2,X3,Y3,...; repeatable."
-_LAYOUTS = "xywh (default), xyxy or cxcywh."
-
-# By help panel: each option's name, type, placeholder and help.
-_SHARED: dict[str, list[tuple[str, Any, str | None, str]]] = {
-    "What to score": [
-        (
-            "protocol",
-            _TEXT,
-            "NAME",
-            "auto (default), one that `trackscore protocols` lists, or a .toml file.",
-        ),
-        ("metrics", _TEXT, "LIST", f"Of {', '.join(FAMILIES)}. Default: {','.join(DEFAULT_METRICS)}."),
-        ("threshold", _TEXT, "X", "Least similarity of a match, except in HOTA. Default: 0.5."),
-        ("sequences", _TEXT, "LIST", "Names joined by commas, or a seqmap file."),
-        ("missing", _TEXT, "RULE", "For a sequence without predictions: error (default), empty or skip."),
-        ("frames", _TEXT, "RANGE", "FIRST-LAST, inclusive; or labelled, for frames with ground truth."),
-        ("min_score", _TEXT, "X", "Drop predictions that score less."),
-        ("min_visibility", _TEXT, "X", "Less visible ground truth is don't-care."),
-        ("region", _TEXTS, "SHAPE", f"Keep only boxes whose bottom centre is in {_REGION}"),
-        ("ignore_region", _TEXTS, "SHAPE", "Drop boxes whose bottom centre is in this shape; repeatable."),
-        ("by_class", bool | None, None, "Score each class apart, then pooled and averaged."),
-    ],
-    "What counts as a match": [
-        ("similarity", _TEXT, "NAME", f"{', '.join(SIMILARITIES)}. Default: the usual one for the shapes."),
-        ("radius", _TEXT, "R", "For distance: how far apart two positions may be and still match."),
-        ("sigma", _TEXT, "S", "For OKS: one value, one for each node, or NODE=VALUE,... Default: 0.025."),
-        ("nodes", _TEXT, "LIST", "Compare poses on these nodes only."),
-        (
-            "identities",
-            _TEXT,
-            "SCOPE",
-            "sequence (default); global, across videos; or named, where names must agree.",
-        ),
-    ],
-    "How to read the input": [
-        ("gt_boxes", _TEXT, "LAYOUT", _LAYOUTS),
-        ("pred_boxes", _TEXT, "LAYOUT", _LAYOUTS),
-        ("pred_frame_offset", _TEXT, "N", "Add this to the predictions' frame numbers."),
-        (
-            "pred_scale",
-            _TEXT,
-            "F",
-            "Multiply predicted boxes by F, by FX,FY, or by the size of the image: image.",
-        ),
-        ("image_size", _TEXT, "WxH", "For boxes in fractions of the image, such as Ultralytics' labels."),
-        ("columns", _TEXT, "MAP", "Columns with unusual names, as in frame=t,id=animal."),
-        ("duplicates", _TEXT, "RULE", "For an id twice in a frame: error (default) or keep-best."),
-    ],
-    "Running": [
-        ("strict", bool | None, None, "Exit with status 2 on any warning."),
-        ("jobs", int | None, "N", "Threads. Default: the cores available."),
-        ("cluster", _TEXT, "ADDRESS", "Run on this Dask scheduler, whose workers can see the same files."),
-    ],
-}
+class _Command(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {}
+        for parameter in self.get_params(ctx):
+            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx)):
+                sections.setdefault(getattr(parameter, "heading", RUNNING), []).append(record)
+        for heading, records in sections.items():
+            with formatter.section(heading):
+                formatter.write_dl(records, col_max=26)
 
 
-def with_scoring_options(command: _Command, only: Collection[str] = ()) -> _Command:
-    """Show Typer the shared options in place of the command's `**options`. Any not given is None."""
-    signature = inspect.signature(command)
-    own = [each for each in signature.parameters.values() if each.kind is not each.VAR_KEYWORD]
-    shared = [
-        inspect.Parameter(
-            name,
-            inspect.Parameter.KEYWORD_ONLY,
-            default=None,
-            annotation=Annotated[
-                kind, typer.Option(flag(name), metavar=metavar, help=text, rich_help_panel=panel)
-            ],
-        )
-        for panel, options in _SHARED.items()
-        for name, kind, metavar, text in options
-        if not only or name in only
+def command(function: Callable[..., None]) -> click.Command:
+    return click.command(cls=_Command)(function)
+
+
+def option(
+    flags: str, metavar: str | None, text: str, heading: str = WHAT_TO_SHOW, **settings: Any
+) -> Decorator:
+    """`flags` are its spellings, and then its parameter's name if that differs. A switch has no `metavar`."""
+    if settings.get("multiple"):
+        text += " May be repeated."
+    if metavar is None:
+        settings["is_flag"] = True
+    return click.option(*flags.split(), cls=_Option, metavar=metavar, help=text, heading=heading, **settings)
+
+
+def scoring_options(only: Collection[str] | None = None) -> Decorator:
+    """A flag for each option in the table. The command is given None, or (), for one that was not typed."""
+    flags = [
+        option(flag(name), each.metavar, each.help, each.heading, multiple=each.repeatable, default=None)
+        for name, each in OPTIONS.items()
+        if only is None or name in only
     ]
-    command.__signature__ = signature.replace(parameters=own + shared)  # type: ignore[attr-defined]
-    command.__annotations__ = {each.name: each.annotation for each in own + shared}
-    return command
+    if only is None:
+        text = "Run on this Dask scheduler, whose workers can see the same files. In Python: executor=."
+        flags.append(option("--cluster", "ADDRESS", text, RUNNING))
+
+    def decorate(function: Callable[..., None]) -> Callable[..., None]:
+        for add in reversed(flags):
+            function = add(function)
+        return function
+
+    return decorate
+
+
+def typed(options: dict[str, Any]) -> dict[str, Any]:
+    """Only those of `scoring_options` that the user gave."""
+    return {name: value for name, value in options.items() if value not in (None, ())}
+
+
+gt_argument = click.argument("gt")
+preds_argument = click.argument("preds", metavar="PRED...", nargs=-1, required=True)
+output_option = option(
+    "-o --output", "FILE", "Write to a file; its suffix sets the format.", OUTPUT, type=FILE
+)
+format_option = option("--format", "NAME", "table (default), json, csv, markdown or latex.", OUTPUT)
+fields_option = option(
+    "--fields", "LIST", "Columns to show, such as HOTA,MOTP,Frag; or all.", OUTPUT, default=""
+)
+top_option = option("--top", "N", "The most rows in each table; 0 for all.", type=click.IntRange(min=0))
+window_option = option("--window", "N", "Frames in each range. Default: 50 for most sequences.", type=int)
+class_option = option("--class label", "NAME", "Under --by-class, the class to show.")
+groups_option = option(
+    "--groups",
+    "FILE",
+    "A table with the columns sequence and group. A group's clips count as one video in the test for noise.",
+    type=FILE,
+)
+iou_threshold_option = option(
+    "--iou-threshold",
+    "X",
+    "The minimum IoU at which a detection continues a track. Default: 0.3.",
+    TRACKING,
+    default="0.3",
+)
+max_misses_option = option(
+    "--max-misses",
+    "N",
+    "A track missed in this many frames in a row ends. Default: 3.",
+    TRACKING,
+    default="3",
+)

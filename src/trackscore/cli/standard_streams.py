@@ -18,7 +18,7 @@ def guard_standard_streams() -> None:
 
 
 class _Guarded:
-    """Stands in for the stream, since Typer and Rich write to it too, and exit with 1 at a broken pipe."""
+    """Stands in for the stream, since Click and Rich write to it too."""
 
     def __init__(self, stream: Any, descriptor: int, *, holds_results: bool) -> None:
         self._stream = stream or os.fdopen(descriptor, "w", encoding="utf-8", closefd=False)
@@ -29,6 +29,9 @@ class _Guarded:
         return getattr(self._stream, name)
 
     def write(self, text: str) -> int:
+        # Click tries a stream out with no text, and would swallow the error.
+        if text == "":
+            return 0
         try:
             self._stream.write(text)
             # Nothing is left to fail at exit, when the status is already chosen.

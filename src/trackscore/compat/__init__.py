@@ -1,1 +1,1 @@
-"""TrackEval's interface over trackscore's core: `from trackscore.compat import trackeval`."""
+"""Other evaluators' interfaces over trackscore's core: `from trackscore.compat import trackeval`."""

@@ -1,20 +1,21 @@
 """The public ways to read and to score."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from trackscore.errors import InputError
-from trackscore.evaluation.bench import Bench
-from trackscore.formats.discovery import find_sequences
-from trackscore.formats.sources import Source
-from trackscore.protocols.placing import in_pixels, with_layout
-from trackscore.protocols.protocol import Protocol
+from trackscore.errors import InputError, raise_warnings
+from trackscore.evaluation.refusals import refuse_columns_absent_from
+from trackscore.evaluation.scoring import Evaluation, ground_truth
+from trackscore.formats.discovery import SequenceSources, find_sequences
+from trackscore.protocols.choices import Choices
+from trackscore.protocols.options.placing import IMAGE_SIZE, in_pixels, with_layout
+from trackscore.protocols.plan import Plan
 from trackscore.result import Result
 from trackscore.tracks.api import Tracks
-from trackscore.tracks.boxes import LAYOUTS, Layout
 from trackscore.tracks.duplicates import Duplicates
+from trackscore.tracks.geometry.boxes import LAYOUTS, Layout
 from trackscore.tracks.rows import Rows
 
 
@@ -31,8 +32,9 @@ def evaluate(gt: Any, pred: Any, *more: Any, **options: Any) -> Result:
     >>> result["IDSW"], result["IDF1"]
     (1, 0.5)
     """
-    bench = Bench(gt, **options)
-    return bench.score(bench.enter([pred, *more])).result
+    result = Evaluation.of(ground_truth(gt, **options), [pred, *more]).score().result
+    raise_warnings(result.warnings)
+    return result
 
 
 class Scorer:
@@ -44,11 +46,13 @@ class Scorer:
     """
 
     def __init__(self, gt: Any, **options: Any) -> None:
-        self._bench = Bench(gt, **options)
-        self._bench.load(list(self._bench.truths))
+        self._gt = ground_truth(gt, **options)
+        self._gt.profiles(list(self._gt.sources))
 
     def __call__(self, pred: Any, *more: Any) -> Result:
-        return self._bench.score(self._bench.enter([pred, *more])).result
+        result = Evaluation.of(self._gt, [pred, *more]).score().result
+        raise_warnings(result.warnings)
+        return result
 
 
 def read(
@@ -62,18 +66,24 @@ def read(
     """`Tracks` for a path that holds one sequence, such as a file; a dict of them by name for a folder of several."""
     if boxes not in (None, *LAYOUTS):
         raise InputError(f"boxes must be xywh, xyxy or cxcywh, not {boxes!r}.")
-    protocol = Protocol.of(columns=columns, duplicates=duplicates, image_size=image_size)
-    found = find_sequences(path, protocol.reading, "input")
-    sequences = {
-        name: Tracks._of(placed_alone(source, name, boxes, protocol))
-        for name, source in found.sources.items()
-    }
+    choices = Choices.of(columns=columns, duplicates=duplicates, image_size=image_size)
+    plan = choices.plan()
+    found = find_sequences(path, plan.read_options, "input")
+    sequences = {name: Tracks._of(rows) for name, rows in read_alone(found, boxes, plan, choices)}
     return next(iter(sequences.values())) if found.lone else sequences
 
 
-def placed_alone(source: Source, name: str, boxes: Layout | None, protocol: Protocol) -> Rows:
-    """One side's rows in pixels, without another side to take the image's size from."""
-    rows = with_layout(source.load(protocol.reading), boxes, "--boxes")
-    rows = in_pixels(rows, protocol.image_size) if rows.origin.normalised else rows
-    # The name goes with the rows, since it may tell the benchmark.
-    return replace(rows, origin=replace(rows.origin, title=rows.origin.title or name))
+def read_alone(
+    found: SequenceSources, boxes: Layout | None, plan: Plan, choices: Choices
+) -> Iterator[tuple[str, Rows]]:
+    """Each sequence of one side, in pixels, without another side to take the image's size from."""
+    headers, has_rows = set(), False
+    for name, source in found.sources.items():
+        rows = with_layout(source.load(plan.pred_read_options), boxes, "--boxes")
+        rows = in_pixels(rows, plan[IMAGE_SIZE]) if rows.origin.normalised else rows
+        headers.add(rows.origin.header)
+        has_rows |= bool(len(rows))
+        # The name goes with the rows, since it may tell the benchmark.
+        yield name, replace(rows, origin=replace(rows.origin, title=rows.origin.title or name))
+    if has_rows:
+        refuse_columns_absent_from(headers - {()}, choices)

@@ -3,52 +3,51 @@
 from dataclasses import replace
 
 from trackscore.errors import InputError, InputWarning
-from trackscore.formats.discovery import Found
+from trackscore.formats.discovery import SequenceSources
 from trackscore.formats.sources import Loaded, Source
-from trackscore.formats.videos import Video
-from trackscore.protocols.protocol import Protocol
+from trackscore.formats.videos import ProjectVideo
+from trackscore.protocols.options.general import MISSING, SEQUENCES
+from trackscore.protocols.plan import Plan
 from trackscore.tracks.building import no_rows
 from trackscore.tracks.origin import Origin
 from trackscore.wording import counted, listed, quoted, suggestion
 
 
-def chosen_sequences(gt: Found, protocol: Protocol) -> Found:
-    if protocol.sequences is None:
+def chosen_sequences(gt: SequenceSources, names: tuple[str, ...] | None) -> SequenceSources:
+    if names is None:
         return gt
-    for name in protocol.sequences:
+    for name in names:
         if name not in gt.sources:
             raise InputError(
                 f"--sequences: {gt.where} has no sequence {quoted(name)}. {suggestion(name, gt.sources)}"
             )
-    return replace(
-        gt, sources={name: source for name, source in gt.sources.items() if name in protocol.sequences}
-    )
+    return replace(gt, sources={name: source for name, source in gt.sources.items() if name in names})
 
 
 def pair_sequences(
-    gt: Found, pred: Found, tracker: str, protocol: Protocol
+    gt: SequenceSources, pred: SequenceSources, tracker: str, plan: Plan
 ) -> tuple[dict[str, Source], list[InputWarning]]:
     """The predictions for each sequence to be scored."""
     pred = _under_names_of(gt, pred)
     # A project that lists the other side's video, and holds nothing for it, says that the two differ.
-    differ = _lists_in_vain(gt, pred) or _lists_in_vain(pred, gt)
+    differ = _lists_empty_video(gt, pred) or _lists_empty_video(pred, gt)
     if len(gt.sources) == len(pred.sources) == 1 and (gt.lone or pred.lone) and not differ:
         return dict(zip(gt.sources, pred.sources.values(), strict=True)), []
     missing = [name for name in gt.sources if name not in pred.sources]
     spare = [name for name in pred.sources if name not in gt.sources]
     _refuse_namesakes(gt, pred, missing, spare)
     if len(missing) == len(gt.sources):
-        if protocol.missing != "skip" and _is_blank(pred, protocol):
+        if plan[MISSING] != "skip" and _is_blank(pred, plan):
             spare = []
-        elif not (protocol.missing == "empty" and _lists_in_vain(pred, gt)):
+        elif not (plan[MISSING] == "empty" and _lists_empty_video(pred, gt)):
             raise InputError(
                 f"Nothing pairs: {gt.where} has {listed(missing, 3)}, but {pred.where} has {listed(spare, 3)}. "
                 "Sequences pair by name; only two single files pair whatever their names."
             )
-    if missing and protocol.missing == "error":
+    if missing and plan[MISSING] == "error":
         unpaired = (
             f" (it has {listed(spare, 3)}, which the ground truth lacks)"
-            if spare and not protocol.sequences
+            if spare and not plan[SEQUENCES]
             else ""
         )
         raise InputError(
@@ -57,10 +56,10 @@ def pair_sequences(
             "--missing empty, or leave them out with --missing skip."
         )
     warnings = []
-    if spare and not gt.lone and protocol.sequences is None:
+    if spare and not gt.lone and plan[SEQUENCES] is None:
         message = f"There is no ground truth for {listed(spare)}, so {counted(len(spare), 'prediction')} went unscored."
         warnings.append(InputWarning("unpaired-prediction", message, tracker))
-    if protocol.missing == "skip":
+    if plan[MISSING] == "skip":
         message = (
             "There are no predictions, and --missing skip leaves the sequence out of the combined score."
         )
@@ -70,9 +69,9 @@ def pair_sequences(
     return {name: absent.get(name) or pred.sources[name] for name in gt.sources}, warnings
 
 
-def _under_names_of(gt: Found, pred: Found) -> Found:
+def _under_names_of(gt: SequenceSources, pred: SequenceSources) -> SequenceSources:
     """A video that only one side must tell from a namesake is "monday/cam" there, and "cam" on the other."""
-    namesakes: dict[str, list[Video]] = {}
+    namesakes: dict[str, list[ProjectVideo]] = {}
     for video in gt.videos.values():
         namesakes.setdefault(video.parts[-1], []).append(video)
     names = {
@@ -88,16 +87,18 @@ def _under_names_of(gt: Found, pred: Found) -> Found:
     )
 
 
-def _is_blank(pred: Found, protocol: Protocol) -> bool:
+def _is_blank(pred: SequenceSources, plan: Plan) -> bool:
     """A table without rows cannot name its cameras."""
-    return pred.lone and not any(len(source.load(protocol.reading)) for source in pred.sources.values())
+    return pred.lone and not any(len(source.load(plan.pred_read_options)) for source in pred.sources.values())
 
 
-def _lists_in_vain(project: Found, other: Found) -> bool:
+def _lists_empty_video(project: SequenceSources, other: SequenceSources) -> bool:
     return any(name in project.videos and name not in project.sources for name in other.sources)
 
 
-def _refuse_namesakes(gt: Found, pred: Found, missing: list[str], spare: list[str]) -> None:
+def _refuse_namesakes(
+    gt: SequenceSources, pred: SequenceSources, missing: list[str], spare: list[str]
+) -> None:
     """Videos of one file name that are left over on both sides may or may not be the same."""
     strays = {name.rpartition("/")[2]: name for name in spare if name not in gt.videos}
     for name in missing:

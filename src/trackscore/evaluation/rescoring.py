@@ -7,45 +7,39 @@ import numpy as np
 
 from trackscore.checks.finding import Fix
 from trackscore.errors import InputError, RunError
-from trackscore.evaluation.entrant import Entrant
-from trackscore.evaluation.jobs import Job, Outcome
-from trackscore.evaluation.kept import Kept
-from trackscore.evaluation.workers import Workers
+from trackscore.evaluation.ground_truth import GroundTruth
+from trackscore.evaluation.jobs import Job, jobs_for
+from trackscore.evaluation.sequence import SequenceCounts
+from trackscore.evaluation.trackers import TrackerInput
 from trackscore.metrics.family import total
 from trackscore.metrics.hota import Hota
-from trackscore.protocols.protocol import Protocol
+from trackscore.protocols.plan import Plan
 
 
 class Rescorer:
-    """It remembers every outcome, starting with those of the run itself."""
+    """It remembers all the counts that it gets, starting with those of the run itself."""
 
     def __init__(
-        self,
-        entrant: Entrant,
-        outcomes: Mapping[str, Outcome],
-        truths: Mapping[str, Kept],
-        protocol: Protocol,
-        workers: Workers,
+        self, gt: GroundTruth, tracker: TrackerInput, counts: Mapping[str, SequenceCounts], plan: Plan
     ) -> None:
-        self._entrant, self._truths, self._workers = replace(entrant, checked=False), truths, workers
-        self._protocol = replace(protocol, metrics=(Hota.name,))
-        self._known: dict[tuple[Fix, tuple[str, ...]], Outcome] = {
-            ((), tuple(outcome.videos)): outcome
-            for outcome in outcomes.values()
-            if Hota.name in protocol.metrics
-        }
+        self._gt, self._tracker = gt, tracker
+        self._plan = replace(plan, surveys={}).with_values(metrics=(Hota.name,))
+        self._known: dict[tuple[Fix, tuple[str, ...]], SequenceCounts] = {}
+        if any(isinstance(family, Hota) for family in plan.families):
+            self._known = {((), tuple(each.measures)): each for each in counts.values()}
 
-    def __call__(self, fix: Fix, names: tuple[str, ...]) -> float | None:
-        planned = self._entrant.jobs(self._truths, names, replace(self._protocol, **dict(fix)))
-        jobs = {(fix, tuple(job.videos)): job for job in planned.values()}
+    def __call__(self, fix: Fix, videos: tuple[str, ...]) -> float | None:
+        planned = jobs_for(
+            self._gt.sources, self._tracker.sources, videos, (self._plan.with_values(**dict(fix)),)
+        )
+        jobs = {(fix, tuple(job.gt)): job for job in planned.values()}
         new = {key: job for key, job in jobs.items() if key not in self._known}
         try:
-            self._known.update(
-                zip(new, self._workers.map(Job.run, list(new.values()), "Checking"), strict=True)
-            )
+            done = self._gt.workers.map(Job.run, list(new.values()), "Checking")
         except RunError:
             raise
         except InputError:
             return None
+        self._known.update((key, counts) for key, [counts] in zip(new, done, strict=True))
         counts = [part.counts[Hota.name] for key in jobs for part in self._known[key].classes.values()]
         return float(np.mean(Hota().derive(total(counts))["HOTA"])) if counts else None

@@ -8,22 +8,22 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from trackscore.evaluation.jobs import Outcome, Scored
+from trackscore.evaluation.sequence import ClassCounts, SequenceCounts
 from trackscore.metrics.family import Family, Value, total
-from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.classes import ALL_CLASSES
-from trackscore.protocols.protocol import Protocol
+from trackscore.protocols.options.general import BY_CLASS
+from trackscore.protocols.plan import Plan
 from trackscore.result import CLASS_MEAN, POOLED, Row
 from trackscore.wording import natural_key
 
 _Derived: TypeAlias = dict[Family[Any], dict[str, Value]]
 
 
-def tally(tracker: str, outcomes: Mapping[str, Outcome], protocol: Protocol) -> Iterator[Row]:
-    families, benchmark = protocol.families(), BENCHMARKS[protocol.benchmark]
+def tally(tracker: str, sequences: Mapping[str, SequenceCounts], plan: Plan) -> Iterator[Row]:
+    families, benchmark = plan.families, plan.benchmark
     row = partial(_row, tracker)
 
-    def pooled_classes(parts: Sequence[Scored], classes: Sequence[_Derived]) -> _Derived:
+    def pooled_classes(parts: Sequence[ClassCounts], classes: Sequence[_Derived]) -> _Derived:
         return {
             family: family.average([each[family] for each in classes])
             if family.averages_classes and benchmark.categories
@@ -31,13 +31,13 @@ def tally(tracker: str, outcomes: Mapping[str, Outcome], protocol: Protocol) -> 
             for family in families
         }
 
-    alone: dict[str, list[_Derived]] = {name: [] for name in outcomes}
-    labels = sorted({label for outcome in outcomes.values() for label in outcome.classes}, key=natural_key)
+    alone: dict[str, list[_Derived]] = {name: [] for name in sequences}
+    labels = sorted({label for sequence in sequences.values() for label in sequence.classes}, key=natural_key)
     per_class, occupied = [], []
     for label in labels:
-        kind = "all" if label == ALL_CLASSES and not protocol.by_class else "class"
+        kind = "all" if label == ALL_CLASSES and not plan[BY_CLASS] else "class"
         parts = {
-            name: outcome.classes[label] for name, outcome in outcomes.items() if label in outcome.classes
+            name: sequence.classes[label] for name, sequence in sequences.items() if label in sequence.classes
         }
         derived = {name: _pooled(families, [part]) for name, part in parts.items()}
         for name, part in parts.items():
@@ -46,7 +46,7 @@ def tally(tracker: str, outcomes: Mapping[str, Outcome], protocol: Protocol) -> 
         combined = _pooled(families, list(parts.values())) if len(parts) > 1 else next(iter(derived.values()))
         yield row(label, kind, None, combined, list(parts.values()))
         # A class whose rows were all set aside has no score to average, unless a benchmark says otherwise.
-        has_rows = any(part.true_boxes or part.predicted_boxes for part in parts.values())
+        has_rows = any(part.gt_rows or part.pred_rows for part in parts.values())
         if has_rows:
             occupied.append(combined)
         if has_rows or benchmark.categories:
@@ -54,16 +54,16 @@ def tally(tracker: str, outcomes: Mapping[str, Outcome], protocol: Protocol) -> 
     for group, members in benchmark.groups.items():
         pooled = [
             part
-            for outcome in outcomes.values()
-            for label, part in outcome.classes.items()
+            for sequence in sequences.values()
+            for label, part in sequence.classes.items()
             if label in members
         ]
         yield row(group, "group", None, _pooled(families, pooled), pooled)
     if len(labels) > 1:
-        for name, outcome in outcomes.items():
-            if classes := list(outcome.classes.values()):
+        for name, sequence in sequences.items():
+            if classes := list(sequence.classes.values()):
                 yield row(POOLED, POOLED, name, pooled_classes(classes, alone[name]), classes)
-        everything = [part for outcome in outcomes.values() for part in outcome.classes.values()]
+        everything = [part for sequence in sequences.values() for part in sequence.classes.values()]
         yield row(POOLED, POOLED, None, pooled_classes(everything, per_class), everything)
         mean = {
             family: family.average(
@@ -74,16 +74,26 @@ def tally(tracker: str, outcomes: Mapping[str, Outcome], protocol: Protocol) -> 
         yield row(CLASS_MEAN, CLASS_MEAN, None, mean, everything)
 
 
-def _pooled(families: Sequence[Family[Any]], parts: Sequence[Scored]) -> _Derived:
+def pooled_surveys(sequences: Mapping[str, SequenceCounts]) -> dict[tuple[str, str], Any]:
+    """The counts of a first pass, added over the sequences, by family and class."""
+    surveys: dict[tuple[str, str], list[Any]] = {}
+    for sequence in sequences.values():
+        for label, part in sequence.classes.items():
+            for key, counts in part.counts.items():
+                surveys.setdefault((key, label), []).append(counts)
+    return {key: total(counts) for key, counts in surveys.items()}
+
+
+def _pooled(families: Sequence[Family[Any]], parts: Sequence[ClassCounts]) -> _Derived:
     return {family: family.derive(total(part.counts[family.key] for part in parts)) for family in families}
 
 
-def _as_alone(derived: _Derived, part: Scored) -> _Derived:
+def _as_alone(derived: _Derived, part: ClassCounts) -> _Derived:
     return {each: fields | each.differences_alone(part.counts[each.key]) for each, fields in derived.items()}
 
 
 def _row(
-    tracker: str, label: str, kind: str, sequence: str | None, derived: _Derived, parts: Sequence[Scored]
+    tracker: str, label: str, kind: str, sequence: str | None, derived: _Derived, parts: Sequence[ClassCounts]
 ) -> Row:
     fields, curves = {}, {}
     for family, values in derived.items():

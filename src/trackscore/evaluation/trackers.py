@@ -2,55 +2,67 @@
 
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from trackscore.errors import InputError
-from trackscore.formats.discovery import Found, is_columns, is_path, is_project
+from trackscore.errors import InputError, InputWarning
+from trackscore.formats.discovery import SequenceSources, is_columns, is_path, is_project
+from trackscore.formats.folders import normal
+from trackscore.formats.read_options import ReadOptions
+from trackscore.formats.sources import Source
 from trackscore.tracks.api import Tracks
 
 
-def named_trackers(given: Sequence[Any], gt: Found) -> dict[str, Any]:
+@dataclass(frozen=True)
+class TrackerInput:
+    sources: dict[str, Source]  # by the name of the ground truth's sequence
+    warnings: list[InputWarning]  # on how its sequences pair with those of the ground truth
+    own_names: list[str]  # what it calls its one sequence, which may tell the benchmark
+    paths: list[Path]  # all its files, scored or not
+
+
+def named_trackers(
+    given: Sequence[Any], gt: SequenceSources, reading: ReadOptions, find: Callable[[Any], SequenceSources]
+) -> dict[str, SequenceSources]:
     """Each argument is one tracker, or else a lone argument is a list of trackers or a dict of them by name."""
-    if len(given) == 1 and isinstance(given[0], Mapping) and _holds_trackers(given[0], gt):
-        return {str(name): tracker for name, tracker in given[0].items()}
-    if len(given) == 1 and isinstance(given[0], list | tuple) and given[0] and _is_tracker(given[0][0]):
+    if len(given) == 1 and isinstance(given[0], Mapping) and _may_name_trackers(given[0], gt, reading):
+        found = {str(name): find(held) for name, held in given[0].items()}
+        if gt.lone or any(map(partial(_is_whole_run, gt), given[0].values(), found.values())):
+            return found
+    if (
+        len(given) == 1
+        and isinstance(given[0], list | tuple)
+        and given[0]
+        and _is_tracker(given[0][0], reading)
+    ):
         given = given[0]
     if not given:
         raise InputError("Give at least one tracker's predictions to score.")
     unnamed = ["tracker"] if len(given) == 1 else [f"tracker-{at + 1}" for at in range(len(given))]
     trails = [_trail(each) if is_path(each) else [name] for each, name in zip(given, unnamed, strict=True)]
-    return dict(zip(_told_apart(trails), given, strict=True))
+    return dict(zip(_told_apart(trails), map(find, given), strict=True))
 
 
-def _holds_trackers(given: Mapping[Any, Any], gt: Found) -> bool:
+def _may_name_trackers(given: Mapping[Any, Any], gt: SequenceSources, reading: ReadOptions) -> bool:
     """A dict's keys name sequences, unless they cannot."""
-    if not given or is_columns(given) or any(str(name) in gt.sources for name in given):
-        return False
-    if gt.lone:
+    names_a_sequence = any(normal(str(name)) in gt.sources for name in given)
+    return bool(given) and not (is_columns(given, reading) or names_a_sequence)
+
+
+def _is_whole_run(gt: SequenceSources, held: Any, found: SequenceSources) -> bool:
+    """Whether a dict's value is a tracker's whole output, and not one sequence under a name that is mistyped."""
+    if not found.lone or not gt.sources.keys().isdisjoint(found.sources):
         return True
-    return all(isinstance(held, Mapping) or _holds_many(held) for held in given.values())
+    return len(gt.sources) == 1 and not isinstance(held, Tracks)
 
 
-def _holds_many(held: Any) -> bool:
-    """Whether it can: so do TAO's JSON and a table with a camera column."""
-    if is_path(held):
-        return os.path.isdir(held) or Path(held).suffix.lower() in (
-            ".zip",
-            ".slp",
-            ".json",
-            ".csv",
-            ".tsv",
-            ".parquet",
-        )
-    return is_project(held) or hasattr(held, "columns")
-
-
-def _is_tracker(item: Any) -> bool:
-    """Rather than one row of a table."""
+def _is_tracker(item: Any, reading: ReadOptions) -> bool:
+    """Whether a list item is a whole tracker's output, and not one row of a table."""
     if isinstance(item, Mapping):
-        return not is_columns(item)
+        return not is_columns(item, reading)
     return (
         is_path(item) or is_project(item) or isinstance(item, Tracks) or len(getattr(item, "shape", ())) == 2
     )

@@ -2,20 +2,22 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from trackscore.baselines.association import Baseline, Method
-from trackscore.baselines.detections import for_detections, usable
 from trackscore.errors import InputError
-from trackscore.evaluation.api import placed_alone
+from trackscore.evaluation.api import read_alone
 from trackscore.evaluation.pairing import chosen_sequences
-from trackscore.formats.discovery import Found, find_sequences
-from trackscore.protocols import values
-from trackscore.protocols.protocol import Protocol
+from trackscore.formats.discovery import SequenceSources, find_sequences
+from trackscore.protocols.choices import Choices
+from trackscore.protocols.options import values
+from trackscore.protocols.options.filters import FRAMES
+from trackscore.protocols.options.general import SEQUENCES
+from trackscore.protocols.plan import Plan
 from trackscore.tracks.api import Tracks
-from trackscore.tracks.boxes import LAYOUTS, Layout
+from trackscore.tracks.geometry.boxes import LAYOUTS, Layout
 from trackscore.wording import suggestion
 
 OPTIONS = ("min_score", "region", "ignore_region", "frames", "sequences", "columns", "image_size")
@@ -46,30 +48,32 @@ def track(
 
 @dataclass(frozen=True)
 class Tracking:
-    found: Found
+    found: SequenceSources
     paths: list[Path]
     baseline: Baseline
     boxes: Layout | None
-    protocol: Protocol
+    choices: Choices
+    plan: Plan
 
     @classmethod
     def of(cls, detections: Any, baseline: Baseline, boxes: Any, options: Mapping[str, Any]) -> "Tracking":
         for name in options:
             if name not in OPTIONS:
                 raise TypeError(f"track has no option {name!r}. {suggestion(name, OPTIONS)}")
-        protocol = for_detections(Protocol.of(**options))
-        if protocol.frames == "labelled":
+        choices = Choices.of(**options)
+        plan = replace(choices.plan(), retrack=baseline)
+        if plan[FRAMES] == "labelled":
             raise InputError("--frames labelled needs ground truth; give a range, such as 50-100.")
-        found = find_sequences(detections, protocol.reading, "input", "det")
-        found, paths = chosen_sequences(found, protocol), found.paths()
+        found = find_sequences(detections, plan.pred_read_options, "input", "det")
+        found, paths = chosen_sequences(found, plan[SEQUENCES]), [*found.paths(), *choices.files]
         layout = boxes and values.parsed("--boxes", values.one_of(*LAYOUTS), boxes)
-        return cls(found, paths, baseline, layout, protocol)
+        return cls(found, paths, baseline, layout, choices, plan)
 
     def run(self) -> tuple[dict[str, Tracks], Counter[str]]:
         """Each sequence's tracks, and how many detections were set aside."""
         tracked, set_aside = {}, Counter[str]()
-        for name, source in self.found.sources.items():
-            rows, unused = usable(placed_alone(source, name, self.boxes, self.protocol), self.protocol)
-            tracked[name] = Tracks._of(self.baseline.track(rows))
+        for name, detections in read_alone(self.found, self.boxes, self.plan, self.choices):
+            rows, unused = self.baseline(detections, self.plan)
+            tracked[name] = Tracks._of(rows)
             set_aside += unused
         return tracked, set_aside

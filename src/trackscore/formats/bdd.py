@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from trackscore import limits
 from trackscore.formats.clips import Table, with_frames
-from trackscore.formats.files import Entry
+from trackscore.formats.files import InputPath
 from trackscore.formats.json_document import (
     FLAG,
     LIST,
@@ -16,13 +16,13 @@ from trackscore.formats.json_document import (
     Objects,
     read_document,
 )
-from trackscore.formats.reading import Reading
+from trackscore.formats.read_options import ReadOptions
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
 from trackscore.wording import storable
 
 
-def read_bdd(entry: Entry, reading: Reading) -> dict[str, Rows]:
+def read_bdd(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
     document, file = read_document(entry), str(entry)
     frames = Objects.numbered(
         document.get("frames") if isinstance(document, dict) else document, file, "image"

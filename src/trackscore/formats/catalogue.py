@@ -6,11 +6,15 @@ from importlib import import_module
 
 from trackscore.errors import InputError
 from trackscore.forks import require_polars
-from trackscore.formats.files import Entry
+from trackscore.formats.files import InputPath
 from trackscore.formats.hdf import hdf_suffix
-from trackscore.formats.reading import Reading
+from trackscore.formats.read_options import ReadOptions
+from trackscore.tracks.reasons import reason
 from trackscore.tracks.rows import Rows
 
+NOT_A_BOX = reason("not-a-box", "of other shapes")
+SUPERSEDED = reason("superseded", "replaced by a user's instance")
+UNIQUE_PARTS = reason("unique-parts", "of DeepLabCut's unique body parts")
 _GLANCE = 4096
 _FIRST_ROW = rb"\A(?:\xef\xbb\xbf)?(?:\s|#[^\r\n]*[\r\n])*"
 
@@ -98,7 +102,7 @@ _UNREAD = {
 }
 
 
-def read_file(entry: Entry, reading: Reading) -> dict[str, Rows]:
+def read_file(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
     """The sequences in a file; just one, named "", unless the file names them."""
     format = format_of(entry)
     if format.suffixes in _READ_BY_POLARS:
@@ -107,7 +111,7 @@ def read_file(entry: Entry, reading: Reading) -> dict[str, Rows]:
     return getattr(import_module(f"trackscore.formats.{module}"), function)(entry, reading)
 
 
-def format_of(entry: Entry) -> Format:
+def format_of(entry: InputPath) -> Format:
     suffix = entry.suffix
     start = b"" if suffix[1:] in _UNREAD else entry.read(_GLANCE)
     if suffix not in SUFFIXES:

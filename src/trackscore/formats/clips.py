@@ -8,8 +8,8 @@ import numpy as np
 
 from trackscore import limits
 from trackscore.errors import InputError
-from trackscore.formats.reading import Reading
-from trackscore.tracks.building import Form, build_rows
+from trackscore.formats.read_options import ReadOptions
+from trackscore.tracks.building import build_rows
 from trackscore.tracks.columns import Columns
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
@@ -24,29 +24,34 @@ class Table:
     """Columns of a whole file. Optional ones may hold None."""
 
     video: Sequence[int]
-    place: Sequence[int]
-    form: Form
+    source_line: Sequence[int]
+    form: str
     columns: Mapping[str, Sequence[Any]]  # by the arguments of `build_rows`
     flags: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # further attributes
     reals: Mapping[str, Sequence[Any]] = field(default_factory=dict)
 
-    def split(self, origins: Sequence[Origin], reading: Reading) -> list[Rows]:
+    def split(self, origins: Sequence[Origin], reading: ReadOptions) -> list[Rows]:
         held: list[list[int]] = [[] for _ in origins]
         for row, video in enumerate(self.video):
             held[video].append(row)
         return [self._rows(rows, origin, reading) for rows, origin in zip(held, origins, strict=True)]
 
-    def _rows(self, rows: list[int], origin: Origin, reading: Reading) -> Rows:
+    def _rows(self, rows: list[int], origin: Origin, reading: ReadOptions) -> Rows:
         def taken(column: Sequence[Any]) -> Any:
             return list(column) if len(rows) == len(column) else [column[row] for row in rows]
 
-        place = np.array(taken(self.place), dtype=np.int32)
+        place = np.array(taken(self.source_line), dtype=np.int32)
         checked = Columns(origin, place)
         attributes: dict[str, Any] = {name: checked.flags(taken(c), name) for name, c in self.flags.items()}
         attributes |= {name: checked.reals(taken(column), name) for name, column in self.reals.items()}
         given = {name: taken(column) for name, column in self.columns.items()}
         return build_rows(
-            origin, **given, form=self.form, place=place, duplicates=reading.duplicates, attributes=attributes
+            origin,
+            **given,
+            form=self.form,
+            source_line=place,
+            duplicates=reading.duplicates,
+            flags=attributes,
         )
 
 

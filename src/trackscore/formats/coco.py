@@ -15,15 +15,15 @@ from trackscore.formats.coco_index import (
     CocoIndex,
     read_index,
 )
-from trackscore.formats.files import Entry
+from trackscore.formats.files import InputPath
 from trackscore.formats.json_document import Objects, read_document
 from trackscore.formats.json_lines import read_json_lines
-from trackscore.formats.reading import Reading
+from trackscore.formats.read_options import ReadOptions
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
 
 
-def read_coco(entry: Entry, reading: Reading) -> dict[str, Rows]:
+def read_coco(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
     document = read_document(entry)
     index = read_index(document, str(entry))
     objects = Objects.numbered(document.get("annotations"), str(entry), "annotation")
@@ -40,7 +40,7 @@ def read_coco(entry: Entry, reading: Reading) -> dict[str, Rows]:
     return by_title(read_annotations(objects, index, origins, reading, "the file's"))
 
 
-def read_results(entry: Entry, reading: Reading) -> dict[str, Rows]:
+def read_results(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
     """Every video of the ground truth is there, with no rows if the file does not mention it."""
     index = reading.truth.get(INDEX)
     if index is None:
@@ -76,7 +76,7 @@ def _unshared_below_one(videos: list[Rows]) -> list[list[str]]:
     return [[text for text in texts if uses[text] == 1] for texts in low]
 
 
-def result_origins(index: CocoIndex, entry: Entry, unit: str) -> list[Origin]:
+def result_origins(index: CocoIndex, entry: InputPath, unit: str) -> list[Origin]:
     origin = Origin(str(entry), unit, index.format, facts={ONE_OF_MANY: True})
     return [replace(origin, title=video.title) for video in index.origins]
 

@@ -10,8 +10,8 @@ from trackscore.formats.clips import Table
 from trackscore.formats.coco_index import NEVER_SEEN, CocoIndex
 from trackscore.formats.coco_polygons import filled
 from trackscore.formats.json_document import FLAG, LIST, NAME, NUMBER, Kind, Objects, require_numbers
-from trackscore.formats.reading import Reading
-from trackscore.tracks.building import Form
+from trackscore.formats.read_options import ReadOptions
+from trackscore.tracks.geometry.masks import Masks
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
 
@@ -19,15 +19,15 @@ _MASK = Kind("an RLE object or a list of polygons", (dict, list))
 _BOX = "a box as [left, top, width, height]"
 
 
-def has_masks(objects: Objects, reading: Reading) -> bool:
+def has_masks(objects: Objects, reading: ReadOptions) -> bool:
     """Boxes are taken where there are both, except in the layout that YouTube-VIS made for masks."""
     if _are_tracks(objects):
         return objects.has("segmentations")
-    return objects.has("segmentation") and (reading.prefers_masks or not objects.has("bbox"))
+    return objects.has("segmentation") and (reading.shapes == Masks.kind or not objects.has("bbox"))
 
 
 def read_annotations(
-    objects: Objects, index: CocoIndex, origins: Sequence[Origin], reading: Reading, whose: str
+    objects: Objects, index: CocoIndex, origins: Sequence[Origin], reading: ReadOptions, whose: str
 ) -> list[Rows]:
     """The rows of each video. `whose` names the file that the index is of, as in "the ground truth's"."""
     if not _are_tracks(objects):
@@ -121,7 +121,7 @@ def _by_track(objects: Objects, index: CocoIndex, whose: str) -> Table:
     Objects([{}] * len(owner), at).require(areas, NUMBER, "an area", optional=True)
     crowd = each_row(objects.column("iscrowd", FLAG, optional=True))
     places = [track + 1 for track in owner]
-    form: Form = "masks" if index.masks else "xywh"
+    form: str = "masks" if index.masks else "xywh"
     return Table(each_row(videos), places, form, columns, {"crowd": crowd}, {"area": areas})
 
 

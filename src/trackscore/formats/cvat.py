@@ -9,8 +9,8 @@ import numpy as np
 
 from trackscore import limits
 from trackscore.errors import InputError
-from trackscore.formats.files import Entry
-from trackscore.formats.reading import Reading
+from trackscore.formats.files import InputPath
+from trackscore.formats.read_options import ReadOptions
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
@@ -21,7 +21,7 @@ _TRUE = ("1", "true")
 _EXPORT = 'Export the task as "CVAT for video".'
 
 
-def read_cvat(entry: Entry, reading: Reading) -> dict[str, Rows]:
+def read_cvat(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
     export = _Export(str(entry), expat.ParserCreate())
     content = entry.read()
     limits.refuse_past(limits.LOOSE_ROWS, content.count(b"<box "), "boxes", str(entry))
@@ -49,7 +49,7 @@ def read_cvat(entry: Entry, reading: Reading) -> dict[str, Rows]:
         label=[box.label for box in boxes],
         visibility=[box.visibility for box in boxes] if export.attributes["visibility"] else None,
         ignore=[box.ignored for box in boxes] if export.attributes["ignored"] else None,
-        place=np.array([box.line for box in boxes], dtype=np.int32),
+        source_line=np.array([box.line for box in boxes], dtype=np.int32),
         duplicates=reading.duplicates,
         copy=False,
     )

@@ -10,15 +10,15 @@ import numpy as np
 from trackscore import limits
 from trackscore.arrays import Floats, Index
 from trackscore.errors import InputError
-from trackscore.formats.files import Entry
+from trackscore.formats.files import InputPath
 from trackscore.formats.hdf import open_hdf
 from trackscore.formats.pandas_hdf import Label, stored_frame
 from trackscore.formats.pickled_data import NotPlainDataError
-from trackscore.formats.reading import Reading
+from trackscore.formats.read_options import ReadOptions
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.columns import Columns
+from trackscore.tracks.geometry.poses import Skeleton
 from trackscore.tracks.origin import Origin
-from trackscore.tracks.poses import Skeleton
 from trackscore.tracks.rows import Rows
 from trackscore.wording import quoted
 
@@ -31,7 +31,7 @@ _IMAGE = re.compile(r"(?:.*/)?([^/]*)/[^/]*?([0-9]+)\.[a-zA-Z]+")
 _LEVELS = ("bodyparts", "coords")
 
 
-def read_hdf(entry: Entry, reading: Reading) -> dict[str, Rows]:
+def read_hdf(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
     with open_hdf(entry, "a DeepLabCut table") as file:
         try:
             table = stored_frame(file, str(entry))
@@ -51,7 +51,7 @@ def is_data_frame(table: Any) -> bool:
     return hasattr(table, "iloc") and set(_LEVELS) <= set(getattr(getattr(table, "columns", ()), "names", ()))
 
 
-def read_data_frame(table: Any, reading: Reading, where: str) -> dict[str, Rows]:
+def read_data_frame(table: Any, reading: ReadOptions, where: str) -> dict[str, Rows]:
     headings = _headings(table.columns.names, [tuple(map(str, label)) for label in table.columns])
     index = ["/".join(map(str, key)) if isinstance(key, tuple) else str(key) for key in table.index]
     return _read_columns(headings, lambda at: table.iloc[:, at].to_numpy(), index, reading, where)
@@ -66,7 +66,7 @@ def _read_columns(
     headings: Sequence[Heading],
     column: Callable[[int], Any],
     index: Sequence[str],
-    reading: Reading,
+    reading: ReadOptions,
     where: str,
 ) -> dict[str, Rows]:
     columns = Columns(Origin(where, "row", "deeplabcut"), np.arange(len(index), dtype=np.int32), copy=False)
@@ -80,10 +80,10 @@ def read_poses(
     column: Callable[[int], Floats],
     index: Sequence[str],
     columns: Columns,
-    reading: Reading,
+    reading: ReadOptions,
 ) -> dict[str, Rows]:
     """`index` holds each row's frame number, or the path of its labelled image."""
-    origin = columns.origin
+    origin = replace(columns.origin, pictures_from_zero=True)
     _refuse_odd_headings(headings, origin.name)
     individuals = list(dict.fromkeys(individual for individual, _, _ in headings))
     # Unique body parts are landmarks that nothing tracks, so they would only add easy matches.
@@ -114,7 +114,7 @@ def read_poses(
             form="keypoints",
             skeleton=Skeleton.of(nodes, (), origin.name),
             score=_mean_likelihood(poses[..., -1]),
-            place=columns.place[rows].repeat(len(animals)),
+            source_line=columns.source_line[rows].repeat(len(animals)),
             duplicates=reading.duplicates,
             copy=False,
         )

@@ -10,8 +10,8 @@ from trackscore.errors import InputError
 from trackscore.formats.cells import Cells
 from trackscore.formats.deeplabcut import ONLY_ANIMAL, read_poses
 from trackscore.formats.dialect import BLANK, is_comment, split
-from trackscore.formats.files import Entry
-from trackscore.formats.reading import Reading
+from trackscore.formats.files import InputPath
+from trackscore.formats.read_options import ReadOptions
 from trackscore.tracks.columns import Columns
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
@@ -20,7 +20,7 @@ from trackscore.wording import counted
 _LEVEL = re.compile(r'[ "]*(scorer|individuals|bodyparts|coords)[ "]*([,;\t|])', re.IGNORECASE)
 
 
-def read_csv(entry: Entry, reading: Reading) -> dict[str, Rows]:
+def read_csv(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
     origin = Origin(str(entry), "line", "deeplabcut")
     levels, separator, lines = _parted(entry)
     coords = levels["coords"]
@@ -43,7 +43,7 @@ def read_csv(entry: Entry, reading: Reading) -> dict[str, Rows]:
     )
 
 
-def _parted(entry: Entry) -> tuple[dict[str, list[str]], str, dict[int, str]]:
+def _parted(entry: InputPath) -> tuple[dict[str, list[str]], str, dict[int, str]]:
     """The rows of headings by name, the separator, and the lines below by number."""
     levels: dict[str, list[str]] = {}
     separator, lines = ",", {}

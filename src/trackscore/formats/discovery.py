@@ -9,14 +9,14 @@ from typing import Any
 
 from trackscore.errors import InputError
 from trackscore.formats.catalogue import Format, format_of, read_file
-from trackscore.formats.files import Entry
+from trackscore.formats.files import InputPath
 from trackscore.formats.folders import Role, Search, file_sequence_name, normal, sequence_name
 from trackscore.formats.memory import read_table
-from trackscore.formats.reading import Reading
+from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.roles import role_of
 from trackscore.formats.sleap import read_project
 from trackscore.formats.sources import File, LabelFiles, Loaded, Source
-from trackscore.formats.videos import Video, told_apart
+from trackscore.formats.videos import ProjectVideo, told_apart
 from trackscore.tracks.api import Tracks
 from trackscore.tracks.building import no_rows
 from trackscore.tracks.origin import Origin
@@ -25,14 +25,14 @@ from trackscore.wording import listed, natural_key, quoted
 
 
 @dataclass(frozen=True)
-class Found:
+class SequenceSources:
     """One side's sequences by name."""
 
     sources: dict[str, Source]
     where: str
     lone: bool = False  # a single sequence whose name is incidental
     # Of SLEAP projects, by name: every video listed, including those that hold nothing and so have no source.
-    videos: dict[str, Video] = field(default_factory=dict)
+    videos: dict[str, ProjectVideo] = field(default_factory=dict)
 
     def paths(self) -> list[Path]:
         return [path for source in self.sources.values() for path in source.paths()]
@@ -47,21 +47,21 @@ def is_project(given: Any) -> bool:
     return hasattr(given, "labeled_frames") and hasattr(given, "videos")
 
 
-def find_sequences(given: Any, reading: Reading, role: Role, wanted: str = "gt") -> Found:
+def find_sequences(given: Any, reading: ReadOptions, role: Role, wanted: str = "gt") -> SequenceSources:
     """`wanted` is the file to take from a MOTChallenge sequence's folder."""
     return _find(given, reading, role, Search(role, wanted))
 
 
-def _find(given: Any, reading: Reading, role: str, search: Search) -> Found:
+def _find(given: Any, reading: ReadOptions, role: str, search: Search) -> SequenceSources:
     """`role` names the side in messages."""
-    if isinstance(given, Found):
+    if isinstance(given, SequenceSources):
         return given
     if is_path(given):
-        entry = Entry.at(given)
+        entry = InputPath.at(given)
         return _in_folder(entry, search, reading) if entry.is_folder else _in_file(entry, reading)
     if is_project(given):
         return _in_projects([(None, read_project(given, reading, role))], {}, f"the {role}")
-    if isinstance(given, Mapping) and not is_columns(given):
+    if isinstance(given, Mapping) and not is_columns(given, reading):
         if not given:
             raise InputError(f"The {role} holds no sequences.")
         sources = {
@@ -69,26 +69,31 @@ def _find(given: Any, reading: Reading, role: str, search: Search) -> Found:
         }
         if len(sources) < len(given):
             raise InputError(f"The {role} has sequences whose names are the same as text.")
-        return Found(sources, f"the {role}")
+        return SequenceSources(sources, f"the {role}")
     if isinstance(given, Tracks):
         rows = given._rows
         rows = (
             replace(rows, origin=replace(rows.origin, name=role)) if rows.origin.format == "memory" else rows
         )
-        return Found({"sequence": Loaded(rows)}, f"the {role}", lone=True)
+        return SequenceSources({"sequence": Loaded(rows)}, f"the {role}", lone=True)
     sequences = read_table(given, reading, Origin(role))
-    return Found(
+    return SequenceSources(
         {name or "sequence": Loaded(rows) for name, rows in sequences.items()},
         f"the {role}",
         len(sequences) == 1,
     )
 
 
-def is_columns(given: Mapping[Any, Any]) -> bool:
-    return any(role_of(str(name)) == "frame" and not isinstance(held, Tracks) for name, held in given.items())
+def is_columns(given: Mapping[Any, Any], reading: ReadOptions) -> bool:
+    """Whether a dict is a table, and not sequences or trackers by name."""
+    chosen = dict(reading.columns).get("frame")
+    return any(
+        (name == chosen or role_of(str(name)) == "frame") and not isinstance(held, Tracks)
+        for name, held in given.items()
+    )
 
 
-def _one(given: Any, reading: Reading, role: str, search: Search) -> Source:
+def _one(given: Any, reading: ReadOptions, role: str, search: Search) -> Source:
     found = _find(given, reading, role, search)
     if len(found.sources) > 1:
         raise InputError(
@@ -97,7 +102,7 @@ def _one(given: Any, reading: Reading, role: str, search: Search) -> Source:
     return next(iter(found.sources.values()))
 
 
-def _in_folder(folder: Entry, search: Search, reading: Reading) -> Found:
+def _in_folder(folder: InputPath, search: Search, reading: ReadOptions) -> SequenceSources:
     if sources := search.sequences(folder):
         files = {
             name: s.entry for name, s in sources.items() if isinstance(s, File) and s.entry.suffix == ".slp"
@@ -109,7 +114,7 @@ def _in_folder(folder: Entry, search: Search, reading: Reading) -> Found:
         if not others and (found := _in_only_json(name, source, reading)):
             return found
         lone = not others and (name == sequence_name(folder) or isinstance(source, LabelFiles))
-        return Found(sources, str(folder), lone)
+        return SequenceSources(sources, str(folder), lone)
     if search.wanted != "det" and Search("input", "det").sequences(folder):
         raise InputError(
             f"{folder} holds only raw detections (det/det.txt), not tracks. Run a tracker on them."
@@ -126,7 +131,7 @@ def _in_folder(folder: Entry, search: Search, reading: Reading) -> Found:
     )
 
 
-def _in_only_json(name: str, source: Source, reading: Reading) -> Found | None:
+def _in_only_json(name: str, source: Source, reading: ReadOptions) -> SequenceSources | None:
     """TAO and YouTube-VIS keep all their videos in one file, alone in its folder."""
     if not (isinstance(source, File) and source.entry.suffix == ".json" and format_of(source.entry).many):
         return None
@@ -138,7 +143,7 @@ def _in_only_json(name: str, source: Source, reading: Reading) -> Found | None:
 
 def _in_projects(
     projects: Iterable[tuple[Path | None, dict[str, Rows]]], others: dict[str, Source], where: str
-) -> Found:
+) -> SequenceSources:
     """SLEAP projects, whose sequences are named after their videos, beside any other sequences."""
     held: dict[str, Loaded] = {}
     for file, sequences in projects:
@@ -163,10 +168,12 @@ def _in_projects(
         # A project that holds nothing is an empty file.
         empty = Loaded(no_rows(Origin(where, format="sleap")))
         sources = {video.name: held[path] for path, video in videos.items()} or {"sequence": empty}
-    return Found(sources, where, len(sources) == 1, {video.name: video for video in videos.values()})
+    return SequenceSources(
+        sources, where, len(sources) == 1, {video.name: video for video in videos.values()}
+    )
 
 
-def _in_file(entry: Entry, reading: Reading) -> Found:
+def _in_file(entry: InputPath, reading: ReadOptions) -> SequenceSources:
     format = format_of(entry)
     if format.by_video:
         return _in_projects([(entry.path, read_file(entry, reading))], {}, str(entry))
@@ -178,17 +185,17 @@ def _in_file(entry: Entry, reading: Reading) -> Found:
             loaded: dict[str, Source] = {
                 normal(name): Loaded(rows, entry.path) for name, rows in sequences.items()
             }
-            return Found(loaded, str(entry), lone=len(loaded) == 1)
+            return SequenceSources(loaded, str(entry), lone=len(loaded) == 1)
     in_sequence_folder = entry.stem in ("gt", "det") and entry.parent.name == entry.stem
     folder = entry.parent.parent if entry.parent.name in ("gt", "det") else entry.parent
     # Beside other sequences' files, a seqinfo.ini need not be about this one.
     described = entry.stem in ("gt", "det") or (folder != entry.parent and entry.stem.startswith("gt"))
     seqinfo = folder.child("seqinfo.ini") if described else None
     name = folder.name if in_sequence_folder or seqinfo else entry.stem
-    return Found({normal(name): File(entry, seqinfo)}, str(entry), lone=True)
+    return SequenceSources({normal(name): File(entry, seqinfo)}, str(entry), lone=True)
 
 
-def _may_hold_sequences(entry: Entry, format: Format, reading: Reading) -> bool:
+def _may_hold_sequences(entry: InputPath, format: Format, reading: ReadOptions) -> bool:
     """A glance at the start of a table, so that most files need not be read until they are scored."""
     if format.many or format.mark or entry.suffix == ".xml":
         return format.many

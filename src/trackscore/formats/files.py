@@ -21,7 +21,7 @@ _CHUNK = 2**24
 
 
 @dataclass(frozen=True)
-class Entry:
+class InputPath:
     path: Path
     member: str | None = None  # inside the zip at `path`; "" is its top
     is_folder: bool = False
@@ -29,7 +29,7 @@ class Entry:
     shown: str = field(default="", compare=False)  # the path as given, if `path` has since been made absolute
 
     @classmethod
-    def at(cls, given: str | os.PathLike[str]) -> "Entry":
+    def at(cls, given: str | os.PathLike[str]) -> "InputPath":
         """The entry for a path that a user gave."""
         if not os.fspath(given):
             raise InputError("A path is empty.")
@@ -47,7 +47,7 @@ class Entry:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Another process has another working directory.
-        return Entry, (
+        return InputPath, (
             self.path.absolute(),
             self.member,
             self.is_folder,
@@ -72,28 +72,28 @@ class Entry:
         return "" if self.is_folder else PurePosixPath(self.name).suffix.lower()
 
     @property
-    def parent(self) -> "Entry":
+    def parent(self) -> "InputPath":
         if self.member:
             return replace(self, member=self.member.rpartition("/")[0], is_folder=True)
-        return Entry(Path(os.path.abspath(self.path)).parent, is_folder=True)
+        return InputPath(Path(os.path.abspath(self.path)).parent, is_folder=True)
 
-    def children(self) -> dict[str, "Entry"]:
+    def children(self) -> dict[str, "InputPath"]:
         """What a folder holds, by name in natural order, without the litter of operating systems."""
         with _naming(self):
             if self.member is None:
                 with os.scandir(self.path) as found:
-                    held = {e.name: Entry(self.path / e.name, is_folder=e.is_dir()) for e in found}
+                    held = {e.name: InputPath(self.path / e.name, is_folder=e.is_dir()) for e in found}
             else:
                 names = open_zip(self.path).folders.get(self.member, {})
-                held = {name: Entry(self.path, *found) for name, found in names.items()}
+                held = {name: InputPath(self.path, *found) for name, found in names.items()}
         wanted = [name for name in held if not name.startswith((".", "~$", "__MACOSX"))]
         return {name: held[name] for name in sorted(wanted, key=natural_key)}
 
-    def child(self, name: str) -> "Entry | None":
+    def child(self, name: str) -> "InputPath | None":
         """One file in a folder that may be huge or unlistable."""
         if self.member is not None:
             return self.children().get(name)
-        return Entry(self.path / name) if os.path.isfile(self.path / name) else None
+        return InputPath(self.path / name) if os.path.isfile(self.path / name) else None
 
     def read(self, most: int = -1) -> bytes:
         """The content, or its first bytes."""
@@ -138,7 +138,7 @@ class Entry:
 
 
 @contextmanager
-def refusing(entry: Entry, kind: str) -> Iterator[None]:
+def refusing(entry: InputPath, kind: str) -> Iterator[None]:
     """Around another library's reader, which may raise anything at a file that is not what it expects."""
     try:
         yield

@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 
 from trackscore.errors import InputError
 from trackscore.formats.catalogue import SUFFIXES, format_of
-from trackscore.formats.files import Entry
+from trackscore.formats.files import InputPath
 from trackscore.formats.label_images import frame_images
 from trackscore.formats.seqinfo import KITTI_FOLDERS
 from trackscore.formats.sources import File, LabelFiles, LabelImages, Source
@@ -34,7 +34,7 @@ class Search:
     role: Role
     wanted: str  # the file to take from a MOTChallenge sequence's folder: "gt" or "det"
 
-    def sequences(self, folder: Entry, depth: int = 0) -> dict[str, Source]:
+    def sequences(self, folder: InputPath, depth: int = 0) -> dict[str, Source]:
         children = folder.children()
         if source := self._own_sequence(folder, children):
             return {sequence_name(folder): source}
@@ -54,7 +54,7 @@ class Search:
             ways = [w for w in ways if w.name != ("gt" if self.role == "prediction" else "test")]
         return self.sequences(ways[0], depth + 1) if len(ways) == 1 else {}
 
-    def _own_sequence(self, folder: Entry, children: Mapping[str, Entry]) -> Source | None:
+    def _own_sequence(self, folder: InputPath, children: Mapping[str, InputPath]) -> Source | None:
         """The source, if this is the folder of one sequence."""
         inner = children.get(self.wanted)
         labels = self._labels(inner.children() if inner and inner.is_folder else children)
@@ -71,13 +71,13 @@ class Search:
             return File(others[0])
         return File(labels, children.get("seqinfo.ini") or _sequence_folder(folder).child("seqinfo.ini"))
 
-    def _labels(self, children: Mapping[str, Entry]) -> Entry | None:
+    def _labels(self, children: Mapping[str, InputPath]) -> InputPath | None:
         # CVAT's zips hold just annotations.xml.
         names = [*(self.wanted + suffix for suffix in SUFFIXES), "annotations.xml"]
         files = {name.lower(): child for name, child in children.items() if not child.is_folder}
         return next((files[name] for name in names if name in files), None)
 
-    def _side_by_side(self, folder: Entry, children: Mapping[str, Entry]) -> dict[str, Source]:
+    def _side_by_side(self, folder: InputPath, children: Mapping[str, InputPath]) -> dict[str, Source]:
         found = [
             (child, source) for child in _without_twins(children) if (source := self._named_after(child))
         ]
@@ -96,11 +96,11 @@ class Search:
             sources[name], given_by[name] = source, child.name
         return sources
 
-    def _is_labels(self, child: Entry, source: Source) -> bool:
+    def _is_labels(self, child: InputPath, source: Source) -> bool:
         file = source.entry if child.is_folder and isinstance(source, File) else None
         return file is not None and self._labels({file.name: file}) is not None
 
-    def _named_after(self, child: Entry) -> Source | None:
+    def _named_after(self, child: InputPath) -> Source | None:
         if not child.is_folder:
             return File(child) if _is_data(child) else None
         if child.name in (*_PARTS_OF_A_SEQUENCE, "seqmaps"):
@@ -118,7 +118,9 @@ class Search:
         return LabelFiles(tuple(*videos.values())) if len(videos) == 1 else None
 
 
-def _of_images(folder: Entry, children: Mapping[str, Entry], inner: list[Entry]) -> dict[str, Source]:
+def _of_images(
+    folder: InputPath, children: Mapping[str, InputPath], inner: list[InputPath]
+) -> dict[str, Source]:
     """Folders of masks come last, since images beside other files are far more often a video's frames."""
     contents = {normal(each.name): each.children() for each in inner}
     contents = contents or {sequence_name(folder): dict(children)}
@@ -129,12 +131,12 @@ def _of_images(folder: Entry, children: Mapping[str, Entry], inner: list[Entry])
     return {name: LabelImages(files) for name, files in images.items()}
 
 
-def sequence_name(folder: Entry) -> str:
+def sequence_name(folder: InputPath) -> str:
     """The name of the one sequence that a folder holds."""
     return normal(_sequence_folder(folder).name)
 
 
-def file_sequence_name(child: Entry) -> str:
+def file_sequence_name(child: InputPath) -> str:
     return normal(_MODEL.sub("", child.stem))
 
 
@@ -143,11 +145,11 @@ def normal(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
-def _sequence_folder(folder: Entry) -> Entry:
+def _sequence_folder(folder: InputPath) -> InputPath:
     return folder.parent if folder.name in ("gt", "det", "labels") else folder
 
 
-def _without_twins(children: Mapping[str, Entry]) -> list[Entry]:
+def _without_twins(children: Mapping[str, InputPath]) -> list[InputPath]:
     """DeepLabCut saves each table twice, and its CSV needs no extra. SLEAP exports an analysis beside a project."""
     return [
         child
@@ -156,7 +158,7 @@ def _without_twins(children: Mapping[str, Entry]) -> list[Entry]:
     ]
 
 
-def _is_data(child: Entry) -> bool:
+def _is_data(child: InputPath) -> bool:
     if child.suffix not in SUFFIXES or _NOT_A_SEQUENCE.fullmatch(child.stem):
         return False
     # A .json of no known shape is far more often settings or scores than boxes.

@@ -10,7 +10,7 @@ import numpy as np
 
 from trackscore import limits
 from trackscore.errors import InputError, needing_extra
-from trackscore.formats.files import Entry, refusing
+from trackscore.formats.files import InputPath, refusing
 from trackscore.wording import quoted
 
 # zlib, shuffle, checksum, szip, n-bit, scale-offset and LZF. For any other, HDF5 would search for a plug-in.
@@ -19,7 +19,7 @@ _PLUG_INS = {305: "lzo", 307: "bzip2", 32001: "blosc", 32004: "lz4", 32015: "zst
 
 
 @contextmanager
-def open_hdf(entry: Entry, kind: str, is_read: Callable[[str], bool] = lambda _: True) -> Iterator[Any]:
+def open_hdf(entry: InputPath, kind: str, is_read: Callable[[str], bool] = lambda _: True) -> Iterator[Any]:
     """An `h5py.File` that has passed the checks. `is_read` says, by name, which data sets will be unpacked."""
     with needing_extra("poses", f"Reading {kind}"):
         import h5py  # type: ignore[import-untyped]
@@ -48,27 +48,27 @@ def open_hdf(entry: Entry, kind: str, is_read: Callable[[str], bool] = lambda _:
         yield file
 
 
-def hdf_suffix(entry: Entry) -> str:
+def hdf_suffix(entry: InputPath) -> str:
     """Which program wrote an HDF5 file whose name does not say."""
     with open_hdf(entry, "an HDF5 file", is_read=lambda _: False) as file:
         return ".slp" if "videos_json" in file else ".h5"
 
 
-def _refuse_outside_storage(dataset: Any, entry: Entry, name: str) -> None:
+def _refuse_outside_storage(dataset: Any, entry: InputPath, name: str) -> None:
     if dataset.is_virtual:
         raise _points_outside(entry, name, "a virtual data set, made of parts of other files")
     if dataset.external:
         raise _points_outside(entry, name, "stored in another file")
 
 
-def _points_outside(entry: Entry, name: str, what: str) -> InputError:
+def _points_outside(entry: InputPath, name: str, what: str) -> InputError:
     return InputError(
         f"{entry}: {quoted(name)} is {what}, and only the file that you name is read. "
         "Save a file that holds its own data."
     )
 
 
-def _refuse_raw_objects(dtype: np.dtype[Any], entry: Entry, name: str) -> None:
+def _refuse_raw_objects(dtype: np.dtype[Any], entry: InputPath, name: str) -> None:
     """A file can label its bytes with any NumPy type, and so have them taken for addresses in memory."""
     marks: Mapping[str, Any] = dtype.metadata or {}
     if marks.get("h5py_opaque") and dtype.hasobject:
@@ -79,7 +79,7 @@ def _refuse_raw_objects(dtype: np.dtype[Any], entry: Entry, name: str) -> None:
             _refuse_raw_objects(part, entry, name)
 
 
-def _refuse_plug_ins(dataset: Any, entry: Entry) -> None:
+def _refuse_plug_ins(dataset: Any, entry: InputPath) -> None:
     properties = dataset.id.get_create_plist()
     for code, *_ in map(properties.get_filter, range(properties.get_nfilters())):
         if code not in _BUILT_IN_FILTERS:

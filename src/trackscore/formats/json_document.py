@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from trackscore import limits
 from trackscore.errors import InputError
-from trackscore.formats.files import Entry
+from trackscore.formats.files import InputPath
 from trackscore.wording import listed, quoted
 
 
@@ -30,7 +30,7 @@ LIST = Kind("a list", (list,))
 OBJECT = Kind("an object", (dict,))
 
 
-def read_document(entry: Entry) -> Any:
+def read_document(entry: InputPath) -> Any:
     text = entry.text()
     # Parsed JSON takes many times the memory of its text, so it is sized first.
     brackets = text.count("{") + text.count("[")

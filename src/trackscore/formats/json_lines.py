@@ -7,9 +7,9 @@ from typing import Any
 
 from trackscore import limits
 from trackscore.errors import InputError
-from trackscore.formats.files import Entry
+from trackscore.formats.files import InputPath
 from trackscore.formats.memory import read_records
-from trackscore.formats.reading import Reading
+from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.records import Records
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
@@ -21,7 +21,7 @@ _OPENING = re.compile(r"\s*\[")
 _DECODER = json.JSONDecoder()
 
 
-def read_json_lines(entry: Entry, reading: Reading) -> dict[str, Rows]:
+def read_json_lines(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
     origin = Origin(str(entry), "line", "json-lines")
     records = Records(reading, origin)
     for line, record in _objects(entry.text(), origin):

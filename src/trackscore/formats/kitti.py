@@ -8,13 +8,14 @@ import polars as pl
 from trackscore.arrays import Floats, Mask
 from trackscore.errors import InputError
 from trackscore.formats.cells import Cells
-from trackscore.formats.files import Entry
-from trackscore.formats.reading import Reading
+from trackscore.formats.files import InputPath
+from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.seqinfo import seqmap_length
 from trackscore.formats.text import headless_cells
-from trackscore.tracks.boxes import IMAGE_BOX
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.columns import Columns
+from trackscore.tracks.geometry.boxes import IMAGE_BOX
+from trackscore.tracks.geometry.boxes3d import Boxes3D
 from trackscore.tracks.names import Names
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
@@ -24,7 +25,7 @@ _EDGES = ("left", "top", "right", "bottom")
 _SOLID = ("height", "width", "length", "camera x", "camera y", "camera z", "rotation")
 
 
-def read_kitti(entry: Entry, reading: Reading) -> dict[str, Rows]:
+def read_kitti(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
     length = seqmap_length(entry, "evaluate_tracking.seqmap")
     origin = Origin(str(entry), "line", "kitti", length, first_frame=0)
     # Many trackers end each line with a space, which would cost the file the fast path.
@@ -37,23 +38,23 @@ def read_kitti(entry: Entry, reading: Reading) -> dict[str, Rows]:
     attributes: dict[str, Floats | Mask] = {"region": region}
     for name, at in (("truncation", _TRUNCATION), ("occlusion", _OCCLUSION)):
         attributes[name] = columns.reals(cells.column(name, at), name)
-    if reading.prefers_3d:
+    if reading.shapes == Boxes3D.kind:
         attributes |= dict(zip(IMAGE_BOX, boxes.T, strict=True))
     rows = build_rows(
         origin,
         frame=cells.column("frame", 0),
         # To KITTI, every negative id is none.
         ids=np.where(region | (cells.numbers(1) < 0), -1, ids),
-        shapes=_upright(cells, region) if reading.prefers_3d else boxes,
-        form="boxes3d" if reading.prefers_3d else "xyxy",
+        shapes=_upright(cells, region) if reading.shapes == Boxes3D.kind else boxes,
+        form="boxes3d" if reading.shapes == Boxes3D.kind else "xyxy",
         score=cells.column("score", _SCORE) if cells.width > _SCORE else None,
         label=classes.codes,
-        place=cells.lines,
+        source_line=cells.lines,
         duplicates=reading.duplicates,
     )
-    in_file = cells.lines.searchsorted(rows.place)
+    in_file = cells.lines.searchsorted(rows.source_line)
     attributes = {name: column[in_file] for name, column in attributes.items()}
-    return {"": replace(rows, labels=classes.take(in_file), attributes=attributes)}
+    return {"": replace(rows, labels=classes.take(in_file), flags=attributes)}
 
 
 def _classes(cells: Cells) -> Names:

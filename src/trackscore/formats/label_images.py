@@ -9,23 +9,23 @@ from numpy.typing import NDArray
 
 from trackscore import limits
 from trackscore.errors import InputError, needing_extra
-from trackscore.formats.files import Entry, refusing
+from trackscore.formats.files import InputPath, refusing
 from trackscore.tracks.building import build_rows
+from trackscore.tracks.geometry.spans import counts_of
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
-from trackscore.tracks.spans import counts_of
 
 _VOID = 255
 _ONE_BYTE_MODES = ("P", "L", "1")
 
 
-def frame_images(children: Mapping[str, Entry]) -> tuple[Entry, ...]:
+def frame_images(children: Mapping[str, InputPath]) -> tuple[InputPath, ...]:
     """The PNGs of a folder, if they are numbered like frames."""
     images = tuple(child for child in children.values() if child.suffix == ".png")
     return images if any(image.stem[-1:].isdecimal() for image in images) else ()
 
 
-def read_images(files: Sequence[Entry]) -> Rows:
+def read_images(files: Sequence[InputPath]) -> Rows:
     """As in TrackEval, frames are counted from 0 in the order of the files, whatever their numbers."""
     folder, shape, held = str(files[0].parent), None, 0
     frames: list[int] = []
@@ -54,11 +54,11 @@ def read_images(files: Sequence[Entry]) -> Rows:
         places=tuple(file.name for file in files),
     )
     place = np.array(frames, dtype=np.int32)
-    rows = build_rows(origin, frame=place, ids=ids, shapes=masks, form="masks", place=place)
-    return replace(rows, attributes={"region": np.array(ids) == _VOID})
+    rows = build_rows(origin, frame=place, ids=ids, shapes=masks, form="masks", source_line=place)
+    return replace(rows, flags={"region": np.array(ids) == _VOID})
 
 
-def _pixels(file: Entry) -> NDArray[np.uint8]:
+def _pixels(file: InputPath) -> NDArray[np.uint8]:
     with needing_extra("masks", "Reading PNG masks"):
         from PIL.PngImagePlugin import PngImageFile
 

@@ -1,6 +1,7 @@
 """Tables that are already in memory: data frames, dicts of columns, lists of records and MOT-ordered arrays."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,16 @@ from trackscore.arrays import Index
 from trackscore.errors import InputError
 from trackscore.forks import require_polars
 from trackscore.formats.deeplabcut import is_data_frame, read_data_frame
-from trackscore.formats.reading import Reading
+from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.records import Records
-from trackscore.formats.roles import MOT_ORDER, MOT_REQUIRED, parse_columns, roles_by_name, roles_by_place
+from trackscore.formats.roles import (
+    MOT_ORDER,
+    MOT_REQUIRED,
+    parse_columns,
+    refuse_unknown_columns,
+    roles_by_name,
+    roles_by_place,
+)
 from trackscore.formats.table import EXACT_ROLES, Table, only_sequence
 from trackscore.tracks.building import no_rows
 from trackscore.tracks.columns import as_array
@@ -22,11 +30,14 @@ from trackscore.tracks.rows import Rows
 
 
 def read_one_table(table: Any, columns: str | Mapping[str, str] | None, duplicates: Duplicates) -> Rows:
-    reading = Reading(parse_columns(columns) if columns else (), duplicates)
-    return only_sequence(read_table(table, reading, Origin("Tracks.from_table")))
+    reading = ReadOptions(parse_columns(columns) if columns else (), duplicates)
+    rows = only_sequence(read_table(table, reading, Origin("Tracks.from_table")))
+    if len(rows):
+        refuse_unknown_columns(reading.columns, [rows.origin.header])
+    return rows
 
 
-def read_table(table: Any, reading: Reading, origin: Origin) -> dict[str, Rows]:
+def read_table(table: Any, reading: ReadOptions, origin: Origin) -> dict[str, Rows]:
     if is_data_frame(table):
         return read_data_frame(table, reading, origin.name)
     if isinstance(table, Sequence) and table and all(isinstance(record, Mapping) for record in table):
@@ -50,13 +61,16 @@ def read_records(records: Records) -> dict[str, Rows]:
 
 
 def read_columns(
-    names: Sequence[str], column: Callable[[int], Any], place: Index, reading: Reading, origin: Origin
+    names: Sequence[str], column: Callable[[int], Any], place: Index, reading: ReadOptions, origin: Origin
 ) -> dict[str, Rows]:
     """Only the columns that have a role are asked for."""
+    origin = replace(origin, header=tuple(names))
     if not len(place):
         return {"": no_rows(origin)}
-    roles, on_trust = roles_by_name(names, reading.columns, origin.name)
-    fetched = Table.of(origin, roles, lambda role, at: _array(column(at), role, origin), place, on_trust)
+    roles, roles_by_position = roles_by_name(names, reading.columns, origin.name)
+    fetched = Table.of(
+        origin, roles, lambda role, at: _array(column(at), role, origin), place, roles_by_position
+    )
     return fetched.sequences(reading.duplicates)
 
 
@@ -102,7 +116,7 @@ def _array(column: Any, role: str, origin: Origin) -> NDArray[Any]:
         return np.fromiter(column, dtype=object, count=len(column))
 
 
-def _read_array(table: Any, reading: Reading, origin: Origin) -> dict[str, Rows]:
+def _read_array(table: Any, reading: ReadOptions, origin: Origin) -> dict[str, Rows]:
     array = as_array(table, "the table", origin, exact=True)
     if array.size == 0:
         return {"": no_rows(origin)}

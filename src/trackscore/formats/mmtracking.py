@@ -7,19 +7,20 @@ from trackscore.errors import InputError
 from trackscore.formats.clips import Table
 from trackscore.formats.coco import by_title, result_origins
 from trackscore.formats.coco_index import INDEX, CocoIndex
-from trackscore.formats.files import Entry
+from trackscore.formats.files import InputPath
 from trackscore.formats.json_document import read_document, require_numbers
-from trackscore.formats.reading import Reading
+from trackscore.formats.read_options import ReadOptions
+from trackscore.tracks.geometry.masks import Masks
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
 
 
-def read_mmtracking(entry: Entry, reading: Reading) -> dict[str, Rows]:
+def read_mmtracking(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
     document, index = read_document(entry), reading.truth.get(INDEX)
     images, classes, rows = _flattened(document, "track_bboxes", entry)
     described = "[id, left, top, right, bottom, score]"
     require_numbers(rows, 6, described, lambda row: f"{entry}, image number {images[row] + 1}")
-    shapes, masks = [row[1:5] for row in rows], index.masks if index else reading.prefers_masks
+    shapes, masks = [row[1:5] for row in rows], index.masks if index else reading.shapes == Masks.kind
     if masks:
         *owners, shapes = _flattened(document, "track_masks", entry)
         if owners != [images, classes]:
@@ -41,7 +42,7 @@ def read_mmtracking(entry: Entry, reading: Reading) -> dict[str, Rows]:
     return by_title(Table(videos, places, "masks" if masks else "xyxy", columns).split(origins, reading))
 
 
-def _in_order(index: CocoIndex, document: dict[str, Any], entry: Entry) -> list[tuple[int, int]]:
+def _in_order(index: CocoIndex, document: dict[str, Any], entry: InputPath) -> list[tuple[int, int]]:
     """The video and frame of each image, in the order in which MMTracking goes through them."""
     order, given = (
         sorted(zip(index.image_video, index.image_frame, strict=True)),
@@ -54,7 +55,9 @@ def _in_order(index: CocoIndex, document: dict[str, Any], entry: Entry) -> list[
     return order
 
 
-def _flattened(document: dict[str, Any], key: str, entry: Entry) -> tuple[list[int], list[int], list[Any]]:
+def _flattened(
+    document: dict[str, Any], key: str, entry: InputPath
+) -> tuple[list[int], list[int], list[Any]]:
     """The image, the class and the content of each row."""
     if not isinstance(document.get(key), list):
         raise InputError(f'{entry}: "{key}" must be a list with an entry for each image.')

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from trackscore.formats.dialect import SPACES, Dialect
-from trackscore.formats.files import Entry
-from trackscore.formats.reading import Reading
+from trackscore.formats.files import InputPath
+from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.seqinfo import seqmap_length
 from trackscore.formats.text import headless_cells
 from trackscore.tracks.building import build_rows
@@ -18,7 +18,7 @@ _ORDER = ("frame", "id", "class", "image height", "image width", "mask")
 _CAR, _IGNORE = 1, 10
 
 
-def read_mots(entry: Entry, reading: Reading) -> dict[str, Rows]:
+def read_mots(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
     origin = Origin(str(entry), "line", "mots")
     # A mask may hold semicolons or look like a number, so nothing is left to be guessed from the first row.
     cells = headless_cells(entry.read(), reading, origin, len(_ORDER), Dialect(SPACES, None, 0, _ORDER))
@@ -42,7 +42,7 @@ def read_mots(entry: Entry, reading: Reading) -> dict[str, Rows]:
         shapes=({"size": size, "counts": text} for size, text in zip(sizes, cells.columns[5], strict=True)),
         form="masks",
         label=classes,
-        place=cells.lines,
+        source_line=cells.lines,
         duplicates=reading.duplicates,
     )
-    return {"": replace(rows, attributes={"region": region[cells.lines.searchsorted(rows.place)]})}
+    return {"": replace(rows, flags={"region": region[cells.lines.searchsorted(rows.source_line)]})}

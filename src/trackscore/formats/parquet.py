@@ -9,15 +9,15 @@ import polars as pl
 
 from trackscore import limits
 from trackscore.errors import InputError
-from trackscore.formats.files import Entry
+from trackscore.formats.files import InputPath
 from trackscore.formats.memory import read_columns
 from trackscore.formats.parquet_footer import claims_objects, unpacked_sizes
-from trackscore.formats.reading import Reading
+from trackscore.formats.read_options import ReadOptions
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
 
 
-def read_parquet(entry: Entry, reading: Reading) -> dict[str, Rows]:
+def read_parquet(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
     content, origin = entry.read(), Origin(str(entry), "row", "parquet")
     if claims_objects(content):
         raise InputError(

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from trackscore import limits
-from trackscore.formats.reading import Reading
+from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.roles import role_of
 from trackscore.tracks.origin import Origin
 
@@ -13,7 +13,7 @@ from trackscore.tracks.origin import Origin
 class Records:
     """Keeps only what could have a role, since records may also carry embeddings or masks."""
 
-    def __init__(self, reading: Reading, origin: Origin) -> None:
+    def __init__(self, reading: ReadOptions, origin: Origin) -> None:
         self.reading, self.origin = reading, origin
         self.places = array("i")
         self._columns: dict[Any, list[Any] | None] = {}

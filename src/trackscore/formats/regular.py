@@ -8,14 +8,14 @@ import polars as pl
 from trackscore import limits
 from trackscore.formats.cells import EXACT_IN_A_FLOAT, Cells
 from trackscore.formats.dialect import NUMBER, Dialect
-from trackscore.formats.reading import Reading
+from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.roles import MOT_ORDER, role_of
 from trackscore.tracks.origin import Origin
 
 _TAIL_BYTES = 256
 
 
-def regular_cells(content: bytes, dialect: Dialect, reading: Reading, origin: Origin) -> Cells | None:
+def regular_cells(content: bytes, dialect: Dialect, reading: ReadOptions, origin: Origin) -> Cells | None:
     """None for anything irregular, which is left to `irregular_cells` to read or to refuse."""
     if _needs_care(content, dialect):
         return None
@@ -68,7 +68,7 @@ def _needs_care(content: bytes, dialect: Dialect) -> bool:
     )
 
 
-def _likely_roles(dialect: Dialect, reading: Reading) -> dict[int, str | None]:
+def _likely_roles(dialect: Dialect, reading: ReadOptions) -> dict[int, str | None]:
     chosen = {name.lower(): role for role, name in reading.columns}
     named = [chosen.get(name.lower()) or role_of(name) for name in dialect.header or ()]
     return dict(enumerate(named if "frame" in named else MOT_ORDER))

@@ -1,12 +1,12 @@
 """What each column of a table means, from its name or from its place in MOTChallenge's order."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import takewhile
 
 from trackscore.errors import InputError
 from trackscore.formats.positions import BOX_3D, POINT, SPATIAL, position_roles
-from trackscore.tracks.boxes import Layout
+from trackscore.tracks.geometry.boxes import Layout
 from trackscore.wording import listed, quoted, suggestion
 
 # In lower case without punctuation. Where a table has several, the earliest spelling wins.
@@ -85,6 +85,19 @@ def parse_columns(given: str | Mapping[str, str]) -> tuple[tuple[str, str], ...]
             )
         chosen[role] = str(name).strip()
     return tuple(sorted(chosen.items()))
+
+
+def refuse_unknown_columns(chosen: Sequence[tuple[str, str]], headers: Collection[Sequence[str]]) -> None:
+    """Each name that the user gave must be in one of the headers."""
+    for role, name in chosen:
+        if not any(_chosen_roles(header, ((role, name),)) for header in headers):
+            names = list(
+                dict.fromkeys(each for header in sorted(map(tuple, headers)) for each in header if each)
+            )
+            hint = (
+                suggestion(name, names) if names else "No input has named columns, so leave the option out."
+            )
+            raise InputError(f"--columns {role}={name}: no table has a column {quoted(name)}. {hint}")
 
 
 def label_columns(header: Sequence[str]) -> int:

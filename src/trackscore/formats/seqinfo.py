@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from trackscore import limits
 from trackscore.errors import InputError
-from trackscore.formats.files import Entry
+from trackscore.formats.files import InputPath
 from trackscore.tracks.origin import Origin
 from trackscore.wording import listed, quoted
 
@@ -18,7 +18,7 @@ KITTI_FOLDERS = ("label_02", "instances_txt")
 _KITTI_SPLITS = ("", ".training", ".train", ".val")
 
 
-def with_seqinfo(origin: Origin, seqinfo: Entry) -> Origin:
+def with_seqinfo(origin: Origin, seqinfo: InputPath) -> Origin:
     parser = configparser.ConfigParser(interpolation=None, strict=False, inline_comment_prefixes=(";", "#"))
     try:
         parser.read_file((line.strip() for line in seqinfo.text().splitlines()), str(seqinfo))
@@ -47,7 +47,7 @@ def with_seqinfo(origin: Origin, seqinfo: Entry) -> Origin:
     )
 
 
-def read_seqmap(seqmap: Entry) -> list[str]:
+def read_seqmap(seqmap: InputPath) -> list[str]:
     """The names in a seqmap. Its first line is passed over only if it is the heading "name"."""
     lines = [line.strip() for line in seqmap.text().splitlines()]
     lines = [kitti[1] if (kitti := _KITTI_ROW.fullmatch(line)) else line for line in lines]
@@ -59,7 +59,7 @@ def read_seqmap(seqmap: Entry) -> list[str]:
     return names
 
 
-def seqmap_length(labels: Entry, stem: str) -> int | None:
+def seqmap_length(labels: InputPath, stem: str) -> int | None:
     """The frames of a KITTI sequence, by a seqmap called `stem`.SPLIT beside its labels or their folder."""
     folder = labels.parent
     seqmaps = [seqmap for split in _KITTI_SPLITS if (seqmap := folder.child(stem + split))]
@@ -74,7 +74,7 @@ def seqmap_length(labels: Entry, stem: str) -> int | None:
     return next(iter(lengths), None)
 
 
-def _lengths(seqmap: Entry, sequence: str) -> Iterator[int]:
+def _lengths(seqmap: InputPath, sequence: str) -> Iterator[int]:
     for number, line in enumerate(seqmap.text().splitlines(), start=1):
         if [name.zfill(4) for name in line.split()[:1]] == [sequence.zfill(4)]:
             if not (row := _KITTI_ROW.fullmatch(line.strip())):

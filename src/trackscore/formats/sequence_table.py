@@ -14,7 +14,7 @@ from trackscore import limits
 from trackscore.errors import InputError
 from trackscore.forks import require_polars
 from trackscore.formats.dialect import SPACES, Dialect, split
-from trackscore.formats.files import Entry, decode, refusing
+from trackscore.formats.files import InputPath, decode, refusing
 from trackscore.formats.irregular import irregular_cells
 from trackscore.tracks.origin import Origin
 from trackscore.wording import counted, listed, quoted, suggestion
@@ -77,7 +77,7 @@ def read_sequence_table(given: Any) -> SequenceTable:
     if not isinstance(given, str | os.PathLike):
         return _table(_columns_in_memory(given), "groups=")
     require_polars("Reading a table of sequences")
-    entry = Entry.at(given)
+    entry = InputPath.at(given)
     content = entry.read()
     if not content.startswith(b"PAR1"):
         return _table(_columns_of_text(content, str(entry)), str(entry))

@@ -10,14 +10,15 @@ import numpy as np
 from trackscore import limits
 from trackscore.arrays import Ints
 from trackscore.errors import InputError, needing_extra
-from trackscore.formats.files import Entry
+from trackscore.formats.files import InputPath
 from trackscore.formats.hdf import open_hdf
-from trackscore.formats.reading import Reading
+from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.sleap_annotations import Annotations
 from trackscore.formats.sleap_masks import masks_of
 from trackscore.formats.sleap_poses import poses_of, stored_poses
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.duplicates import settle_duplicates
+from trackscore.tracks.geometry.masks import Masks
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows, first_repeat
 from trackscore.wording import quoted
@@ -25,7 +26,7 @@ from trackscore.wording import quoted
 _UNSCORED = ("centroids", "bboxes", "rois", "label_images")
 
 
-def read_sleap(entry: Entry, reading: Reading) -> dict[str, Rows]:
+def read_sleap(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
     """The rows of every listed video, by its path without the suffix."""
     with needing_extra("poses", "Reading a .slp file"):
         from sleap_io import load_slp  # type: ignore[import-untyped]
@@ -42,7 +43,7 @@ def _is_read(dataset: str) -> bool:
     return not dataset.endswith("/video") and dataset != "label_image_data"
 
 
-def read_project(labels: Any, reading: Reading, where: str) -> dict[str, Rows]:
+def read_project(labels: Any, reading: ReadOptions, where: str) -> dict[str, Rows]:
     videos, found = _annotations(labels, reading, where)
     limits.refuse_past(limits.SEQUENCES, len(videos), "videos", where)
     if not len(found.frame) and (others := [kind for kind in _UNSCORED if getattr(labels, kind, None)]):
@@ -59,12 +60,12 @@ def read_project(labels: Any, reading: Reading, where: str) -> dict[str, Rows]:
             )
         if len(rows) or path not in sequences:
             name = f"{where}, video {path.rpartition('/')[2]}"
-            origin = Origin(name, "frame", "sleap", image_size=_image_size(video))
+            origin = Origin(name, "frame", "sleap", pictures_from_zero=True, image_size=_image_size(video))
             sequences[path] = _rows(found, rows, origin, reading)
     return sequences
 
 
-def _annotations(labels: Any, reading: Reading, where: str) -> tuple[list[Any], Annotations]:
+def _annotations(labels: Any, reading: ReadOptions, where: str) -> tuple[list[Any], Annotations]:
     # The file's own arrays are read many times faster than an object for each instance.
     store = getattr(labels, "_lazy_store", None)
     if store is not None and not labels.masks:
@@ -73,11 +74,11 @@ def _annotations(labels: Any, reading: Reading, where: str) -> tuple[list[Any], 
     # A frame that was appended by hand may have a video that the project does not list.
     videos = list({id(video): video for video in (*labels.videos, *(f.video for f in frames))}.values())
     has_masks = any(getattr(frame, "masks", None) for frame in frames)
-    as_masks = has_masks and (reading.prefers_masks or not any(frame.instances for frame in frames))
+    as_masks = has_masks and (reading.shapes == Masks.kind or not any(frame.instances for frame in frames))
     return videos, masks_of(frames, videos, where) if as_masks else poses_of(frames, videos)
 
 
-def _rows(found: Annotations, members: Ints, origin: Origin, reading: Reading) -> Rows:
+def _rows(found: Annotations, members: Ints, origin: Origin, reading: ReadOptions) -> Rows:
     kept = members[~found.superseded[members]]
     if len(kept) < len(members):
         origin = replace(origin, skipped=(("superseded", len(members) - len(kept)),))
@@ -91,7 +92,7 @@ def _rows(found: Annotations, members: Ints, origin: Origin, reading: Reading) -
         skeleton=found.skeleton,
         # What a person placed among the predictions is certain.
         score=np.where(predicted, found.score[kept], 1.0) if predicted.any() else None,
-        place=found.frame[kept].astype(np.int32),
+        source_line=found.frame[kept].astype(np.int32),
         duplicates="allow",
         copy=False,
     )

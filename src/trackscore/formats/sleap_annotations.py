@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trackscore.arrays import Floats, Ints, Mask
-from trackscore.tracks.building import Form
-from trackscore.tracks.poses import Skeleton
+from trackscore.tracks.geometry.poses import Skeleton
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +21,7 @@ class Annotations:
     source: Ints  # the row of the prediction that this one was made from, or -1
     score: Floats
     shapes: NDArray[Any]
-    form: Form
+    form: str
     skeleton: Skeleton | None
     superseded: Mask
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from trackscore import limits
 from trackscore.formats.sleap_annotations import Annotations, places_in
-from trackscore.tracks.rle import encoded
+from trackscore.tracks.geometry.rle import encoded
 
 
 def masks_of(frames: Sequence[Any], videos: Sequence[Any], where: str) -> Annotations:

@@ -7,7 +7,7 @@ import numpy as np
 
 from trackscore.arrays import Ints
 from trackscore.formats.sleap_annotations import Annotations, places_in
-from trackscore.tracks.poses import Skeleton
+from trackscore.tracks.geometry.poses import Skeleton
 
 _PREDICTED = 1
 _PIXEL_CENTRES_SINCE = 1.1  # earlier versions of the format put the origin at a pixel's corner

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from trackscore.formats.catalogue import read_file
-from trackscore.formats.files import Entry
+from trackscore.formats.files import InputPath
 from trackscore.formats.label_images import read_images
-from trackscore.formats.reading import Reading
+from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.seqinfo import with_seqinfo
 from trackscore.formats.table import only_sequence
 from trackscore.formats.ultralytics import read_labels
@@ -16,7 +16,7 @@ from trackscore.tracks.rows import Rows
 
 class Source(ABC):
     @abstractmethod
-    def load(self, reading: Reading) -> Rows: ...
+    def load(self, reading: ReadOptions) -> Rows: ...
 
     def paths(self) -> list[Path]:
         """The files on disk that it reads."""
@@ -28,7 +28,7 @@ class Loaded(Source):
     rows: Rows
     path: Path | None = None
 
-    def load(self, reading: Reading) -> Rows:
+    def load(self, reading: ReadOptions) -> Rows:
         return self.rows
 
     def paths(self) -> list[Path]:
@@ -37,10 +37,10 @@ class Loaded(Source):
 
 @dataclass(frozen=True)
 class File(Source):
-    entry: Entry
-    seqinfo: Entry | None = None
+    entry: InputPath
+    seqinfo: InputPath | None = None
 
-    def load(self, reading: Reading) -> Rows:
+    def load(self, reading: ReadOptions) -> Rows:
         rows = only_sequence(read_file(self.entry, reading))
         return rows if self.seqinfo is None else replace(rows, origin=with_seqinfo(rows.origin, self.seqinfo))
 
@@ -50,9 +50,9 @@ class File(Source):
 
 @dataclass(frozen=True)
 class LabelFiles(Source):
-    files: tuple[Entry, ...]
+    files: tuple[InputPath, ...]
 
-    def load(self, reading: Reading) -> Rows:
+    def load(self, reading: ReadOptions) -> Rows:
         return read_labels(self.files, reading)
 
     def paths(self) -> list[Path]:
@@ -61,5 +61,5 @@ class LabelFiles(Source):
 
 @dataclass(frozen=True)
 class LabelImages(LabelFiles):
-    def load(self, reading: Reading) -> Rows:
+    def load(self, reading: ReadOptions) -> Rows:
         return read_images(self.files)

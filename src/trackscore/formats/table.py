@@ -13,7 +13,7 @@ from trackscore.arrays import Index
 from trackscore.errors import InputError
 from trackscore.formats.positions import BOX_3D, POINT
 from trackscore.formats.roles import box_roles
-from trackscore.tracks.building import Form, build_rows, no_rows
+from trackscore.tracks.building import build_rows, no_rows
 from trackscore.tracks.duplicates import Duplicates
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
@@ -27,7 +27,7 @@ EXACT_ROLES = ("frame", "id", "class", "sequence")
 class Table:
     origin: Origin
     columns: Mapping[str, NDArray[Any]]  # by role
-    place: Index
+    source_line: Index
 
     @classmethod
     def of(
@@ -36,11 +36,11 @@ class Table:
         roles: Mapping[str, int],
         column: Callable[[str, int], NDArray[Any]],
         place: Index,
-        on_trust: bool,
+        roles_by_position: bool,
     ) -> "Table":
-        """Fetch each role's column. `on_trust` says that roles come from places, not from names."""
+        """Fetch each role's column. `roles_by_position` says that roles come from places, not from names."""
         columns = {role: column(role, at) for role, at in roles.items()}
-        if on_trust and "class" in columns and not _could_be_classes(columns):
+        if roles_by_position and "class" in columns and not _could_be_classes(columns):
             # MOT15 keeps world coordinates where later benchmarks keep class and visibility.
             columns = {
                 role: values for role, values in columns.items() if role not in ("class", "visibility")
@@ -53,7 +53,7 @@ class Table:
 
     def sequences(self, duplicates: Duplicates) -> dict[str, Rows]:
         """The rows of each sequence. Without a column that tells sequences apart there is one, named ""."""
-        if not len(self.place):
+        if not len(self.source_line):
             return {"": no_rows(self.origin)}
         if "sequence" not in self.columns:
             return {"": self._rows(duplicates)}
@@ -64,9 +64,11 @@ class Table:
         found = {}
         for name, rows in sorted(zip(names, members, strict=True), key=lambda p: natural_key(p[0])):
             if name in ("", "None", "nan", "<NA>"):
-                raise InputError(f"{self.origin.at(int(self.place[rows[0]]))}: the sequence has no name.")
+                raise InputError(
+                    f"{self.origin.at(int(self.source_line[rows[0]]))}: the sequence has no name."
+                )
             columns = {role: values[rows] for role, values in self.columns.items()}
-            found[name] = replace(self, columns=columns, place=self.place[rows])._rows(duplicates)
+            found[name] = replace(self, columns=columns, source_line=self.source_line[rows])._rows(duplicates)
         return found
 
     def _rows(self, duplicates: Duplicates) -> Rows:
@@ -84,11 +86,11 @@ class Table:
             label=self.columns.get("class"),
             visibility=self.columns.get("visibility"),
             ignore=self.columns.get("ignore"),
-            place=self.place,
+            source_line=self.source_line,
             duplicates=duplicates,
         )
 
-    def _shape(self) -> tuple[Form, tuple[str, ...]]:
+    def _shape(self) -> tuple[str, tuple[str, ...]]:
         if "yaw" in self.columns:
             return "boxes3d", BOX_3D
         points = tuple(role for role in POINT if role in self.columns)
@@ -102,7 +104,7 @@ class Table:
         cells = [b.strip("[]() ").replace(",", " ").split() if isinstance(b, str) else b for b in boxes]
         for row, cell in enumerate(cells):
             if not isinstance(cell, list | tuple | np.ndarray) or len(cell) != 4:
-                where = self.origin.at(int(self.place[row]))
+                where = self.origin.at(int(self.source_line[row]))
                 raise InputError(f"{where}: a box must be four numbers; found {quoted(boxes[row])}.")
         return np.fromiter(chain.from_iterable(cells), dtype=object).reshape(-1, 4)
 

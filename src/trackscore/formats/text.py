@@ -11,9 +11,9 @@ from trackscore.arrays import Floats
 from trackscore.errors import InputError
 from trackscore.formats.cells import Cells
 from trackscore.formats.dialect import Dialect, sniff
-from trackscore.formats.files import Entry, decode
+from trackscore.formats.files import InputPath, decode
 from trackscore.formats.irregular import irregular_cells
-from trackscore.formats.reading import Reading
+from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.regular import regular_cells
 from trackscore.formats.roles import (
     MOT_ORDER,
@@ -32,12 +32,12 @@ _LINE = re.compile(rb"([^\r\n]*)(?:\r\r\n|\r\n|\n|\r|\Z)")
 _LARGEST_SCORE = 1.5
 
 
-def read_text(entry: Entry, reading: Reading) -> dict[str, Rows]:
+def read_text(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
     return _table(entry, reading).sequences(reading.duplicates)
 
 
 def headless_cells(
-    content: bytes, reading: Reading, origin: Origin, width: int, dialect: Dialect | None = None
+    content: bytes, reading: ReadOptions, origin: Origin, width: int, dialect: Dialect | None = None
 ) -> Cells:
     """For a benchmark's text, whose first `width` columns are known. Given a dialect, all cells stay text."""
     _refuse_long_lines(content, origin)
@@ -56,11 +56,12 @@ def headless_cells(
     return cells
 
 
-def _table(entry: Entry, reading: Reading) -> Table:
+def _table(entry: InputPath, reading: ReadOptions) -> Table:
     """Apart from `read_text`, so that the text is freed before the rows are built."""
     content, origin = entry.read(), Origin(str(entry), "line", "text")
     _refuse_long_lines(content, origin)
     dialect = sniff(_lines(content, origin), [name for _, name in reading.columns], origin.name)
+    origin = replace(origin, header=dialect.header or ())
     if not dialect.first_row:
         return Table.empty(origin)
     if len(content) > limits.ROWS:
@@ -74,12 +75,12 @@ def _table(entry: Entry, reading: Reading) -> Table:
         cells = cells.without_first()
     if dialect.header is None:
         _refuse_too_narrow(cells)
-        roles, on_trust = roles_by_place(cells.width), True
+        roles, roles_by_position = roles_by_place(cells.width), True
     else:
         cells = cells.under(dialect.header)
-        roles, on_trust = roles_by_name(dialect.header, reading.columns, origin.name)
+        roles, roles_by_position = roles_by_name(dialect.header, reading.columns, origin.name)
     cells.refuse_grouped_thousands(roles, marks=",." if dialect.separator == ";" else ",")
-    return Table.of(origin, roles, cells.column, cells.lines, on_trust)
+    return Table.of(origin, roles, cells.column, cells.lines, roles_by_position)
 
 
 def _refuse_long_lines(content: bytes, origin: Origin) -> None:

@@ -9,8 +9,8 @@ import numpy as np
 
 from trackscore import limits
 from trackscore.errors import InputError
-from trackscore.formats.files import Entry
-from trackscore.formats.reading import Reading
+from trackscore.formats.files import InputPath
+from trackscore.formats.read_options import ReadOptions
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
@@ -22,9 +22,9 @@ _FILES_TO_JUDGE_BY = 3
 _FRACTION = 1.5  # a box may overhang the image
 
 
-def label_files(children: Mapping[str, Entry]) -> dict[str, list[Entry]]:
+def label_files(children: Mapping[str, InputPath]) -> dict[str, list[InputPath]]:
     """The label files of each video in a folder, or nothing if this is no folder of labels."""
-    videos: dict[str, list[Entry]] = {}
+    videos: dict[str, list[InputPath]] = {}
     for name, entry in children.items():
         if not entry.is_folder and (match := _FRAME_FILE.fullmatch(name)):
             videos.setdefault(match[1], []).append(entry)
@@ -33,7 +33,7 @@ def label_files(children: Mapping[str, Entry]) -> dict[str, list[Entry]]:
     return videos if any(map(_is_label, islice(filter(None, starts), _FILES_TO_JUDGE_BY))) else {}
 
 
-def read_labels(files: Sequence[Entry], reading: Reading) -> Rows:
+def read_labels(files: Sequence[InputPath], reading: ReadOptions) -> Rows:
     frames, numbers, labels, lasts, places = array("q"), array("d"), [], [], []
     for entry, frame, line, row in _rows(files):
         try:
@@ -77,7 +77,7 @@ def _is_label(cells: list[bytes]) -> bool:
     return len(box) == 4 and all(abs(value) <= _FRACTION for value in box) and box[0] % 1 > 0
 
 
-def _rows(files: Sequence[Entry]) -> Iterator[tuple[Entry, int, int, list[str]]]:
+def _rows(files: Sequence[InputPath]) -> Iterator[tuple[InputPath, int, int, list[str]]]:
     """Each row's file, frame, line and cells."""
     lines = 0
     for entry in files:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Video:
+class ProjectVideo:
     parts: tuple[str, ...]  # of its path, the last without a suffix
     depth: int  # how many of the last parts tell it from the others on its side
 
@@ -14,13 +14,13 @@ class Video:
     def name(self) -> str:
         return "/".join(self.parts[-self.depth :])
 
-    def is_same(self, other: "Video") -> bool:
+    def is_same(self, other: "ProjectVideo") -> bool:
         """Projects move between machines, so only as much of the path counts as either side needs."""
         depth = max(self.depth, other.depth)
         return self.parts[-depth:] == other.parts[-depth:]
 
 
-def told_apart(paths: Iterable[str]) -> dict[str, Video]:
+def told_apart(paths: Iterable[str]) -> dict[str, ProjectVideo]:
     """
     >>> [video.name for video in told_apart(["/x/mon/cam", "/x/tue/cam", "/x/tue/top"]).values()]
     ['mon/cam', 'tue/cam', 'top']
@@ -30,7 +30,7 @@ def told_apart(paths: Iterable[str]) -> dict[str, Video]:
     for trail in trails.values():
         namesakes[trail[-1]].append(trail)
     depths = {name: _depth(group) for name, group in namesakes.items()}
-    return {path: Video(trail, depths[trail[-1]]) for path, trail in trails.items()}
+    return {path: ProjectVideo(trail, depths[trail[-1]]) for path, trail in trails.items()}
 
 
 def _depth(trails: list[tuple[str, ...]]) -> int:

@@ -24,7 +24,7 @@ def mot_text(rows: Rows) -> str:
         raise InputError(
             f"MOTChallenge text holds only boxes, but {rows.origin.name} holds {rows.geometry.kind}."
         )
-    ignored = rows.attributes.get("ignore")
+    ignored = rows.flags.get("ignore")
     if ignored is not None and ignored.any():
         raise InputError(
             "MOTChallenge text has no column for ignore=, so those rows would lose their meaning."
@@ -37,7 +37,7 @@ def mot_text(rows: Rows) -> str:
         *rows.boxes.xywh.T,
         score,
         absent if rows.labels is None else rows.labels.column(),
-        rows.attributes.get("visibility", absent),
+        rows.flags.get("visibility", absent),
         absent,
     ]
     series = [

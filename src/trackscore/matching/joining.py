@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from trackscore import limits
 from trackscore.arrays import Index
 from trackscore.errors import InputError
 from trackscore.matching.graph import Edges, Graph, Side, offsets
-from trackscore.matching.prepared import Prepared, Timeline, Video
-from trackscore.tracks.geometry import Geometry
+from trackscore.matching.prepared import JoinedVideo, Prepared, Timeline
+from trackscore.tracks.geometry.declaration import Geometry
 from trackscore.tracks.names import Names
 from trackscore.tracks.rows import Rows
 
@@ -23,7 +25,7 @@ def join_videos(videos: Mapping[str, Prepared]) -> Prepared:
     for name, part in videos.items():
         own = part.timeline.frames
         first, last = (int(own[0]), int(own[-1])) if len(own) else (0, 0)
-        marks.append(Video(name, start, start + 1 - first, part.gt.origin.image_size))
+        marks.append(JoinedVideo(name, start, start + 1 - first, part.gt.origin.image_size))
         start += last - first + 2
         if start >= limits.FRAME:
             raise InputError("--identities global: the videos span more than 2^62 frames in all.")
@@ -47,7 +49,6 @@ def join_videos(videos: Mapping[str, Prepared]) -> Prepared:
     gt_side, pred_side = (
         Side.of(rows.starts(timeline.frames), rows.ids.codes, len(rows.ids.values)) for rows in (gt, pred)
     )
-    wholes = {name: part.whole for name, part in videos.items() if part.whole}
     return Prepared(
         Graph(gt_side, pred_side, _edges([part.graph for part in parts])),
         timeline,
@@ -55,25 +56,32 @@ def join_videos(videos: Mapping[str, Prepared]) -> Prepared:
         pred,
         parts[0].measure,
         parts[0].named,
-        join_videos(wholes) if wholes else None,
+        parts[0].label,
     )
 
 
-def _rows(parts: list[Rows], marks: list[Video]) -> Rows:
+def _rows(parts: list[Rows], marks: list[JoinedVideo]) -> Rows:
     used = [rows for rows in parts if len(rows)] or parts[:1]
     if len({rows.geometry.kind for rows in used}) > 1:
         raise InputError("--identities global: the videos hold different kinds of shapes.")
-    shared = set.intersection(*(set(rows.attributes) for rows in used))
     scored = all(rows.score is not None for rows in used)
+    labelled = all(rows.labels is not None for rows in used)
     return Rows(
         frame=np.concatenate([rows.frame + mark.shift for rows, mark in zip(parts, marks, strict=True)]),
         ids=_names([rows.ids for rows in parts]),
         geometry=_joined([rows.geometry for rows in used]),
-        place=np.concatenate([rows.place for rows in parts]),
+        source_line=np.concatenate([rows.source_line for rows in parts]),
         origin=replace(used[0].origin, length=None),
         score=np.concatenate([rows.score for rows in used if rows.score is not None]) if scored else None,
-        attributes={name: np.concatenate([rows.attributes[name] for rows in used]) for name in shared},
+        labels=_names([rows.labels for rows in used if rows.labels]) if labelled else None,
+        flags=_common_columns([rows.flags for rows in used]),
+        attributes=_common_columns([rows.attributes for rows in used]),
     )
+
+
+def _common_columns(parts: list[Mapping[str, NDArray[Any]]]) -> dict[str, NDArray[Any]]:
+    names = [name for name in parts[0] if all(name in part for part in parts)]
+    return {name: np.concatenate([part[name] for part in parts]) for name in names}
 
 
 def _joined(parts: list[Geometry]) -> Geometry:
@@ -86,7 +94,8 @@ def _names(parts: list[Names]) -> Names:
     merged = Names.of(np.array([text for names in parts for text in names.texts()], dtype=object))
     starts = offsets(np.array([len(names.values) for names in parts]))
     codes: list[Index] = [
-        merged.codes[start + names.codes] for start, names in zip(starts, parts, strict=False)
+        np.append(merged.codes[start:end], np.int32(-1))[names.codes]
+        for (start, end), names in zip(pairwise(starts), parts, strict=True)
     ]
     return Names(np.concatenate(codes), merged.values)
 

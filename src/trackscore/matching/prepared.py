@@ -1,13 +1,14 @@
 """What a metric is given: one class of one sequence, after the protocol's rules."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from trackscore.arrays import Ints
+from trackscore.arrays import Ints, Mask
 from trackscore.errors import InputError
-from trackscore.matching.graph import Graph
+from trackscore.matching.graph import Graph, Side, offsets
 from trackscore.tracks.rows import Rows
 
 if TYPE_CHECKING:
@@ -16,8 +17,16 @@ if TYPE_CHECKING:
 _SPACING, _SURELY_FRAMES, _LONGEST = 15, 1_000, 10**8
 
 
+class View(Enum):
+    """Which rows a metric is given when one class is scored."""
+
+    ONE_CLASS = auto()  # those of the class that the protocol's rules leave
+    ALL_CLASSES = auto()  # those of every class in one graph, under the rules that all classes share
+    UNFILTERED = auto()  # those of the class before the benchmark's rules, where the benchmark says so
+
+
 @dataclass(frozen=True)
-class Video:
+class JoinedVideo:
     """One of several videos that are scored as one sequence."""
 
     name: str
@@ -32,7 +41,7 @@ class Timeline:
     length: int  # counting those absent frames
     frame_rate: float | None = None
     resets: tuple[int, ...] = ()  # timesteps at which a new video starts
-    videos: tuple[Video, ...] = ()
+    videos: tuple[JoinedVideo, ...] = ()
     # (timesteps,) each one's place among the `length` frames, from 0. None where there are no others between them.
     places: Ints | None = None
 
@@ -59,4 +68,11 @@ class Prepared:
     pred: Rows
     measure: "Measure | None" = None  # what made the graph; None if the caller brought the similarities
     named: bool = False  # only rows whose ids are the same name may match
-    whole: "Prepared | None" = None  # for Track mAP, where a benchmark's rules do not apply to it
+    label: str = ""  # the class that is being scored
+
+    def with_predictions(self, keep: Mask) -> "Prepared":
+        """With only some of the predictions, as at a cutoff. No similarity is computed again."""
+        graph, pred = self.graph, self.pred.where(keep)
+        side = Side.of(offsets(keep)[graph.pred.starts], pred.ids.codes, len(pred.ids.values))
+        edges = graph.edges.restricted(np.ones(len(self.gt), dtype=np.bool_), keep)
+        return replace(self, graph=replace(graph, pred=side, edges=edges), pred=pred)

@@ -12,7 +12,7 @@ from trackscore.arrays import Floats, Index, Ints
 from trackscore.errors import InputError
 from trackscore.matching.graph import Edges, Graph, Side, offsets, owners
 from trackscore.matching.prepared import Prepared, Timeline
-from trackscore.tracks.geometry import Geometry
+from trackscore.tracks.geometry.declaration import Geometry
 from trackscore.tracks.names import Names
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows, first_repeat

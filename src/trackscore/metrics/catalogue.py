@@ -8,19 +8,19 @@ from typing import Any
 from trackscore.errors import ChoiceError, InputError
 from trackscore.metrics.clear import Clear
 from trackscore.metrics.detection import Detection
+from trackscore.metrics.distances.gospa import Gospa
+from trackscore.metrics.distances.ospa import Ospa
+from trackscore.metrics.distances.ospa2 import Ospa2
+from trackscore.metrics.distances.tgospa import Tgospa
 from trackscore.metrics.family import Family, Field
-from trackscore.metrics.gospa import Gospa
 from trackscore.metrics.hota import Hota
 from trackscore.metrics.hota_paper import HotaPaper
 from trackscore.metrics.identity import Identity
 from trackscore.metrics.ideucl import IdEucl
-from trackscore.metrics.jf import JAndF
-from trackscore.metrics.local import Local
-from trackscore.metrics.ospa import Ospa
-from trackscore.metrics.ospa2 import Ospa2
+from trackscore.metrics.jf.family import JAndF
+from trackscore.metrics.local.family import Local
 from trackscore.metrics.sizes import Sizes
-from trackscore.metrics.tgospa import Tgospa
-from trackscore.metrics.track_map import TrackMap
+from trackscore.metrics.track_map.family import TrackMap
 from trackscore.metrics.vace import Vace
 from trackscore.wording import listed, quoted, suggestion
 

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Generic, Literal, Self, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from trackscore.matching.prepared import Prepared
+from trackscore.matching.prepared import Prepared, View
 from trackscore.wording import exact
 
 # A number, or an array with one number per threshold. NaN is undefined, and becomes None in a result.
@@ -38,7 +38,16 @@ class Counts:
 C = TypeVar("C", bound=Counts)
 
 
-class Family(ABC, Generic[C]):
+class Counting(ABC, Generic[C]):
+    """A way to count one class of one sequence."""
+
+    view: ClassVar[View] = View.ONE_CLASS  # which rows `count` is given
+
+    @abstractmethod
+    def count(self, sequence: Prepared) -> C: ...
+
+
+class Family(Counting[C]):
     """A metric family. Subclasses are frozen dataclasses whose attributes are its parameters."""
 
     name: ClassVar[str]
@@ -75,8 +84,13 @@ class Family(ABC, Generic[C]):
     def reported(self) -> list[Field]:
         return [replace(field, name=field.name + self.suffix) for field in self.fields]
 
-    @abstractmethod
-    def count(self, sequence: Prepared) -> C: ...
+    def survey(self) -> Counting[Any] | None:
+        """What must be counted in every sequence before any is scored, such as the confidences to cut at."""
+        return None
+
+    def after_survey(self, pooled: Any) -> Counting[C]:
+        """What counts a class in the second pass, given that class's survey, added over all sequences."""
+        return self
 
     @abstractmethod
     def derive(self, counts: C) -> dict[str, Value]:

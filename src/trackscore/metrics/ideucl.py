@@ -14,9 +14,8 @@ from trackscore.matching.prepared import Prepared
 from trackscore.metrics.family import Counts, Family, Field, Value
 from trackscore.metrics.parameters import share
 from trackscore.similarity.nodes import node_places
-from trackscore.tracks.boxes import Boxes
-from trackscore.tracks.geometry import NOUNS
-from trackscore.tracks.poses import Poses
+from trackscore.tracks.geometry.boxes import Boxes
+from trackscore.tracks.geometry.poses import Poses
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +62,7 @@ def _positions(sequence: Prepared) -> Floats:
         # TrackEval takes left, top, width and height for two corners. Published scores rest on that.
         boxes = gt.geometry.xywh
         return (boxes[:, :2] + boxes[:, 2:]) / 2
-    if gt.geometry.kind not in NOUNS:
+    if not gt.geometry.forms:
         raise InputError(
             f"--metrics ideucl measures how far objects travel, but {gt.origin.name} holds "
             f"{gt.geometry.kind}. Give it boxes, points, poses or masks, or score --metrics identity."

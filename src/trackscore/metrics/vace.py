@@ -9,7 +9,7 @@ import numpy as np
 from trackscore.matching.assignment import match_rows
 from trackscore.matching.prepared import Prepared
 from trackscore.metrics.family import Counts, Family, Field, Value, ratio
-from trackscore.metrics.windows import Windows, window_means
+from trackscore.metrics.local.windows import Windows, window_means
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,139 +1,128 @@
-"""Applying a protocol to one sequence: from the two sides as read to what the metrics are given."""
+"""Applying a plan to one video: from its two sides to the views that metrics are given."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
+from functools import cached_property, partial
 
 import numpy as np
 
 from trackscore.arrays import Ints
 from trackscore.errors import InputError
 from trackscore.formats.clips import FRAMES
-from trackscore.matching.prepared import Prepared
-from trackscore.protocols.benchmarks import BENCHMARKS
-from trackscore.protocols.classes import of_class, split_classes
-from trackscore.protocols.filters import kept_ground_truth, kept_predictions, require_scores
-from trackscore.protocols.protocol import Protocol
-from trackscore.protocols.rules import DontCare, Rule, SameName
-from trackscore.protocols.sieve import Sieve
-from trackscore.protocols.values import FrameRange
+from trackscore.matching.prepared import Prepared, View
+from trackscore.protocols.classes import ALL_CLASSES, categories_of, of_categories, of_class, unscored
+from trackscore.protocols.filtering import kept_ground_truth, kept_predictions
+from trackscore.protocols.identities import with_class_in_ids
+from trackscore.protocols.options.filters import MIN_VISIBILITY, frame_range, labelled_only
+from trackscore.protocols.options.general import BY_CLASS
+from trackscore.protocols.plan import Plan
+from trackscore.protocols.rules.common import DontCare, SameName
+from trackscore.protocols.rules.context import Rule, RuleContext
+from trackscore.similarity.known_edges import KnownEdges
 from trackscore.similarity.measure import Measure
+from trackscore.tracks.reasons import GT_PREFIX
 from trackscore.tracks.rows import Rows
 
-# Why rows are set aside, as it follows "1,204 predicted boxes ..."; ground truth's keys begin with "gt-".
-REASONS = {
-    "distractor": "on distractors",
-    "distractor-class": "of distractor classes",
-    "dont-care": "on don't-care ground truth",
-    "duplicate": "repeating an id",
-    "flag-0": "with flag 0",
-    "frames": "outside the frames scored",
-    "hidden": "with no visibility",
-    "ignore": "marked ignore",
-    "ignore-region": "in --ignore-region",
-    "min-score": "under --min-score",
-    "min-visibility": "under --min-visibility",
-    "negative-id": "with a negative id",
-    "negative-flag": "with a negative flag",
-    "no-coordinates": "without coordinates",
-    "not-a-box": "of other shapes",
-    "obscured": "truncated or heavily occluded",
-    "on-obscured": "on truncated or heavily occluded objects",
-    "not-exhaustive": "unmatched where their class is only partly labelled",
-    "other-class": "of other classes",
-    "over-cap": "over the cap for one image",
-    "region": "outside --region",
-    "superseded": "replaced by a user's instance",
-    "too-short": "unmatched and under the least height",
-    "unique-parts": "of DeepLabCut's unique body parts",
-    "unlabelled-area": "in the benchmark's ignore regions",
-    "unlabelled-frame": "in frames without labels",
-    "unscored-class": "of classes that are not scored",
-    "untracked": "without an id",
-    "unverified": "where their class was not looked for",
-}
+
+class VideoViews:
+    """One video under a plan. `classes` is `View.ONE_CLASS` of each class; the other views are made on request."""
+
+    def __init__(
+        self,
+        gt: Rows,
+        pred: Rows,
+        measure: Measure,
+        plan: Plan,
+        ids_restart: tuple[str | None, str | None],
+        known: KnownEdges | None = None,
+    ) -> None:
+        """`ids_restart` is from `restarting_ids`; `known` holds this video's similarities from a lower cutoff."""
+        _refuse_detections(gt, pred)
+        benchmark = plan.benchmark
+        self.ids_restart, self._plan, self._measure, self._known = ids_restart, plan, measure, known
+        self._whole_gt, self._span = gt, _span(gt, pred, plan)
+        if benchmark.prepare:
+            gt, pred = benchmark.prepare(gt, pred)
+        self._regions = None
+        if "region" in gt.flags:
+            gt, self._regions = gt.where(~gt.flags["region"]), gt.where(gt.flags["region"])
+        self._gt, self._pred = gt, pred
+        self.classes_apart = bool(benchmark.categories or plan[BY_CLASS])
+        self.classes: dict[str, Prepared] = {}
+        self.set_aside: dict[str, Counter[str]] = {}
+        # Rows that were never read or that have no class are borne by the first class.
+        set_aside = Counter(dict(pred.origin.skipped) | {GT_PREFIX + why: n for why, n in gt.origin.skipped})
+        if not self.classes_apart:
+            self._add(benchmark.label or ALL_CLASSES, *self._with_identities(gt, pred), (), set_aside)
+            return
+        self._categories = categories_of(gt, pred, benchmark)
+        set_aside.update(unscored(gt, pred, self._categories))
+        for category in self._categories:
+            self._add(category.name, *of_categories(gt, pred, [category]), category.rules, set_aside)
+            set_aside = Counter()
+
+    def view(self, view: View, label: str) -> Prepared:
+        if view is View.ALL_CLASSES and self.classes_apart:
+            return replace(self._all_classes, label=label)
+        if view is View.UNFILTERED and self._unfiltered:
+            gt, pred = (of_class(rows, label) for rows in self._unfiltered)
+            context = self._ruled((view, label), gt, pred, (), Counter())
+            return context.prepared(context.frames, label=label)
+        return self.classes[label]
+
+    @cached_property
+    def _all_classes(self) -> Prepared:
+        sides = self._with_identities(*of_categories(self._gt, self._pred, self._categories))
+        context = self._ruled(View.ALL_CLASSES, *sides, self._plan.benchmark.rules, Counter())
+        return context.prepared(self._span)
+
+    @cached_property
+    def _unfiltered(self) -> tuple[Rows, Rows] | None:
+        unfiltered = self._plan.benchmark.unfiltered
+        return unfiltered(self._gt, self._pred) if unfiltered else None
+
+    def _add(self, label: str, gt: Rows, pred: Rows, rules: Iterable[Rule], set_aside: Counter[str]) -> None:
+        benchmark = self._plan.benchmark
+        context = self._ruled(label, gt, pred, (*rules, *benchmark.rules), set_aside)
+        self.classes[label] = context.prepared(self._span, benchmark.column_major, label)
+        self.set_aside[label] = set_aside
+
+    def _ruled(
+        self, key: Hashable, gt: Rows, pred: Rows, rules: Iterable[Rule], set_aside: Counter[str]
+    ) -> RuleContext:
+        """After the user's filters, these rules, and then the user's own."""
+        plan = self._plan
+        gt = kept_ground_truth(gt, self._whole_gt, plan, set_aside)
+        pred = kept_predictions(pred, self._whole_gt, plan, set_aside)
+        find_edges = partial(self._known.edges, key, self._measure) if self._known else None
+        context = RuleContext(gt, pred, self._measure, set_aside, self._regions, find_edges)
+        for rule in (*rules, DontCare(plan.threshold, plan[MIN_VISIBILITY])):
+            rule.apply(context)
+        if plan.identities.names_must_agree:
+            SameName().apply(context)
+        return context
+
+    def _with_identities(self, gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
+        """Where ids restart in each class, an identity is a class and an id together."""
+        of_gt, of_pred = self.ids_restart
+        return with_class_in_ids(gt) if of_gt else gt, with_class_in_ids(pred) if of_pred else pred
 
 
-@dataclass(frozen=True, eq=False)
-class Applied:
-    label: str
-    prepared: Prepared
-    set_aside: Counter[str]
-
-
-def apply_protocol(gt: Rows, pred: Rows, measure: Measure, protocol: Protocol) -> Iterator[Applied]:
-    """One prepared sequence for each class that is scored. The protocol's benchmark is no longer "auto"."""
-    benchmark = BENCHMARKS[protocol.benchmark]
-    _refuse_unfit(gt, pred, protocol)
-    span, whole = _span(gt, pred, protocol), gt
-    if benchmark.prepare:
-        gt, pred = benchmark.prepare(gt, pred)
-    # Rows that were never read or that have no class are borne by the first class.
-    classless = Counter(dict(pred.origin.skipped) | {f"gt-{why}": n for why, n in gt.origin.skipped})
-    regions = None
-    if "region" in gt.attributes:
-        gt, regions = gt.where(~gt.attributes["region"]), gt.where(gt.attributes["region"])
-    rules = [*benchmark.rules, *_users_rules(protocol)]
-    tracks = (
-        benchmark.whole_tracks(gt, pred)
-        if benchmark.whole_tracks and "track-map" in protocol.metrics
-        else None
-    )
-    for at, each in enumerate(split_classes(gt, pred, benchmark, protocol.by_class, classless)):
-        set_aside = Counter[str]() if at else classless
-        kept_gt = kept_ground_truth(each.gt, whole, protocol, set_aside)
-        kept_pred = kept_predictions(each.pred, whole, protocol, set_aside)
-        sieve = Sieve(kept_gt, kept_pred, measure, set_aside, regions)
-        for rule in (*each.rules, *rules):
-            rule.apply(sieve)
-        prepared = sieve.prepared(span, benchmark.column_major)
-        if tracks:
-            true, predicted = (of_class(rows, each.label) for rows in tracks)
-            prepared = replace(prepared, whole=_unruled(true, predicted, whole, measure, protocol))
-        yield Applied(each.label, prepared, set_aside)
-
-
-def _unruled(gt: Rows, pred: Rows, whole: Rows, measure: Measure, protocol: Protocol) -> Prepared:
-    """Under the user's options alone."""
-    uncounted = Counter[str]()
-    gt, pred = (
-        kept_ground_truth(gt, whole, protocol, uncounted),
-        kept_predictions(pred, whole, protocol, uncounted),
-    )
-    sieve = Sieve(gt, pred, measure, uncounted, None)
-    for rule in _users_rules(protocol):
-        rule.apply(sieve)
-    return sieve.prepared(sieve.frames, column_major=False)
-
-
-def _users_rules(protocol: Protocol) -> list[Rule]:
-    return [
-        DontCare(protocol.threshold, protocol.min_visibility),
-        *[SameName()] * (protocol.identities == "named"),
-    ]
-
-
-def _refuse_unfit(gt: Rows, pred: Rows, protocol: Protocol) -> None:
+def _refuse_detections(gt: Rows, pred: Rows) -> None:
     for rows in (gt, pred):
-        if len(rows) and not len(rows.ids.values) and not np.all(rows.attributes.get("region", False)):
+        if len(rows) and not len(rows.ids.values) and not np.all(rows.flags.get("region", False)):
             raise InputError(
                 f"{rows.at(0)}: no row has an id (all are -1, or there is no id column), so these are raw "
                 "detections, not tracks. Run a tracker on them (trackscore track, or sweep --method), or name "
                 "the id column with --columns id=NAME."
             )
-    require_scores(pred, protocol)
-    if protocol.min_visibility is not None and len(gt):
-        visibility = gt.attributes.get("visibility")
-        if visibility is None or not (visibility >= 0).any():
-            raise InputError(
-                f"{gt.origin.name}: --min-visibility needs a visibility (column 9), but there is none."
-            )
 
 
-def _span(gt: Rows, pred: Rows, protocol: Protocol) -> range | Ints:
+def _span(gt: Rows, pred: Rows, plan: Plan) -> range | Ints:
     """The frames that count: the declared ones if they cover those seen, or else the span of those."""
-    crop = protocol.frames if isinstance(protocol.frames, FrameRange) else FrameRange()
-    if protocol.labelled_only:
+    crop = frame_range(plan)
+    if labelled_only(plan):
         return gt.frames()[slice(*gt.frames().searchsorted([crop.first, crop.last + 1]))]
     if FRAMES in gt.origin.facts:
         listed = np.union1d(gt.origin.facts[FRAMES], pred.frames())

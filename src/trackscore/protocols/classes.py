@@ -1,54 +1,54 @@
-"""Telling the rows of a sequence apart by class: as a benchmark declares, as the user's labels say, or not at all."""
+"""Telling the rows of a video apart by class: as a benchmark declares, or as the user's labels say."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
 
 import numpy as np
 
 from trackscore.arrays import Mask
 from trackscore.errors import InputError
 from trackscore.protocols.benchmarks.declaration import Benchmark, Category
-from trackscore.protocols.rules import Rule
-from trackscore.tracks.rows import Rows, first_repeat
+from trackscore.protocols.rules.common import UNSCORED_CLASS
+from trackscore.tracks.reasons import GT_PREFIX
+from trackscore.tracks.rows import Rows
 from trackscore.wording import natural_key
 
 ALL_CLASSES = "all"
 
 
-@dataclass(frozen=True, eq=False)
-class OfClass:
-    label: str
-    gt: Rows
-    pred: Rows
-    rules: tuple[Rule, ...] = ()
-
-
-def split_classes(
-    gt: Rows, pred: Rows, benchmark: Benchmark, by_class: bool, set_aside: Counter[str]
-) -> Iterator[OfClass]:
-    """Rows that belong to no class are counted in `set_aside` before the first class is yielded."""
-    if not benchmark.categories and (benchmark.label or not by_class):
-        yield OfClass(benchmark.label or ALL_CLASSES, _with_identities(gt), _with_identities(pred))
-        return
-    # Don't-care ground truth without a class is don't-care for every class.
-    dont_care = gt.attributes.get("ignore", False) | (gt.ids.codes < 0)
-    for rows, excused in ((gt, dont_care), (pred, pred.ids.codes < 0)):
+def categories_of(gt: Rows, pred: Rows, benchmark: Benchmark) -> Sequence[Category]:
+    for rows, excused in ((gt, _dont_care(gt)), (pred, pred.ids.codes < 0)):
         _refuse_without_class(rows, excused, benchmark)
-    for_all = dont_care & (True if gt.labels is None else gt.labels.codes < 0)
     declared = benchmark.categories or _users_classes
-    categories = declared(gt, pred) if callable(declared) else declared
-    scored = frozenset[str]().union(*(category.labels for category in categories))
-    seen = scored.union(*(category.distractors for category in categories))
-    unused = {"gt-unscored-class": ~_among(gt, seen) & ~for_all, "unscored-class": ~_among(pred, scored)}
-    set_aside.update({reason: int(rows.sum()) for reason, rows in unused.items() if rows.any()})
-    for category in categories:
-        of_gt = gt.where(_among(gt, category.labels | category.distractors) | for_all)
-        yield OfClass(category.name, of_gt, pred.where(_among(pred, category.labels)), category.rules)
+    return declared(gt, pred) if callable(declared) else declared
+
+
+def of_categories(gt: Rows, pred: Rows, categories: Sequence[Category]) -> tuple[Rows, Rows]:
+    """The rows that these classes and their rules are to see."""
+    of_gt, of_pred = _belonging(gt, pred, categories)
+    return gt.where(of_gt), pred.where(of_pred)
+
+
+def unscored(gt: Rows, pred: Rows, categories: Sequence[Category]) -> Counter[str]:
+    """How many rows belong to none of these classes."""
+    of_gt, of_pred = (int(np.count_nonzero(~rows)) for rows in _belonging(gt, pred, categories))
+    return +Counter({GT_PREFIX + UNSCORED_CLASS: of_gt, UNSCORED_CLASS: of_pred})
 
 
 def of_class(rows: Rows, label: str) -> Rows:
     return rows.where(_among(rows, frozenset({label})))
+
+
+def _belonging(gt: Rows, pred: Rows, categories: Sequence[Category]) -> tuple[Mask, Mask]:
+    scored = frozenset[str]().union(*(category.labels for category in categories))
+    seen = scored.union(*(category.distractors for category in categories))
+    # Don't-care ground truth without a class is don't-care for every class.
+    for_all = _dont_care(gt) & (True if gt.labels is None else gt.labels.codes < 0)
+    return _among(gt, seen) | for_all, _among(pred, scored)
+
+
+def _dont_care(gt: Rows) -> Mask:
+    return gt.flags.get("ignore", False) | (gt.ids.codes < 0)
 
 
 def _users_classes(gt: Rows, pred: Rows) -> list[Category]:
@@ -70,10 +70,3 @@ def _refuse_without_class(rows: Rows, excused: Mask, benchmark: Benchmark) -> No
 
 def _among(rows: Rows, labels: frozenset[str]) -> Mask:
     return np.zeros(len(rows), dtype=np.bool_) if rows.labels is None else rows.labels.among(labels)
-
-
-def _with_identities(rows: Rows) -> Rows:
-    """Where ids restart in each class, an identity is a class and an id together."""
-    if rows.labels is None or first_repeat(rows.frame, rows.ids) is None:
-        return rows
-    return replace(rows, ids=rows.ids.within(rows.labels))

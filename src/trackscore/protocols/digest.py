@@ -7,22 +7,35 @@ the part that differs. None depends on the order of the rows, the file's format 
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from trackscore.formats.clips import FRAMES
 from trackscore.formats.coco_index import ANNOTATED, LISTED, NEGATIVE, NEVER_SEEN, NOT_EXHAUSTIVE, UNANNOTATED
-from trackscore.protocols.benchmarks import BENCHMARKS
-from trackscore.protocols.protocol import Protocol
+from trackscore.protocols.options.filters import MIN_VISIBILITY, labelled_only
+from trackscore.protocols.options.general import BY_CLASS
+from trackscore.protocols.options.matching import SIGMA
+from trackscore.protocols.options.placing import GT_BOXES, IMAGE_SIZE
 from trackscore.tracks import _rows
-from trackscore.tracks.boxes import Boxes
-from trackscore.tracks.poses import Poses
+from trackscore.tracks.geometry.boxes import Boxes
+from trackscore.tracks.geometry.poses import Poses
 from trackscore.tracks.rows import Rows, name_hashes
+
+if TYPE_CHECKING:
+    from trackscore.protocols.plan import Plan
 
 NODE_NAMES = "node-names"  # a part that only poses of several nodes have
 _NOTHING = "0"
+# These count only where a benchmark lists them in its `digest_parts`.
+_FOR_SOME_BENCHMARKS = (
+    "negative-flags",
+    "negative-classes",
+    "not-exhaustive-classes",
+    "listed-classes",
+    "tracks-in-no-frame",
+)
 
 
 @dataclass(frozen=True)
@@ -37,35 +50,31 @@ class TruthDigest:
         parts = _of_columns(gt, hashes) | _of_video(gt) | _of_shapes(gt) | _of_class_lists(gt)
         return cls(gt.digest(hashes), parts, gt.origin.normalised)
 
-    def read_by(self, protocol: Protocol) -> dict[str, str]:
-        """The parts that can move a score under this protocol, whose benchmark is not "auto"."""
-        benchmark, sigma = BENCHMARKS[protocol.benchmark], protocol.sigma
-        is_read = {
-            "visibility": protocol.min_visibility is not None or benchmark.name == "ht21",
-            "negative-flags": benchmark.name == "ht21",
-            "rows-without-class": protocol.by_class or bool(benchmark.categories),
-            "frames": not protocol.labelled_only,
-            "frame-rate": any(family.suffix.endswith("s") for family in protocol.families()),  # as in ALTA@1s
-            "image-size": protocol.image_size is None,
-            "box-layout": protocol.gt_boxes not in (None, "xywh"),
+    def read_by(self, plan: "Plan") -> dict[str, str]:
+        """The parts that can move a score under this plan."""
+        sigma, image_size = plan[SIGMA], plan[IMAGE_SIZE]
+        is_read = dict.fromkeys(_FOR_SOME_BENCHMARKS, False) | {
+            "visibility": plan[MIN_VISIBILITY] is not None,
+            "rows-without-class": plan[BY_CLASS] or bool(plan.benchmark.categories),
+            "frames": not labelled_only(plan),
+            "frame-rate": any(family.suffix.endswith("s") for family in plan.families),  # as in ALTA@1s
+            "image-size": image_size is None,
+            "box-layout": plan[GT_BOXES] not in (None, "xywh"),
             "node-order": isinstance(sigma, tuple) and not isinstance(sigma[0], tuple),
-            "negative-classes": benchmark.name == "tao",
-            "not-exhaustive-classes": benchmark.name == "tao",
-            "listed-classes": benchmark.name == "youtube-vis",
-            "tracks-in-no-frame": benchmark.name == "youtube-vis",
         }
+        is_read |= dict.fromkeys(plan.benchmark.digest_parts, True)
         parts = {name: digest for name, digest in self.parts.items() if is_read.get(name, True)}
-        if self.in_fractions and protocol.image_size:
-            parts["image-size"] = _of_numbers(*protocol.image_size)
+        if self.in_fractions and image_size:
+            parts["image-size"] = _of_numbers(*image_size)
         return parts
 
 
 def _of_columns(gt: Rows, hashes: NDArray[np.uint64]) -> dict[str, str]:
     """A column that says nothing, such as flags that are all 1, has the digest of an absent one."""
-    flags, labels, visibility = gt.score, gt.labels, gt.attributes.get("visibility")
+    flags, labels, visibility = gt.score, gt.labels, gt.flags.get("visibility")
     attributes = {
         name: _of_column(hashes, column)
-        for name, column in sorted(gt.attributes.items())
+        for name, column in sorted(gt.flags.items())
         if name != "visibility" and column.dtype.kind in "biuf"
     }
     spoken = [f"{name}={digest}" for name, digest in attributes.items() if digest != _NOTHING]

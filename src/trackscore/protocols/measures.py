@@ -1,73 +1,81 @@
-"""Which similarity serves a pair of sides: the one asked for, or else the usual one for their shapes."""
+"""Which similarity serves a sequence: the one asked for, or else the usual one for its shapes."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from trackscore.errors import InputError
-from trackscore.protocols.protocol import Protocol
-from trackscore.similarity.boxes import BoxIoU
-from trackscore.similarity.boxes3d import Box3DIoU
+from trackscore.protocols.options.matching import NODES, RADIUS, SIGMA, SIMILARITY
+from trackscore.protocols.plan import Plan
+from trackscore.similarity.catalogue import MEASURES
 from trackscore.similarity.custom import Custom
-from trackscore.similarity.distance import Distance
-from trackscore.similarity.masks import MaskIoU
 from trackscore.similarity.measure import Measure
-from trackscore.similarity.nodes import shared_nodes
-from trackscore.similarity.poses import USUAL_SIGMA, Oks
-from trackscore.tracks.poses import Poses
 from trackscore.tracks.rows import Rows
+from trackscore.wording import flag, listed
 
-_USUAL = {"boxes": "iou", "masks": "mask-iou", "poses": "oks", "points": "distance", "3D boxes": "iou3d"}
-_OVERLAPS = {measure.name: measure for measure in (BoxIoU(), MaskIoU(), Box3DIoU())}
-_ONE_NODE_RADIUS = 50.0
+_PARAMETERS = (RADIUS, SIGMA, NODES)
 
 
 def alike_if_empty(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
     """An empty file does not say what kind of shape it holds none of."""
+    if len(gt) and len(pred):
+        return gt, pred
     nothing = np.empty(0, dtype=np.int64)
     if not len(pred):
         return gt, replace(pred, geometry=gt.geometry.take(nothing))
-    return gt if len(gt) else replace(gt, geometry=pred.geometry.take(nothing)), pred
+    return replace(gt, geometry=pred.geometry.take(nothing)), pred
 
 
-def measure_for(gt: Rows, pred: Rows, protocol: Protocol) -> Measure:
-    if callable(protocol.similarity):
-        return Custom(protocol.similarity)
-    poses = [rows.geometry for rows in (gt, pred) if isinstance(rows.geometry, Poses)]
-    one_node = any(len(each.names) == 1 for each in poses)
-    by_distance = protocol.radius is not None or (one_node and protocol.sigma is None)
-    name = protocol.similarity or (Distance.name if by_distance else _USUAL[gt.geometry.kind])
-    _refuse_idle_options(name, bool(poses), protocol)
-    if name == Distance.name:
-        if protocol.radius is None and not one_node:
+def measures_for(videos: Mapping[str, tuple[Rows, Rows]], plan: Plan) -> dict[str, Measure]:
+    """For each video of one sequence, given its ground truth and its predictions."""
+    similarity, sides = plan[SIMILARITY], list(videos.values())
+    given = {option.name: plan[option] for option in _PARAMETERS if plan[option] is not None}
+    if callable(similarity):
+        _refuse_idle(given, (), "a function")
+        return dict.fromkeys(videos, Custom(similarity))
+    gt = next((gt for gt, _ in sides if len(gt)), sides[0][0])
+    measure = MEASURES[similarity or gt.geometry.similarity]
+    _refuse_idle(given, measure.parameters, measure.name)
+    for rows in (rows for pair in sides if any(map(len, pair)) for rows in pair):
+        _refuse_other_shapes(rows, measure, plan)
+    return dict(zip(videos, measure.for_videos(sides, **given), strict=True))
+
+
+def one_measure(measures: Mapping[str, Measure], one_sided: Collection[str], threshold: float) -> Measure:
+    """What describes a whole run, given each place's measure. Scores under different ones must not be pooled or ranked.
+
+    Where a side is empty, the measure was chosen from the other alone, and so proves no difference.
+    """
+    settled = [place for place in measures if place not in one_sided] or list(measures)[:1]
+    measure = measures[settled[0]]
+    for place in settled[1:]:
+        if not measure.same_rule(other := measures[place]):
             raise InputError(
-                "Scoring by distance needs --radius: how far a prediction may lie from the truth and still match, "
-                "in the units of the coordinates. There is no default, because the score depends on it."
+                f"{settled[0]} would be matched by {measure.match_rule(threshold)}, but {place} by "
+                f"{other.match_rule(threshold)}. Choose one rule for all, with --similarity or --nodes."
             )
-        # The centres of different sets of nodes lie apart even on a perfect prediction.
-        names = [set(each.skeleton.nodes or ()) for each in poses]
-        overlap = len(poses) == 2 and not one_node and names[0] & names[1]
-        nodes = protocol.nodes or (shared_nodes(gt, pred) if overlap else None)
-        return Distance(protocol.radius or _ONE_NODE_RADIUS, nodes)
-    for rows in (gt, pred):
-        if _USUAL[rows.geometry.kind] != name:
-            needed = next(kind for kind, usual in _USUAL.items() if usual == name)
+    return measure.over(list(measures.values()))
+
+
+def _refuse_idle(given: Collection[str], parameters: Collection[str], similarity: str) -> None:
+    for name in given:
+        if name not in parameters:
+            takers = [measure.name for measure in MEASURES.values() if name in measure.parameters]
             raise InputError(
-                f"The similarity {name} needs {needed} on both sides, but {rows.origin.name} holds "
-                f"{rows.geometry.kind}. Any shapes can be compared by their centres, with --similarity distance "
-                "--radius R."
+                f"{flag(name)} is for --similarity {listed(takers, last='or')}, not {similarity}."
             )
-    if name == Oks.name:
-        return Oks(
-            protocol.sigma or USUAL_SIGMA, protocol.nodes or shared_nodes(gt, pred), bool(protocol.nodes)
+
+
+def _refuse_other_shapes(rows: Rows, measure: type[Measure], plan: Plan) -> None:
+    if measure.needs in (None, rows.geometry.kind):
+        return
+    lacks = f"needs {measure.needs} on both sides, but {rows.origin.name} holds {rows.geometry.kind}"
+    if plan.benchmark.defaults.get(SIMILARITY.name) == measure.name:
+        raise InputError(
+            f"The {plan.benchmark.name} protocol {lacks}. For other shapes use --protocol plain."
         )
-    return _OVERLAPS[name]
-
-
-def _refuse_idle_options(name: str, has_poses: bool, protocol: Protocol) -> None:
-    if protocol.radius is not None and name != Distance.name:
-        raise InputError(f"--radius is for --similarity distance, not {name}.")
-    if protocol.sigma is not None and name != Oks.name:
-        raise InputError(f"--sigma is for poses under --similarity oks, not {name}.")
-    if protocol.nodes and not has_poses:
-        raise InputError("--nodes is for poses, and neither side has any.")
+    raise InputError(
+        f"The similarity {measure.name} {lacks}. Any shapes can be compared by their centres, with "
+        "--similarity distance --radius R."
+    )

@@ -13,7 +13,7 @@ from trackscore.metrics.catalogue import (
     reported_field,
 )
 from trackscore.metrics.family import Field
-from trackscore.protocols.applying import REASONS
+from trackscore.protocols.set_aside import reason_words
 from trackscore.render.document import Block, Prose, Signature, Table, as_html, as_text
 from trackscore.render.grid import Column, field_column, words
 from trackscore.render.markup import csv_table
@@ -150,7 +150,7 @@ def _class_name(row: Row) -> str:
 
 def reasons_set_aside(set_aside: Mapping[str, int], gt: bool) -> str:
     return listed(
-        f"{counted(count, 'row')} {REASONS.get(why.removeprefix('gt-'), why)}"
+        f"{counted(count, 'row')} {reason_words(why)}"
         for why, count in set_aside.items()
         if why.startswith("gt-") == gt
     )

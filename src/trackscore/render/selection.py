@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from trackscore.protocols.values import FrameRange
+from trackscore.protocols.options.filters import FrameRange
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 
 from rich.cells import cell_len, chop_cells
 
-from trackscore.errors import InputWarning
+from trackscore.errors import InputWarning, few_of_each
 from trackscore.render.grid import Cell, Column, Grid, rows_of
-from trackscore.wording import counted, printable
+from trackscore.wording import printable
 
-_SAME_WARNINGS_SHOWN = 3
 _LEAST_ROOM_FOR_NAMES = 8
 
 
@@ -53,18 +52,7 @@ class Terminal:
         return "\n\n".join(self._block(names, block) for block in blocks)
 
     def warnings(self, warnings: Sequence[InputWarning]) -> str:
-        """One fault often shows in every sequence; a few of each kind are enough."""
-        kinds: dict[tuple[str, str | None], list[InputWarning]] = {}
-        for warning in warnings:
-            kinds.setdefault((warning.code, warning.tracker), []).append(warning)
-        lines = []
-        for (code, _), same in kinds.items():
-            shown = same if len(same) <= _SAME_WARNINGS_SHOWN else same[: _SAME_WARNINGS_SHOWN - 1]
-            lines += [printable(f"warning: {warning}") for warning in shown]
-            if len(shown) < len(same):
-                more = counted(len(same) - len(shown), "more sequence")
-                lines.append(f"warning: [{code}] The same in {more}; the JSON output has them all.")
-        return "\n".join(lines)
+        return "\n".join(printable(f"warning: {each}") for each in few_of_each(warnings, "the JSON output"))
 
     def _block(self, names: list[Column], values: list[Column]) -> str:
         """Where the names do not fit beside the values, the leading ones become headings over their rows."""

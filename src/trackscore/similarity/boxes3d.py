@@ -8,6 +8,7 @@ from trackscore.arrays import Floats, Index
 from trackscore.matching.graph import Edges
 from trackscore.similarity import _clipping
 from trackscore.similarity.measure import Measure, overlapping, remeasured
+from trackscore.tracks.geometry.boxes3d import Boxes3D
 from trackscore.tracks.rows import Rows
 
 
@@ -17,6 +18,7 @@ class Box3DIoU(Measure):
 
     name = "iou3d"
     title = "3D IoU"
+    needs = Boxes3D.kind
 
     def edges(self, gt: Rows, gt_starts: Index, pred: Rows, pred_starts: Index) -> Edges:
         true, predicted = gt.geometry.given(), pred.geometry.given()

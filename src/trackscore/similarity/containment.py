@@ -6,8 +6,8 @@ from trackscore.arrays import Floats, Mask
 from trackscore.matching.assignment import EPSILON
 from trackscore.similarity.masks import MaskIoU, intersections, masks_of
 from trackscore.similarity.measure import overlapping
-from trackscore.tracks.boxes import IMAGE_BOX
-from trackscore.tracks.masks import Masks
+from trackscore.tracks.geometry.boxes import IMAGE_BOX
+from trackscore.tracks.geometry.masks import Masks
 from trackscore.tracks.rows import Rows
 
 
@@ -16,8 +16,8 @@ def mostly_inside(rows: Rows, regions: Rows) -> Mask:
 
 
 def image_corners(rows: Rows) -> Floats:
-    if IMAGE_BOX[0] in rows.attributes:
-        return np.column_stack([rows.attributes[name] for name in IMAGE_BOX])
+    if IMAGE_BOX[0] in rows.flags:
+        return np.column_stack([rows.flags[name] for name in IMAGE_BOX])
     return rows.boxes.corners
 
 

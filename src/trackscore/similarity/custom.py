@@ -12,7 +12,7 @@ from trackscore.errors import InputError
 from trackscore.matching.graph import Edges, offsets
 from trackscore.matching.sequence import ROUNDING
 from trackscore.similarity.measure import Measure
-from trackscore.tracks.poses import Poses
+from trackscore.tracks.geometry.poses import Poses
 from trackscore.tracks.rows import Rows
 
 

@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from trackscore.arrays import Floats, Index
 from trackscore.errors import InputError
 from trackscore.matching.graph import Edges
-from trackscore.similarity import _oks
+from trackscore.similarity import _pose_pairs
 from trackscore.similarity.measure import Measure, overlapping, remeasured
-from trackscore.similarity.nodes import common_names, have_common_nodes, node_places, poses_of
-from trackscore.tracks.geometry import Geometry
-from trackscore.tracks.points import Points
-from trackscore.tracks.poses import Poses
+from trackscore.similarity.nodes import common_names, have_common_nodes, node_places, poses_of, shared_nodes
+from trackscore.tracks.geometry.declaration import Geometry
+from trackscore.tracks.geometry.points import Points
+from trackscore.tracks.geometry.poses import Poses
 from trackscore.tracks.rows import Rows
 from trackscore.wording import exact, listed
 
@@ -30,9 +31,42 @@ class Distance(Measure):
     nodes_chosen: bool = False  # by the user, and not just those that the sides share
     # Where the radius was taken from the ground truth: the least and the greatest of the sequences described.
     found_radii: tuple[float, float] | None = None
+    sizeless: bool = False  # the true poses have no size to take it from
 
     name = "distance"
     title = "distance"
+    parameters = ("radius", "nodes")
+
+    @classmethod
+    def for_videos(cls, videos: Sequence[tuple[Rows, Rows]], **parameters: Any) -> list["Distance"]:
+        chosen, shapes = (
+            parameters.get("nodes"),
+            [rows.geometry for pair in videos for rows in pair if len(rows)],
+        )
+        if chosen and shapes and not any(isinstance(each, Poses) for each in shapes):
+            raise InputError("--nodes is for poses, and neither side has any.")
+        if "radius" in parameters:
+            measure = cls(parameters["radius"])
+        else:
+            measure = cls._at_usual_radius([gt.geometry for gt, _ in videos if len(gt)], shapes)
+        return [
+            replace(measure, nodes=chosen or _shared(*pair), nodes_chosen=bool(chosen)) for pair in videos
+        ]
+
+    @classmethod
+    def _at_usual_radius(cls, true: Sequence[Geometry], shapes: Sequence[Geometry]) -> "Distance":
+        """It rests on the ground truth alone, so that all trackers get the same."""
+        if sizes := [each for geometry in true if (each := geometry.sizes_for_radius()) is not None]:
+            half = float(np.median(np.concatenate(sizes))) / 2
+            radius = half or SIZELESS_RADIUS
+            return cls(radius, found_radii=(radius, radius), sizeless=not half)
+        one_node = any(isinstance(each, Poses) and len(each.names) == 1 for each in shapes)
+        if one_node or (not true and all(each.sizes_for_radius() is not None for each in shapes)):
+            return cls(SIZELESS_RADIUS)
+        raise InputError(
+            "Scoring by distance needs --radius: how far a prediction may lie from the truth and still match, "
+            "in the units of the coordinates. There is no default, because the score depends on it."
+        )
 
     def edges(self, gt: Rows, gt_starts: Index, pred: Rows, pred_starts: Index) -> Edges:
         near = self.within(2 * self.radius, gt, gt_starts, pred, pred_starts)
@@ -44,7 +78,7 @@ class Distance(Measure):
         if true.shape[1] != predicted.shape[1]:
             raise InputError(
                 f"{gt.origin.name} has {true.shape[1]} coordinates for each position, but {pred.origin.name} has "
-                f"{predicted.shape[1]}. Give both the same."
+                f"{predicted.shape[1]}. Give both the same. If the third is a confidence, leave it out."
             )
         by_node = have_common_nodes(gt, pred)
         # The mean of any of a pose's nodes lies within the box around them all.
@@ -61,7 +95,7 @@ class Distance(Measure):
         if by_node:
             # The centres of different sets of nodes lie apart even on a perfect prediction.
             nodes = self.nodes or common_names(gt, pred)
-            _oks.shared_node_distances(
+            _pose_pairs.shared_node_distances(
                 poses_of(gt).values,
                 node_places(gt, pred, nodes),
                 poses_of(pred).values,
@@ -96,13 +130,14 @@ class Distance(Measure):
             predicted = predicted.on(tuple(dict.fromkeys((*predicted.names, *true.names))))
         return predicted.joined(true)
 
-    def united(self, other: Measure) -> Measure | None:
-        if not (isinstance(other, Distance) and self.found_radii and other.found_radii):
-            return super().united(other)
-        if set(self.nodes or ()) != set(other.nodes or ()):
-            return None
-        radii = (*self.found_radii, *other.found_radii)
-        return replace(self, found_radii=(min(radii), max(radii)))
+    def same_rule(self, other: Measure) -> bool:
+        if isinstance(other, Distance) and self.found_radii and other.found_radii:
+            return set(self.nodes or ()) == set(other.nodes or ())
+        return super().same_rule(other)
+
+    def over(self, measures: Sequence[Measure]) -> "Distance":
+        radii = [r for each in measures if isinstance(each, Distance) for r in each.found_radii or ()]
+        return replace(self, radius=min(radii), found_radii=(min(radii), max(radii))) if radii else self
 
     def scale(self) -> dict[str, str]:
         varies = self.found_radii and self.found_radii[0] != self.found_radii[1]
@@ -120,22 +155,18 @@ class Distance(Measure):
             " to ".join(dict.fromkeys(f"{float(f'{radius * factor:.3g}'):g}" for radius in self.found_radii))
             for factor in (2 * (1 - threshold), 1)
         )
-        source = "half the median size of the true poses"
+        source = "half the median size of the ground truth"
         if self.found_radii[0] != self.found_radii[1]:
             source += " in each sequence"
-        elif self.radius == SIZELESS_RADIUS:
-            source = "the default for poses of one node"
+        elif self.sizeless:
+            source = "the default for poses without size, such as those of one node"
         if threshold != 0.5:
             source += f"; threshold {threshold:g}"
         return f"distance <= {reach}{nodes} (radius {radii}: {source})"
 
 
-def radius_of(poses: Sequence[Poses]) -> float:
-    """Half the median diagonal of the box around each pose's visible nodes."""
-    diagonals = [np.linalg.norm(np.diff(each.bounds(), axis=1)[:, 0], axis=1) for each in poses]
-    if not any(map(len, diagonals)):
-        return SIZELESS_RADIUS
-    return float(np.median(np.concatenate(diagonals))) / 2 or SIZELESS_RADIUS
+def _shared(gt: Rows, pred: Rows) -> tuple[str, ...] | None:
+    return shared_nodes(gt, pred) if have_common_nodes(gt, pred) else None
 
 
 def _widened(corners: Floats, reach: float) -> Floats:

@@ -8,8 +8,8 @@ from trackscore.arrays import Index, Ints
 from trackscore.errors import InputError
 from trackscore.matching.graph import Edges, owners
 from trackscore.similarity.measure import Measure, overlapping, remeasured
-from trackscore.tracks import _rle
-from trackscore.tracks.masks import Masks
+from trackscore.tracks.geometry import _rle
+from trackscore.tracks.geometry.masks import Masks
 from trackscore.tracks.rows import Rows
 
 
@@ -19,6 +19,7 @@ class MaskIoU(Measure):
 
     name = "mask-iou"
     title = "mask IoU"
+    needs = Masks.kind
 
     def edges(self, gt: Rows, gt_starts: Index, pred: Rows, pred_starts: Index) -> Edges:
         true, predicted = masks_of(gt), masks_of(pred)

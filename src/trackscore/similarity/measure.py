@@ -1,14 +1,17 @@
 """What every similarity is: a way from two sides' shapes to the sparse graph."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+import numpy as np
 
 from trackscore import limits
 from trackscore.arrays import Floats, Index
 from trackscore.errors import InputError
 from trackscore.matching.graph import Edges
 from trackscore.similarity._overlap import overlaps
-from trackscore.tracks.geometry import Geometry
+from trackscore.tracks.geometry.declaration import Geometry
 from trackscore.tracks.rows import Rows
 
 
@@ -17,6 +20,13 @@ class Measure(ABC):
 
     name: ClassVar[str]
     title: ClassVar[str]  # as in "IoU >= 0.5"
+    needs: ClassVar[str | None] = None  # the kind of shape that it compares; None for any
+    parameters: ClassVar[tuple[str, ...]] = ()  # the options that it takes
+
+    @classmethod
+    def for_videos(cls, videos: Sequence[tuple[Rows, Rows]], **parameters: Any) -> Sequence["Measure"]:
+        """One for each video of a sequence, given the two sides of each and the options that the user gave."""
+        return [cls()] * len(videos)
 
     @abstractmethod
     def edges(self, gt: Rows, gt_starts: Index, pred: Rows, pred_starts: Index) -> Edges:
@@ -30,9 +40,13 @@ class Measure(ABC):
         """What it takes to match, for people."""
         return f"{self.title} >= {threshold:g}"
 
-    def united(self, other: "Measure") -> "Measure | None":
-        """What describes both our sequences and the other's, or None if their scores must not be pooled."""
-        return self if (self.name, self.scale()) == (other.name, other.scale()) else None
+    def same_rule(self, other: "Measure") -> bool:
+        """Whether scores under the two may be pooled."""
+        return self is other or (self.name, self.scale()) == (other.name, other.scale())
+
+    def over(self, measures: Sequence["Measure"]) -> "Measure":
+        """This rule as a description of a whole run, with what the run's measures found in its ground truth."""
+        return self
 
     def mixed(self, gt: Rows, pred: Rows) -> Geometry:
         """The predicted shapes and then the true ones, in one form that can be compared with the true ones."""
@@ -54,6 +68,11 @@ def overlapping(gt: Floats, gt_starts: Index, pred: Floats, pred_starts: Index, 
     edges = Edges(*found)
     # A sliver's area can round to nothing.
     return remeasured(edges, edges.similarity)
+
+
+def no_edges() -> Edges:
+    """For two empty sides, which do not say what kind of shape they hold."""
+    return Edges(np.zeros(1, dtype=np.int32), np.empty(0, dtype=np.int32), np.empty(0))
 
 
 def remeasured(candidates: Edges, similarity: Floats) -> Edges:

@@ -6,7 +6,7 @@ import numpy as np
 
 from trackscore.arrays import Index
 from trackscore.errors import InputError
-from trackscore.tracks.poses import Poses
+from trackscore.tracks.geometry.poses import Poses
 from trackscore.tracks.rows import Rows
 from trackscore.wording import listed, quoted
 

@@ -1,16 +1,18 @@
 """Object keypoint similarity (OKS), as SLEAP computes it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from trackscore.arrays import Floats, Index
 from trackscore.errors import InputError
 from trackscore.matching.graph import Edges
-from trackscore.similarity import _oks
-from trackscore.similarity.measure import Measure, overlapping, remeasured
-from trackscore.similarity.nodes import common_names, node_places, poses_of
+from trackscore.similarity import _pose_pairs
+from trackscore.similarity.measure import Measure, no_edges, overlapping, remeasured
+from trackscore.similarity.nodes import common_names, node_places, poses_of, shared_nodes
+from trackscore.tracks.geometry.poses import Poses
 from trackscore.tracks.rows import Rows
 from trackscore.wording import exact, listed, quoted, suggestion
 
@@ -31,21 +33,34 @@ class Oks(Measure):
 
     name = "oks"
     title = "OKS"
+    needs = Poses.kind
+    parameters = ("sigma", "nodes")
 
-    def counting_flat(self, gt: Rows, pred: Rows) -> "Oks":
-        """With these true poses counted too, so that the match rule can say which formula served."""
-        nodes = node_places(gt, pred, self.nodes or common_names(gt, pred))
-        area = _oks.extents(poses_of(gt).values, nodes, 0)[1]
-        flat = int(np.count_nonzero(area < _FLAT_AREA))
-        return replace(self, flat_poses=self.flat_poses + flat, true_poses=self.true_poses + len(gt))
+    @classmethod
+    def for_videos(cls, videos: Sequence[tuple[Rows, Rows]], **parameters: Any) -> list["Oks"]:
+        sigma, chosen = parameters.get("sigma", USUAL_SIGMA), parameters.get("nodes")
+        measures = []
+        for gt, pred in videos:
+            if not (len(gt) or len(pred)):
+                measures.append(cls(sigma, chosen, bool(chosen)))
+                continue
+            nodes = chosen or shared_nodes(gt, pred)
+            _, area = _pose_pairs.extents(
+                poses_of(gt).values, node_places(gt, pred, nodes or common_names(gt, pred)), 0
+            )
+            measures.append(
+                cls(sigma, nodes, bool(chosen), int(np.count_nonzero(area < _FLAT_AREA)), len(gt))
+            )
+        return measures
 
-    def united(self, other: Measure) -> Measure | None:
-        if not (isinstance(other, Oks) and super().united(other)):
-            return None
-        flat, true = self.flat_poses + other.flat_poses, self.true_poses + other.true_poses
+    def over(self, measures: Sequence[Measure]) -> "Oks":
+        alike = [each for each in measures if isinstance(each, Oks) and self.same_rule(each)]
+        flat, true = sum(each.flat_poses for each in alike), sum(each.true_poses for each in alike)
         return replace(self, flat_poses=flat, true_poses=true)
 
     def edges(self, gt: Rows, gt_starts: Index, pred: Rows, pred_starts: Index) -> Edges:
+        if not (len(gt) or len(pred)):
+            return no_edges()
         true, predicted = poses_of(gt).values, poses_of(pred).values
         if true.shape[2] != 2 or predicted.shape[2] != 2:
             raise InputError(
@@ -55,14 +70,14 @@ class Oks(Measure):
         nodes = self.nodes or common_names(gt, pred)
         gt_nodes, pred_nodes = node_places(gt, pred, nodes), node_places(pred, gt, nodes)
         spread = (2 * self._sigmas(nodes, poses_of(gt).names)) ** 2
-        reach, area = _oks.extents(true, gt_nodes, spread.max())
+        reach, area = _pose_pairs.extents(true, gt_nodes, spread.max())
         candidates = overlapping(
-            reach, gt_starts, _oks.extents(predicted, pred_nodes, 0)[0], pred_starts, pred.origin.name
+            reach, gt_starts, _pose_pairs.extents(predicted, pred_nodes, 0)[0], pred_starts, pred.origin.name
         )
         del reach
         # The candidates' IoUs are of no use, and there may be many millions.
         similarity = candidates.similarity
-        _oks.measure(
+        _pose_pairs.measure(
             true,
             gt_nodes,
             area,
@@ -103,7 +118,9 @@ class Oks(Measure):
             return np.full(len(nodes), self.sigma)
         by_name = {part[0]: part[1] for part in self.sigma if isinstance(part, tuple)}
         if unknown := [name for name in by_name if name not in (*all_nodes, *nodes)]:
-            raise InputError(f"--sigma: there is no node {quoted(unknown[0])}. {suggestion(unknown[0], all_nodes)}")
+            raise InputError(
+                f"--sigma: there is no node {quoted(unknown[0])}. {suggestion(unknown[0], all_nodes)}"
+            )
         if not by_name:
             if len(self.sigma) == len(nodes):
                 return np.array(self.sigma)

@@ -10,11 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from trackscore.arrays import Floats, Ints, Mask
 from trackscore.errors import InputError
-from trackscore.tracks.building import Form, build_rows
+from trackscore.tracks.building import build_rows
 from trackscore.tracks.duplicates import DUPLICATES, Duplicates
-from trackscore.tracks.geometry import NOUNS
+from trackscore.tracks.geometry.poses import Poses, Skeleton
 from trackscore.tracks.origin import Origin
-from trackscore.tracks.poses import Poses, Skeleton
 from trackscore.tracks.rows import Rows
 from trackscore.wording import counted, listed
 
@@ -41,6 +40,7 @@ class Tracks:
         label: classes, as integers or words.
         visibility: the visible fraction of each ground-truth box.
         ignore: true for ground truth that a tracker may report or miss without effect.
+        attributes: further columns of your own, by name. They change no score.
         duplicates: "keep-best" keeps the highest score where an id is twice in a frame.
         copy: false saves memory by using arrays where they lie, if possible. Do not change them afterwards.
 
@@ -68,10 +68,11 @@ class Tracks:
         label: ArrayLike | None = None,
         visibility: ArrayLike | None = None,
         ignore: ArrayLike | None = None,
+        attributes: Mapping[str, ArrayLike] | None = None,
         duplicates: Duplicates = "error",
         copy: bool = True,
     ) -> None:
-        forms: dict[Form, Any] = {"xywh": xywh, "xyxy": xyxy, "cxcywh": cxcywh, "points": points}
+        forms: dict[str, Any] = {"xywh": xywh, "xyxy": xyxy, "cxcywh": cxcywh, "points": points}
         forms |= {"keypoints": keypoints, "masks": masks, "boxes3d": boxes3d}
         given = [form for form, shapes in forms.items() if shapes is not None]
         if len(given) != 1:
@@ -89,6 +90,7 @@ class Tracks:
             label=label,
             visibility=visibility,
             ignore=ignore,
+            attributes=_by_name(attributes),
             duplicates=_checked(duplicates),
             copy=copy,
         )
@@ -145,7 +147,7 @@ class Tracks:
     def __repr__(self) -> str:
         span = f", frames {self.frame[0]}-{self.frame[-1]}" if len(self) else ""
         tracks = counted(len(self._rows.ids.used()), "track")
-        return f"<Tracks: {counted(len(self), *NOUNS[self._rows.geometry.kind])}, {tracks}{span}>"
+        return f"<Tracks: {counted(len(self), self._rows.geometry.noun, self._rows.geometry.kind)}, {tracks}{span}>"
 
     @property
     def frame(self) -> Ints:
@@ -202,12 +204,22 @@ class Tracks:
 
     @property
     def visibility(self) -> Floats | None:
-        column = self._rows.attributes.get("visibility")
+        column = self._rows.flags.get("visibility")
         return None if column is None else _read_only(column)
 
     @property
     def ignore(self) -> Mask:
-        return _read_only(self._rows.attributes.get("ignore", np.zeros(len(self), dtype=np.bool_)))
+        return _read_only(self._rows.flags.get("ignore", np.zeros(len(self), dtype=np.bool_)))
+
+    @property
+    def attributes(self) -> dict[str, NDArray[Any]]:
+        return {name: _read_only(column) for name, column in self._rows.attributes.items()}
+
+
+def _by_name(attributes: Mapping[str, ArrayLike] | None) -> dict[str, ArrayLike]:
+    if not (attributes is None or hasattr(attributes, "items")):
+        raise InputError("Tracks: attributes must be a dict of columns by name, as in {'team': teams}.")
+    return {} if attributes is None else {str(name): column for name, column in attributes.items()}
 
 
 def _checked(duplicates: Duplicates) -> Duplicates:

@@ -34,10 +34,10 @@ def as_array(given: ArrayLike, name: str, origin: Origin, exact: bool = False) -
 
 @dataclass(frozen=True)
 class Columns:
-    """For columns with a value for each of `place`."""
+    """For columns with a value for each of `source_line`."""
 
     origin: Origin
-    place: Index
+    source_line: Index
     copy: bool = True  # false if nobody will change the given arrays
 
     def frames(self, given: NDArray[Any]) -> Ints:
@@ -71,11 +71,16 @@ class Columns:
         self.refuse(~np.isin(values, (0, 1)) & ~np.isnan(values), values, f"{name} must be true or false")
         return values == 1
 
+    def attribute(self, given: ArrayLike, name: str) -> NDArray[Any]:
+        """A column of the user's own, as it is."""
+        column = self._column(given, f"the attribute {quoted(name)}", exact=True)
+        return self.held(column, column.dtype)
+
     def coordinates(
         self, given: ArrayLike, name: str, widths: tuple[int, ...], noun: str, gaps: bool = False
     ) -> Floats:
         """(rows, width) finite numbers; with `gaps`, a row may instead be all NaN. `noun` is as in "a box"."""
-        array, rows = as_array(given, name, self.origin), len(self.place)
+        array, rows = as_array(given, name, self.origin), len(self.source_line)
         shapes = [(rows, width) for width in widths]
         if array.shape not in shapes and (array.size or rows):
             raise InputError(
@@ -91,9 +96,9 @@ class Columns:
 
     def _column(self, given: ArrayLike, name: str, exact: bool = False) -> NDArray[Any]:
         column = as_array(given, name, self.origin, exact)
-        if column.shape != self.place.shape:
+        if column.shape != self.source_line.shape:
             raise InputError(
-                f"{self.origin.name}: {name} must have one value for each of the {len(self.place):,} rows, "
+                f"{self.origin.name}: {name} must have one value for each of the {len(self.source_line):,} rows, "
                 f"but has shape {column.shape}."
             )
         return column
@@ -128,7 +133,7 @@ class Columns:
 
     def error(self, row: int, values: NDArray[Any], cause: str) -> InputError:
         found = quoted(values[row : row + 1].tolist()[0])
-        return InputError(f"{self.origin.at(int(self.place[row]))}: {cause}; found {found}.")
+        return InputError(f"{self.origin.at(int(self.source_line[row]))}: {cause}; found {found}.")
 
 
 def _exact_number(value: Any) -> int | float:

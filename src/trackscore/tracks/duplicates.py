@@ -7,8 +7,8 @@ import numpy as np
 
 from trackscore.arrays import Ints
 from trackscore.errors import InputError
-from trackscore.tracks.geometry import NOUNS
 from trackscore.tracks.names import Names
+from trackscore.tracks.reasons import reason
 from trackscore.tracks.rows import Rows, first_repeat
 from trackscore.wording import counted, quoted
 
@@ -17,6 +17,7 @@ DUPLICATES: tuple[Duplicates, ...] = (
     "error",
     "keep-best",
 )  # "allow" is for ids that are about to be replaced
+_DUPLICATE = reason("duplicate", "repeating an id")
 
 
 def settle_duplicates(rows: Rows, duplicates: Duplicates) -> Rows:
@@ -31,12 +32,12 @@ def settle_duplicates(rows: Rows, duplicates: Duplicates) -> Rows:
     _refuse_second_run(rows, identities)
     if duplicates == "error":
         raise InputError(
-            f"{rows.at(*repeat)}: id {quoted(rows.ids.text(repeat[0]))} is on two {NOUNS[rows.geometry.kind][1]} in "
+            f"{rows.at(*repeat)}: id {quoted(rows.ids.text(repeat[0]))} is on two {rows.geometry.kind} in "
             f"frame {rows.frame[repeat[0]]} ({counted(len(surplus), 'repeat')} in all). A track has one a frame; "
             "--duplicates keep-best keeps the one with the highest score."
         )
     kept = rows.take(np.delete(np.arange(len(rows)), surplus))
-    skipped = (*rows.origin.skipped, ("duplicate", len(surplus)))
+    skipped = (*rows.origin.skipped, (_DUPLICATE, len(surplus)))
     return replace(kept, origin=replace(rows.origin, skipped=skipped))
 
 
@@ -58,8 +59,8 @@ def _refuse_second_run(rows: Rows, identities: Names) -> None:
     if rows.origin.places:
         return
     repeats = _surplus(rows, identities, by_score=False)
-    in_file = np.argsort(rows.place, kind="stable")
-    place, frame, code = rows.place[in_file], rows.frame[in_file], identities.codes[in_file]
+    in_file = np.argsort(rows.source_line, kind="stable")
+    place, frame, code = rows.source_line[in_file], rows.frame[in_file], identities.codes[in_file]
     goes_back = frame[1:] < frame[:-1]
     if goes_back.sum() > (code[1:] < code[:-1]).sum():
         # The file is sorted by id, so it is the ids that start over.
@@ -68,7 +69,7 @@ def _refuse_second_run(rows: Rows, identities: Names) -> None:
     if not len(restarts) or len(restarts) > max(1, len(rows) // 10):
         return
     start = restarts[0]
-    later = int((rows.place[repeats] >= place[start]).sum())
+    later = int((rows.source_line[repeats] >= place[start]).sum())
     # A few rows added at the end are ordinary duplicates; a run repeats much of what came before it.
     if len(np.unique(frame[start:])) > 1 and later >= max(4, min(start, len(rows) - start) // 10):
         raise InputError(

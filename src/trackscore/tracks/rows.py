@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from trackscore.arrays import Floats, Index, Ints, Mask
 from trackscore.errors import InputError
 from trackscore.tracks import _rows
-from trackscore.tracks.boxes import Boxes
-from trackscore.tracks.geometry import Geometry
+from trackscore.tracks.geometry.boxes import Boxes
+from trackscore.tracks.geometry.declaration import Geometry
 from trackscore.tracks.names import Names
 from trackscore.tracks.origin import Origin
 
@@ -25,11 +25,15 @@ class Rows:
     frame: Ints
     ids: Names  # code -1 is an untracked row
     geometry: Geometry
-    place: Index  # each row's line or row number in its origin
+    source_line: Index  # or whatever else `origin.unit` counts
     origin: Origin
     score: Floats | None = None  # NaN where unknown; in ground truth, the flag
     labels: Names | None = None
-    attributes: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # "visibility", "ignore"
+    # What rules and metrics read, such as "visibility", "ignore" and "region".
+    flags: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    attributes: Mapping[str, NDArray[Any]] = field(
+        default_factory=dict
+    )  # the user's own, which change no score
     _frames: list[Ints] = field(default_factory=list, init=False, repr=False)  # once they have been found
 
     def __len__(self) -> int:
@@ -47,10 +51,11 @@ class Rows:
             frame=self.frame.take(rows),
             ids=self.ids.take(rows),
             geometry=self.geometry.take(rows),
-            place=self.place.take(rows),
+            source_line=self.source_line.take(rows),
             score=None if self.score is None else self.score.take(rows),
             labels=None if self.labels is None else self.labels.take(rows),
-            attributes={name: column.take(rows) for name, column in self.attributes.items()},
+            flags={name: column.take(rows) for name, column in self.flags.items()},
+            attributes={name: column.take(rows, axis=0) for name, column in self.attributes.items()},
         )
 
     def where(self, keep: Mask) -> Self:
@@ -68,7 +73,7 @@ class Rows:
 
     def at(self, *rows: int) -> str:
         """The place of some rows, to begin a message with."""
-        return self.origin.at(*(int(self.place[row]) for row in rows))
+        return self.origin.at(*(int(self.source_line[row]) for row in rows))
 
     def hashes(self) -> NDArray[np.uint64]:
         """A number for each row that follows its frame, id and shape, however they were written."""
@@ -89,16 +94,16 @@ class Rows:
         return f"{total % 2**64:016x}"
 
     def _remarks(self) -> list[NDArray[Any] | None]:
-        visibility = self.attributes.get("visibility")
+        visibility = self.flags.get("visibility")
         return [
             None if self.score is None else self.score == 0,
-            self.attributes.get("ignore"),
+            self.flags.get("ignore"),
             None if self.labels is None else name_hashes(self.labels, usual="1"),
             None if visibility is None else np.where(visibility < 1, visibility + 1, 0.0).view(np.uint64),
             # What a benchmark's rules read.
             *(
                 column.astype(np.float64).view(np.uint64)
-                for name, column in sorted(self.attributes.items())
+                for name, column in sorted(self.flags.items())
                 if name not in ("ignore", "visibility") and column.dtype.kind in "biuf"
             ),
         ]

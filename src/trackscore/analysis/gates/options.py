@@ -2,39 +2,29 @@
 
 import shlex
 from collections.abc import Iterator
+from typing import Any
 
 from trackscore.metrics.catalogue import FAMILIES
 from trackscore.protocols.benchmarks import BENCHMARKS
-from trackscore.protocols.signature import READING_KEYS, signature_parts
+from trackscore.protocols.choices import Choices
+from trackscore.protocols.options import OPTIONS
+from trackscore.protocols.options.declaration import Option
+from trackscore.protocols.options.general import PROTOCOL
+from trackscore.protocols.signature import signature_parts, signed
 from trackscore.result import Result
 from trackscore.similarity.poses import USUAL_SIGMA
-from trackscore.wording import exact, listed
+from trackscore.wording import exact, flag, listed
 
 _UNSET = "unset"
-# By key of the signature: its flag, and the value that means that the flag was not given.
-_FLAGS = {
-    "protocol": ("--protocol", None),
-    "sim": ("--similarity", None),
-    "radius": ("--radius", "auto"),
-    "sigma": ("--sigma", exact(USUAL_SIGMA)),
-    "nodes": ("--nodes", "all"),
-    "thr": ("--threshold", None),
-    "classes": ("--by-class", "all"),
-    "frames": ("--frames", "all"),
-    "score": ("--min-score", "all"),
-    "vis": ("--min-visibility", "all"),
-    "region": ("--region", "all"),
-    "ignore": ("--ignore-region", "none"),
-    "dup": ("--duplicates", None),
-    "ids": ("--identities", None),
-    "gt-boxes": ("--gt-boxes", None),
-}
+# How similarities sign the parameters that no flag gave.
+_USUAL_SCALES = {"radius": "auto", "sigma": exact(USUAL_SIGMA), "nodes": "all"}
 
 
 def differing_keys(old: Result, new: Result) -> dict[str, tuple[str, str]]:
     """Each key's value there and here."""
     before, now = signature_parts(old.signature), signature_parts(new.signature)
-    keys = [key for key in before | now if key not in ("trackscore", *READING_KEYS)]
+    may_differ = {"trackscore", *(option.key for option in OPTIONS.values() if option.may_differ)}
+    keys = [key for key in before | now if key not in may_differ]
     # A family's parameters matter only where both have it, and its fields' names do not already carry them.
     both = before.keys() & now.keys()
     keys = [key for key in keys if key not in FAMILIES or (key in both and not FAMILIES[key].repeatable)]
@@ -44,39 +34,37 @@ def differing_keys(old: Result, new: Result) -> dict[str, tuple[str, str]]:
 
 def restoring_options(old: Result, new: Result) -> str | None:
     """Such as "with --similarity oks and without --radius"; None if no options would do."""
-    keys = differing_keys(old, new)
-    benchmark = BENCHMARKS.get(str(old.protocol.get("name")))
-    if benchmark is None or any(key not in _FLAGS and key not in FAMILIES for key in keys):
+    keys, by_key = differing_keys(old, new), {option.key: option for option in OPTIONS.values()}
+    benchmarks = [str(each.protocol.get("name")) for each in (old, new)]
+    if benchmarks[0] not in BENCHMARKS or any(key not in by_key and key not in FAMILIES for key in keys):
         return None
+    unflagged_there, unflagged_here = map(_without_flags, benchmarks)
     added, dropped = [], []
     for key, (there, here) in keys.items():
         if key in FAMILIES:
             added.append(f"--metrics {shlex.quote(','.join(old.protocol.get('metrics', ())))}")
-            continue
-        flag, unflagged = _FLAGS[key]
-        # A benchmark settles these two by itself.
-        if key == "classes":
-            there = there if not (benchmark.label or benchmark.categories) else "all"
-            here = "each" if new.protocol.get("by_class") else "all"
-        elif key == "frames" and there == "labelled" and benchmark.labelled_only:
-            there = "all"
-        if there not in (_UNSET, unflagged):
-            added += _as_typed(key, there, old)
-        elif here not in (_UNSET, unflagged):
-            dropped.append(flag)
+        elif there not in (_UNSET, unflagged_there.get(key)):
+            added += _as_typed(by_key[key], there, old)
+        elif here not in (_UNSET, unflagged_here.get(key)):
+            dropped.append(flag(by_key[key].name))
     phrases = [f"with {' '.join(dict.fromkeys(added))}"] if added else []
     if dropped:
-        phrases.append(f"without {listed(dropped, most=len(_FLAGS), last='or')}")
+        phrases.append(f"without {listed(dropped, most=len(OPTIONS), last='or')}")
     return " and ".join(phrases) or None
 
 
-def _as_typed(key: str, value: str, old: Result) -> Iterator[str]:
-    flag = _FLAGS[key][0]
-    if key == "classes":
-        yield flag
-    elif key in ("region", "ignore"):
+def _without_flags(benchmark: str) -> dict[str, str]:
+    """The parts of a signature under this benchmark's defaults."""
+    options = (option for option in OPTIONS.values() if option is not PROTOCOL)
+    return signed(Choices(benchmark).plan(), options) | _USUAL_SCALES
+
+
+def _as_typed(option: Option[Any], value: str, old: Result) -> Iterator[str]:
+    if option.metavar is None:
+        yield flag(option.name)
+    elif option.repeatable and option.name in old.protocol:
         # The signature abbreviates long regions.
-        for corners in old.protocol.get("region" if key == "region" else "ignore_region", ()):
-            yield f"{flag} {','.join(exact(number) for corner in corners for number in corner)}"
+        for corners in old.protocol[option.name]:
+            yield f"{flag(option.name)} {','.join(exact(number) for corner in corners for number in corner)}"
     else:
-        yield f"{flag} {shlex.quote(value.replace('%7C', '|'))}"
+        yield f"{flag(option.name)} {shlex.quote(value.replace('%7C', '|'))}"

@@ -5,7 +5,7 @@
 1
 """
 
-from trackscore.compat.evaluator import Evaluator
 from trackscore.compat.trackeval import datasets, metrics, utils
+from trackscore.compat.trackeval.evaluator import Evaluator
 
 __all__ = ["Evaluator", "datasets", "metrics", "utils"]

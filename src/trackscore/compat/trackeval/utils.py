@@ -1,6 +1,6 @@
 """`trackeval.utils`: TrackEval's name for where its exception and its files' functions live."""
 
-from trackscore.compat.config import TrackEvalException
-from trackscore.compat.files import load_detail, write_detailed_results, write_summary_results
+from trackscore.compat.trackeval.config import TrackEvalException
+from trackscore.compat.trackeval.files import load_detail, write_detailed_results, write_summary_results
 
 __all__ = ["TrackEvalException", "load_detail", "write_detailed_results", "write_summary_results"]

@@ -2,8 +2,8 @@
 
 from trackscore.errors import InputError
 from trackscore.protocols.benchmarks.declaration import Benchmark, Category
-from trackscore.protocols.marking import as_regions
-from trackscore.protocols.rules import InIgnoreRegion
+from trackscore.protocols.rules.common import InIgnoreRegion
+from trackscore.protocols.rules.marking import as_regions
 from trackscore.tracks.rows import Rows
 from trackscore.wording import quoted, suggestion
 

@@ -2,9 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
-from trackscore.protocols.rules import Rule
+from trackscore.protocols.rules.context import Rule
 from trackscore.tracks.rows import Rows
+
+if TYPE_CHECKING:
+    from trackscore.protocols.profile import GtProfile
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,17 @@ class Category:
 
 
 @dataclass(frozen=True)
+class Evidence:
+    """How `auto` knows a benchmark whose files are in a format that anyone may use."""
+
+    title: str  # for messages
+    sequence_names: str  # a pattern
+    classes: frozenset[str]  # every row of its ground truth has one of these
+    # For sequences that have lost their names: a reason, if the rows show what a user's own data would not.
+    in_rows: Callable[[Sequence["GtProfile"]], str | None] | None = None
+
+
+@dataclass(frozen=True)
 class Benchmark:
     name: str
     summary: str  # its rules, in a sentence or two
@@ -25,15 +40,16 @@ class Benchmark:
     label: str | None = None  # the name of its one class, if it scores every row as that
     # Its classes, or a way to find them from the two sides. Without either, classes are left to the user.
     categories: Sequence[Category] | Callable[[Rows, Rows], Sequence[Category]] = ()
-    groups: Mapping[str, tuple[str, ...]] = field(
-        default_factory=dict
-    )  # further rows, each pooling some classes
+    # Further rows of the result, each pooling some classes.
+    groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # Values of any options, as they would stand in a protocol file. The user's own override them.
+    defaults: Mapping[str, Any] = field(default_factory=dict)
     formats: tuple[str, ...] = ()  # `auto` picks it for ground truth of these formats
-    metrics: tuple[str, ...] = ()  # computed unasked, beside the usual ones
-    similarity: str | None = None  # the official one, if its files can be scored by others too
+    evidence: Evidence | None = None
     labelled_only: bool = False  # frames without ground truth were never looked at, and are left out
     column_major: bool = False  # how TrackEval's matrices end up; see `Graph`
+    digest_parts: tuple[str, ...] = ()  # parts of the ground truth that only its rules read; see digest.py
     # What must happen to the whole sequence, before its classes are told apart.
     prepare: Callable[[Rows, Rows], tuple[Rows, Rows]] | None = None
-    # The two sides as Track mAP sees them, if that is not as the rules leave them.
-    whole_tracks: Callable[[Rows, Rows], tuple[Rows, Rows]] | None = None
+    # The two sides in `View.UNFILTERED`, if they are not as the rules leave them.
+    unfiltered: Callable[[Rows, Rows], tuple[Rows, Rows]] | None = None

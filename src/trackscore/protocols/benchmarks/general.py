@@ -1,7 +1,7 @@
 """Protocols for users' own data."""
 
 from trackscore.protocols.benchmarks.declaration import Benchmark
-from trackscore.protocols.rules import Flagged
+from trackscore.protocols.rules.common import Flagged
 
 _LABELLED = "Only frames that hold ground truth are scored."
 

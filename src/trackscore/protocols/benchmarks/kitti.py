@@ -1,7 +1,7 @@
 """KITTI's benchmark of boxes."""
 
 from trackscore.protocols.benchmarks.declaration import Benchmark, Category
-from trackscore.protocols.rules import (
+from trackscore.protocols.rules.common import (
     Distractors,
     InIgnoreRegion,
     Obscured,
@@ -44,7 +44,7 @@ BENCHMARKS = (
         "pixels high or mostly inside a DontCare region.",
         categories=(_category("car", "van"), _category("pedestrian", "person")),
         formats=("kitti",),
-        similarity="iou",
+        defaults={"similarity": "iou"},
         prepare=_of_known_classes,
     ),
 )

@@ -6,7 +6,7 @@ import numpy as np
 
 from trackscore.errors import InputError
 from trackscore.protocols.benchmarks.declaration import Benchmark, Category
-from trackscore.protocols.rules import InIgnoreRegion
+from trackscore.protocols.rules.common import InIgnoreRegion
 from trackscore.similarity.masks import intersections, masks_of
 from trackscore.similarity.measure import overlapping
 from trackscore.tracks.rows import Rows
@@ -23,7 +23,7 @@ def _mots(name: str, classes: str, categories: tuple[Category, ...], formats: tu
         (InIgnoreRegion(),),
         categories=categories,
         formats=formats,
-        similarity="mask-iou",
+        defaults={"similarity": "mask-iou"},
         column_major=True,
         prepare=_without_overlaps,
     )
@@ -54,7 +54,7 @@ def _without_overlaps(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
 def _with_void(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
     """Give each prediction its frame's void mask. In TrackEval only J&F leaves those pixels out."""
     _refuse_other_length(gt, pred)
-    void = gt.where(gt.attributes.get("region", np.zeros(len(gt), dtype=np.bool_)))
+    void = gt.where(gt.flags.get("region", np.zeros(len(gt), dtype=np.bool_)))
     if len(gt) and len(void) == len(gt):
         raise InputError(
             f"{gt.at(0)}: the ground truth's only value beside 0 is 255, which marks void pixels. "
@@ -62,7 +62,7 @@ def _with_void(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
         )
     by_frame = dict(zip(void.frame.tolist(), masks_of(void).counts, strict=True))
     masks = np.array([by_frame.get(frame, b"") for frame in pred.frame.tolist()], dtype=object)
-    return gt, replace(pred, attributes={**pred.attributes, "void": masks})
+    return gt, replace(pred, flags={**pred.flags, "void": masks})
 
 
 def _refuse_other_length(gt: Rows, pred: Rows) -> None:
@@ -87,8 +87,7 @@ BENCHMARKS = (
         "DAVIS's unsupervised task: every object counts, as one class. J&F is added, and leaves out void pixels.",
         label="general",
         formats=("davis",),
-        metrics=("jf",),
-        similarity="mask-iou",
+        defaults={"similarity": "mask-iou", "metrics": "hota,clear,identity,jf"},
         column_major=True,
         prepare=_with_void,
     ),

@@ -8,12 +8,14 @@ from trackscore.arrays import Floats
 from trackscore.errors import InputError
 from trackscore.formats.coco_index import ANNOTATED, NEGATIVE, NOT_EXHAUSTIVE
 from trackscore.protocols.benchmarks.declaration import Benchmark, Category
-from trackscore.protocols.federated import Federated
-from trackscore.protocols.marking import marked, with_id_quirk
+from trackscore.protocols.rules.federated import Federated
+from trackscore.protocols.rules.marking import marked, with_id_quirk
 from trackscore.tracks.names import Names
+from trackscore.tracks.reasons import reason
 from trackscore.tracks.rows import Rows, first_repeat
 
 MOST_DETECTIONS = 300  # in one image
+_OVER_CAP = reason("over-cap", "over the cap for one image")
 
 
 def _categories(gt: Rows, pred: Rows) -> list[Category]:
@@ -32,7 +34,7 @@ def _capped(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
     starts = pred.starts(pred.frames())
     sizes = np.diff(starts)
     if len(pred):
-        pred = marked(pred, "image-place", np.minimum.reduceat(pred.place, starts[:-1]).repeat(sizes))
+        pred = marked(pred, "image-place", np.minimum.reduceat(pred.source_line, starts[:-1]).repeat(sizes))
     over = (sizes > MOST_DETECTIONS).repeat(sizes)
     if not over.any():
         return gt, pred
@@ -44,7 +46,7 @@ def _capped(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
         )
     order = np.lexsort((np.where(over, -score, 0), pred.frame))
     kept = order[np.arange(len(pred)) - starts[:-1].repeat(sizes) < MOST_DETECTIONS]
-    skipped = (*pred.origin.skipped, ("over-cap", len(pred) - len(kept)))
+    skipped = (*pred.origin.skipped, (_OVER_CAP, len(pred) - len(kept)))
     return gt, replace(pred.take(kept), origin=replace(pred.origin, skipped=skipped))
 
 
@@ -58,8 +60,8 @@ def _whole_tracks(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
             "To do without it, give --metrics hota,clear,identity."
         )
     # TrackEval meets predictions image by image, in the order of the file.
-    met = np.argsort(np.argsort(pred.attributes["image-place"], kind="stable")).astype(np.int32)
-    gt, pred = _under_first_class(gt), _under_first_class(replace(pred, place=met))
+    met = np.argsort(np.argsort(pred.flags["image-place"], kind="stable")).astype(np.int32)
+    gt, pred = _under_first_class(gt), _under_first_class(replace(pred, source_line=met))
     if pred.labels is None:
         return gt, pred
     facts = gt.origin.facts
@@ -72,7 +74,7 @@ def _under_first_class(rows: Rows) -> Rows:
     """A track is of its first row's class, unless ids restart in each class."""
     if rows.labels is None or first_repeat(rows.frame, rows.ids):
         return rows
-    in_file = np.argsort(rows.place, kind="stable")
+    in_file = np.argsort(rows.source_line, kind="stable")
     tracks, first = np.unique(rows.ids.codes[in_file], return_index=True)
     codes = rows.labels.codes[in_file[first]][tracks.searchsorted(rows.ids.codes)]
     return replace(rows, labels=Names(codes, rows.labels.values))
@@ -93,9 +95,10 @@ BENCHMARKS = (
         f"exhaustively labelled or known to be absent. An image keeps its {MOST_DETECTIONS} best predictions.",
         categories=_categories,
         formats=("tao",),
-        metrics=("track-map",),
+        defaults={"metrics": "hota,clear,identity,track-map"},
+        digest_parts=("negative-classes", "not-exhaustive-classes"),
         column_major=True,
         prepare=_capped,
-        whole_tracks=_whole_tracks,
+        unfiltered=_whole_tracks,
     ),
 )

@@ -6,7 +6,7 @@ import numpy as np
 
 from trackscore.formats.coco_index import LISTED, NEVER_SEEN, UNANNOTATED
 from trackscore.protocols.benchmarks.declaration import Benchmark, Category
-from trackscore.protocols.marking import with_id_quirk
+from trackscore.protocols.rules.marking import with_id_quirk
 from trackscore.tracks.names import Names
 from trackscore.tracks.rows import Rows
 
@@ -38,10 +38,10 @@ def _with_never_seen(rows: Rows) -> Rows:
         frame=np.append(rows.frame, np.full(len(unseen), rows.frame.max(initial=0))),
         ids=names(rows.ids, unseen.ids),
         geometry=rows.geometry.joined(unseen.geometry),
-        place=np.append(rows.place, unseen.place),
+        source_line=np.append(rows.source_line, unseen.source_line),
         score=None if rows.score is None or unseen.score is None else np.append(rows.score, unseen.score),
         labels=rows.labels and unseen.labels and names(rows.labels, unseen.labels),
-        attributes={name: np.append(rows.attributes[name], held) for name, held in unseen.attributes.items()},
+        flags={name: np.append(rows.flags[name], held) for name, held in unseen.flags.items()},
     )
 
 
@@ -51,8 +51,9 @@ BENCHMARKS = (
         "Every class that the ground truth lists, by mask IoU. Crowds are excused in Track mAP alone.",
         categories=_categories,
         formats=("youtube-vis",),
-        metrics=("track-map",),
+        defaults={"metrics": "hota,clear,identity,track-map"},
+        digest_parts=("listed-classes", "tracks-in-no-frame"),
         column_major=True,
-        whole_tracks=_whole_tracks,
+        unfiltered=_whole_tracks,
     ),
 )

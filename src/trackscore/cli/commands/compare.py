@@ -1,0 +1,80 @@
+"""`trackscore compare`."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from trackscore.cli import options as shared
+from trackscore.cli.destination import Destination
+from trackscore.cli.options import option
+from trackscore.cli.running import evaluation_of
+from trackscore.errors import InputError
+from trackscore.render.document import Block, Table
+
+
+@shared.command
+@shared.gt_argument
+@click.argument("base")
+@shared.preds_argument
+@option("--object", "ID", "Show this object's matches under each track of each run.")
+@shared.class_option
+@shared.groups_option
+@shared.window_option
+@shared.top_option
+@shared.format_option
+@shared.output_option
+@shared.scoring_options()
+def run(
+    gt: str,
+    base: str,
+    preds: tuple[str, ...],
+    object: str | None,
+    label: str | None,
+    groups: Path | None,
+    window: int | None,
+    top: int | None,
+    format: str | None,
+    output: Path | None,
+    **options: Any,
+) -> None:
+    """Say what changed between trackers, where, and whether it is noise.
+
+    GT is the ground truth. Each PRED is a tracker's output, and is set against the tracker BASE.
+    """
+    # Polars is slow to load, and --help should not wait for it.
+    from trackscore.analysis.comparison import compared
+    from trackscore.analysis.study import Study
+    from trackscore.formats.sequence_table import table_files
+    from trackscore.render import comparison as rendering
+    from trackscore.render.frames import frame_csv
+
+    if label is not None and object is None:
+        raise InputError("--class says which class --object is in; compare itself pools the classes.")
+    destination, study = Destination(format, output), Study.of(window=window, abridged=True)
+    with evaluation_of(gt, [base, *preds], options) as evaluation:
+        destination.protect([*evaluation.paths(), *table_files(groups)])
+        comparison = compared(evaluation, study, groups)
+    matches = None if object is None else comparison.object(object, label=label)
+
+    def as_json() -> str:
+        document = comparison._document() | ({} if matches is None else {"object": matches.to_dicts()})
+        return json.dumps(document, allow_nan=False)
+
+    def as_blocks() -> list[Block]:
+        rows = rendering.USUAL_TOP if top is None else top
+        if object is not None:
+            middle = rendering.object_document(comparison, object, label)
+        elif destination.format == "latex":
+            middle = [Table(rendering.changes_grid(comparison.changes))]
+            for tracker in comparison.verdicts:
+                middle += rendering.by_class(comparison, tracker, rows)
+        else:
+            middle = rendering.details(comparison, rows)
+        return [*rendering.headline(comparison), *middle, *rendering.closing(comparison)]
+
+    table = comparison.changes if matches is None else matches
+    destination.deliver(
+        comparison.warnings, as_json=as_json, as_csv=lambda: frame_csv(table), as_blocks=as_blocks
+    )

@@ -1,0 +1,95 @@
+"""`trackscore eval`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from trackscore.analysis.gates.judging import apply_gates
+from trackscore.analysis.gates.rules import parse_gates
+from trackscore.cli import options as shared
+from trackscore.cli.destination import Destination
+from trackscore.cli.messages import show, tell
+from trackscore.cli.options import OUTPUT, option
+from trackscore.cli.running import evaluation_of
+from trackscore.errors import InputError
+from trackscore.formats.files import InputPath
+from trackscore.protocols.options.general import METRICS
+from trackscore.render.document import Block, as_text
+from trackscore.render.gates import gates_document, gates_json
+from trackscore.render.scores import chosen_fields, result_csv, scores_document
+from trackscore.render.terminal import Terminal
+from trackscore.result import Result
+
+_GATE_FAILED = 1
+_GATES = "Gates, which exit with status 1 on failure"
+_REQUIRE = "Such as 'HOTA>=60%', 'IDSW<=200', 'each-class:HOTA>=40%' or 'each-sequence:HOTA>=40%'."
+_MAX_DROP = "How much worse than the baseline a field may be: HOTA=0.5% (points), each-class:HOTA=1%."
+
+
+@shared.command
+@shared.gt_argument
+@shared.preds_argument
+@shared.format_option
+@shared.output_option
+@shared.fields_option
+@option("--per-sequence", None, "Add a row for each sequence.", OUTPUT)
+@option("--require", "RULE", _REQUIRE, _GATES, multiple=True)
+@option("--baseline", "FILE", "The JSON of an earlier eval.", _GATES)
+@option("--max-drop", "FIELD=X", _MAX_DROP, _GATES, multiple=True)
+@shared.scoring_options()
+def run(
+    gt: str,
+    preds: tuple[str, ...],
+    format: str | None,
+    output: Path | None,
+    fields: str,
+    per_sequence: bool,
+    require: tuple[str, ...],
+    baseline: str | None,
+    max_drop: tuple[str, ...],
+    **options: Any,
+) -> None:
+    """Score trackers against the ground truth: one row for each.
+
+    GT is the ground truth, and each PRED a tracker's output: a file, a folder or a zip.
+    """
+    destination = Destination(format, output)
+    with evaluation_of(gt, preds, options) as evaluation:
+        metrics = evaluation.plan[METRICS]
+        shown = chosen_fields(fields.replace(",", " ").split(), metrics)
+        gates = parse_gates(require, max_drop, baseline is not None, metrics)
+        stored = None if baseline is None else _stored_result(baseline)
+        destination.protect([*evaluation.paths(), *([Path(baseline)] if baseline else [])])
+        result = evaluation.score().result
+    judgements, cautions = apply_gates(result, gates, stored, baseline or "")
+    result = replace(
+        result, warnings=result.warnings + evaluation.vetted(cautions), _more=gates_json(judgements)
+    )
+    summary = gates_document(judgements)
+    columns = shown if fields else ()
+
+    def as_blocks() -> list[Block]:
+        table, *notes = scores_document(result, columns, per_sequence)
+        return [table, *(summary if destination.for_people else ()), *notes]
+
+    destination.deliver(
+        result.warnings,
+        as_json=result.to_json,
+        as_csv=lambda: result_csv(result, columns),
+        as_blocks=as_blocks,
+    )
+    # Whatever else was written, a log must say why the build failed.
+    if summary and (destination.path or not destination.for_people):
+        (show if destination.path else tell)(as_text(summary, Terminal()))
+    if not all(each.passed for each in judgements):
+        raise click.exceptions.Exit(_GATE_FAILED)
+
+
+def _stored_result(path: str) -> Result:
+    text = InputPath.at(path).text()
+    try:
+        return Result.from_json(text)
+    except InputError as error:
+        raise InputError(f"--baseline {path}: {error}") from None

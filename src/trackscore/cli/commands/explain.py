@@ -1,0 +1,151 @@
+"""`trackscore explain`."""
+
+import json
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from trackscore.cli import options as shared
+from trackscore.cli.destination import Destination
+from trackscore.cli.options import option
+from trackscore.cli.running import evaluation_of
+from trackscore.errors import InputError
+from trackscore.protocols.options.filters import FrameRange, parse_frames
+from trackscore.protocols.options.values import BadValueError
+from trackscore.wording import listed, quoted, suggestion
+
+if TYPE_CHECKING:
+    from trackscore.analysis.explanation import Explanation
+    from trackscore.render.selection import Selection
+
+_SHOW = (
+    "Sections: summary, track-timeline, timeline, detection, pairing, associations, arithmetic, events, "
+    "checklist, objects, windows, repairs; or all."
+)
+
+
+@shared.command
+@shared.gt_argument
+@click.argument("pred")
+@option("--show", "LIST", _SHOW, multiple=True)
+@option("--object", "ID", "Show only this object of the ground truth.")
+@option("--track", "ID", "Show only this predicted track.")
+@shared.class_option
+@option("--pair", "OBJECT,TRACK", "One pair's association, frame by frame.")
+@option("--kind", "LIST", "Show only these events: miss, false-positive, switch, fragment.", multiple=True)
+@option("--between", "RANGE", "Show only these frames; unlike --frames, score them all.")
+@option("--alpha", "X", "HOTA's threshold for the associations. Default: 0.5.", default="0.5")
+@shared.window_option
+@shared.top_option
+@shared.format_option
+@shared.output_option
+@shared.scoring_options()
+def run(
+    gt: str,
+    pred: str,
+    show: tuple[str, ...],
+    object: str | None,
+    track: str | None,
+    label: str | None,
+    pair: str | None,
+    kind: tuple[str, ...],
+    between: str | None,
+    alpha: str,
+    window: int | None,
+    top: int | None,
+    format: str | None,
+    output: Path | None,
+    **options: Any,
+) -> None:
+    """Say why a tracker's score is what it is.
+
+    GT is the ground truth, and PRED a tracker's output: a file, a folder or a zip. With --format csv, export the
+    events or another table.
+    """
+    # Polars is slow to load, and --help should not wait for it.
+    from trackscore.analysis.explanation import explain_tracker
+    from trackscore.analysis.study import Study
+    from trackscore.analysis.tables import KINDS
+    from trackscore.render.explanation import SECTIONS, explanation_document
+    from trackscore.render.selection import Selection
+
+    sections, kinds = _chosen("--show", show, [*SECTIONS, "all"]), _chosen("--kind", kind, KINDS)
+    selection = Selection(sections, object, track, label, kinds, _range(between), _pair(pair), top)
+    destination, study = Destination(format, output), Study.of(alpha, window, repairs=True)
+    with evaluation_of(gt, [pred], options) as evaluation:
+        destination.protect(evaluation.paths())
+        explanation = explain_tracker(evaluation, study, label)
+    _refuse_unknown(explanation, selection)
+    destination.deliver(
+        explanation.warnings,
+        as_json=lambda: _json(explanation, selection),
+        as_csv=lambda: _csv(explanation, selection),
+        as_blocks=lambda: explanation_document(explanation, selection),
+    )
+
+
+def _json(explanation: "Explanation", selection: "Selection") -> str:
+    narrowed = {
+        name: selection.narrow(getattr(explanation, name))
+        for name in ("pairing", "associations", "events", "tracks")
+    }
+    document = explanation._document(narrowed)
+    if selection.pair:
+        document["pair"] = explanation.pair(*selection.pair, label=selection.label).to_dicts()
+    return json.dumps(document, allow_nan=False)
+
+
+def _csv(explanation: "Explanation", selection: "Selection") -> str:
+    from trackscore.render.frames import frame_csv
+
+    if selection.pair:
+        return frame_csv(selection.narrow(explanation.pair(*selection.pair, label=selection.label)))
+    name, *others = selection.sections or ("events",)
+    if others or name in ("all", "summary", "arithmetic"):
+        raise InputError("--format csv holds one table. Name it with --show; the default is events.")
+    return frame_csv(
+        selection.narrow(getattr(explanation, "tracks" if name == "objects" else name.replace("-", "_")))
+    )
+
+
+def _refuse_unknown(explanation: "Explanation", selection: "Selection") -> None:
+    """A mistyped id must not pass for an object without errors."""
+    asked = (
+        ("--object", selection.gt, "_gt", "gt"),
+        ("--track", selection.pred, "_pred", "pred"),
+    )
+    for flag, name, table, column in asked:
+        if name is not None and name not in (known := getattr(explanation, table)[column]):
+            choices = listed(known.unique(maintain_order=True), most=12) or "none"
+            raise InputError(
+                f"{flag}: there is no {quoted(name)} among the scored boxes; there are {choices}."
+            )
+
+
+def _chosen(flag: str, given: Sequence[str], choices: Collection[str]) -> tuple[str, ...]:
+    names = ",".join(given).lower().replace("_", "-").replace(",", " ").split()
+    for name in names:
+        if name not in choices:
+            raise InputError(f"{flag}: there is no {quoted(name)}. {suggestion(name, choices)}")
+    return tuple(dict.fromkeys(names))
+
+
+def _range(given: str | None) -> FrameRange | None:
+    try:
+        frames = None if given is None else parse_frames(given)
+    except BadValueError:
+        frames = "labelled"
+    if isinstance(frames, str):
+        raise InputError(f"--between must be FIRST-LAST, such as 50-100, not {quoted(given)}.")
+    return frames
+
+
+def _pair(given: str | None) -> tuple[str, str] | None:
+    if given is None:
+        return None
+    gt, comma, pred = given.partition(",")
+    if not comma:
+        raise InputError(f"--pair must be an object's id and a track's, as in 3,17, not {quoted(given)}.")
+    return gt.strip(), pred.strip()

@@ -1,0 +1,177 @@
+"""The table of TrackEval's data sets: each one's defaults, folders, protocol and script."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from trackscore.compat.trackeval.config import Config
+from trackscore.compat.trackeval.datasets import layouts
+
+_USUAL = ("HOTA", "CLEAR", "Identity")
+_COMMON: Config = {
+    "OUTPUT_FOLDER": None,
+    "TRACKERS_TO_EVAL": None,
+    "PRINT_CONFIG": True,
+    "TRACKER_SUB_FOLDER": "data",
+    "OUTPUT_SUB_FOLDER": "",
+    "TRACKER_DISPLAY_NAMES": None,
+}
+_ZIPS: Config = {"INPUT_AS_ZIP": False}
+_CHOSEN: Config = {"SEQMAP_FILE": None, "SEQ_INFO": None}
+_SEQMAPS = _ZIPS | {"SEQMAP_FOLDER": None} | _CHOSEN
+_MOTS = _SEQMAPS | {"GT_LOC_FORMAT": "{gt_folder}/{seq}/gt/gt.txt", "SKIP_SPLIT_FOL": False}
+_MOT = _MOTS | {"DO_PREPROC": True}
+_BDD_CLASSES = ["pedestrian", "rider", "car", "bus", "truck", "train", "motorcycle", "bicycle"]
+
+# How the scripts' defaults differ from the Evaluator's.
+_EACH_SEQUENCE: Config = {"DISPLAY_LESS_PROGRESS": False}
+_ONLY_COMBINED: Config = {"PRINT_ONLY_COMBINED": True}
+_YOUTUBE_VIS_RANGES: Config = {
+    "USE_TIME_RANGES": False,
+    "AREA_RANGES": [[0, 128**2], [128**2, 256**2], [256**2, 1e10]],
+}
+
+_MOT_RULES = "valid_class_numbers"
+_TAO_RULES = "gt_data tracker_data seq_name_to_seq_id"
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str  # of the class
+    command: str
+    layout: type[layouts.Layout]
+    protocol: str | Callable[[Config], str]
+    defaults: Config
+    script: Config  # the flags of its script, where they are not the classes' own defaults
+    fixed: tuple[str, ...] = ()  # options that are honoured only at their defaults
+    rules: str = ""  # the attributes in which TrackEval's class keeps its rules or data; none can be set here
+    combines_classes: bool = False
+    has_splits: bool = True  # whether SPLIT_TO_EVAL chooses any file
+    metric_order: tuple[str, ...] = _USUAL  # of the script's tables and columns
+    metric_configs: Mapping[str, Config] = field(default_factory=dict)
+
+
+def _defaults(folder: str, split: str, classes: list[str] | None, shared: Config, **own: Any) -> Config:
+    folders = {"GT_FOLDER": f"data/gt/{folder}", "TRACKERS_FOLDER": f"data/trackers/{folder}"}
+    return folders | {"CLASSES_TO_EVAL": classes, "SPLIT_TO_EVAL": split} | _COMMON | shared | own
+
+
+def _script(changes: Config, *more_metrics: str, **own: Any) -> Config:
+    return changes | {"METRICS": [*_USUAL, *more_metrics]} | own
+
+
+def _mot_protocol(config: Config) -> str:
+    # Any other benchmark, such as DanceTrack, gets MOT17's rules.
+    by_name = {"MOT15": "mot15", "MOT20": "mot20"}
+    return by_name.get(config["BENCHMARK"], "mot17") if config["DO_PREPROC"] else "mot15"
+
+
+KINDS = (
+    Kind(
+        "MotChallenge2DBox",
+        "mot-challenge",
+        layouts.MotChallenge,
+        _mot_protocol,
+        _defaults("mot_challenge/", "train", ["pedestrian"], _MOT, BENCHMARK="MOT17"),
+        _script(_EACH_SEQUENCE, THRESHOLD=0.5),
+        rules=_MOT_RULES,
+    ),
+    Kind(
+        "HeadTrackingChallenge",
+        "ht21",
+        layouts.MotChallenge,
+        lambda config: "ht21" if config["DO_PREPROC"] else "mot15",
+        _defaults("mot_challenge/", "train", ["pedestrian"], _MOT, BENCHMARK="HT"),
+        _script(_EACH_SEQUENCE, "IDEucl", THRESHOLD=0.4),
+        fixed=("BENCHMARK",),
+        rules=_MOT_RULES,
+    ),
+    Kind(
+        "PersonPath22",
+        "personpath22",
+        layouts.MotChallenge,
+        "personpath22",
+        _defaults("person_path_22/", "test", ["pedestrian"], _MOT, BENCHMARK="person_path_22"),
+        _script(_EACH_SEQUENCE, THRESHOLD=0.5),
+        fixed=("BENCHMARK", "DO_PREPROC"),
+        rules=_MOT_RULES,
+    ),
+    Kind(
+        "MOTSChallenge",
+        "mots",
+        layouts.Mots,
+        "mots",
+        _defaults("mot_challenge/", "train", ["pedestrian"], _MOTS),
+        _script(_EACH_SEQUENCE),
+    ),
+    Kind(
+        "Kitti2DBox",
+        "kitti",
+        layouts.Kitti,
+        "kitti",
+        _defaults("kitti/kitti_2d_box_train", "training", ["car", "pedestrian"], _ZIPS, OUTPUT_FOLDER=""),
+        _script(_EACH_SEQUENCE),
+        rules="max_occlusion max_truncation min_height",
+    ),
+    Kind(
+        "KittiMOTS",
+        "kitti-mots",
+        layouts.KittiMots,
+        "kitti-mots",
+        _defaults(
+            "kitti/kitti_mots_val",
+            "val",
+            ["car", "pedestrian"],
+            _SEQMAPS,
+            GT_LOC_FORMAT="{gt_folder}/label_02/{seq}.txt",
+        ),
+        _script(_EACH_SEQUENCE),
+    ),
+    Kind(
+        "BDD100K",
+        "bdd",
+        layouts.Bdd,
+        "bdd100k",
+        _defaults("bdd100k/bdd100k_val", "val", _BDD_CLASSES, _ZIPS),
+        _script(_ONLY_COMBINED),
+        fixed=("INPUT_AS_ZIP",),
+        rules="distractor_classes",
+        combines_classes=True,
+        has_splits=False,
+    ),
+    Kind(
+        "DAVIS",
+        "davis",
+        layouts.Davis,
+        "davis",
+        _defaults("davis/davis_unsupervised_val/", "val", ["general"], _CHOSEN, MAX_DETECTIONS=0),
+        _script({}, "JAndF"),
+        has_splits=False,
+    ),
+    Kind(
+        "TAO",
+        "tao",
+        layouts.Tao,
+        "tao",
+        _defaults("tao/tao_training", "training", None, {}, MAX_DETECTIONS=300),
+        _script(_ONLY_COMBINED, "TrackMAP"),
+        fixed=("MAX_DETECTIONS",),
+        rules=f"{_TAO_RULES} seq_to_classes seq_to_images_to_timestep videos_to_gt_images videos_to_gt_tracks",
+        combines_classes=True,
+        has_splits=False,
+        metric_order=("TrackMAP", "CLEAR", "Identity", "HOTA"),
+    ),
+    Kind(
+        "YouTubeVIS",
+        "youtube-vis",
+        layouts.YouTubeVis,
+        "youtube-vis",
+        _defaults("youtube_vis/", "train_sub_split", None, {}),
+        _script(_ONLY_COMBINED, "TrackMAP"),
+        combines_classes=True,
+        metric_order=("TrackMAP", *_USUAL),
+        rules=f"{_TAO_RULES} global_tid_counter",
+        metric_configs={"TrackMAP": _YOUTUBE_VIS_RANGES},
+    ),
+)
+DATASET_OPTIONS = frozenset(key for kind in KINDS for key in kind.defaults)

@@ -1,0 +1,93 @@
+"""`GroundTruth`: one side under the user's options, read once for any number of trackers. All scoring starts here."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from trackscore.evaluation.cached_source import CachedSource
+from trackscore.evaluation.pairing import chosen_sequences, pair_sequences
+from trackscore.evaluation.trackers import TrackerInput, named_trackers
+from trackscore.evaluation.workers import Workers
+from trackscore.formats.discovery import find_sequences
+from trackscore.formats.sources import Loaded
+from trackscore.protocols.auto import pick_benchmark
+from trackscore.protocols.choices import Choices
+from trackscore.protocols.options.general import AUTO, MISSING, SEQUENCES
+from trackscore.protocols.plan import Plan
+from trackscore.protocols.profile import GtProfile
+from trackscore.wording import storable
+
+
+class GroundTruth:
+    def __init__(self, given: Any, choices: Choices, workers: Workers, plan: Plan | None = None) -> None:
+        """`plan` is given where `auto` has picked a benchmark that has the files read in another way."""
+        self.choices, self.workers, self._given = choices, workers, given
+        self._plan = plan or choices.plan()
+        self._is_settled = plan is not None or choices.benchmark != AUTO
+        self.everything = find_sequences(given, self._plan.read_options, "ground truth")
+        self.chosen = chosen_sequences(self.everything, self._plan[SEQUENCES])
+        self.sources = {
+            name: CachedSource(source, self._plan.read_options)
+            for name, source in self.chosen.sources.items()
+        }
+        self._profiles: dict[str, GtProfile] = {}
+        self._picked: dict[tuple[str, str], tuple[GroundTruth, Plan]] = {}
+
+    def profiles(self, names: Sequence[str]) -> dict[str, GtProfile]:
+        """This reads the sequences, if it is the first to ask about them."""
+        unread = [name for name in names if name not in self._profiles]
+        if unread:
+            read = self.workers.map(CachedSource.profile, [self.sources[name] for name in unread], "Reading")
+            for name, (profile, checksums) in zip(unread, read, strict=True):
+                self.sources[name].pin(checksums)
+                self._profiles[name] = profile
+        return {name: self._profiles[name] for name in names}
+
+    def meet(
+        self, given: Sequence[Any], retrack: Callable[..., Any] | None = None
+    ) -> tuple["GroundTruth", Plan, dict[str, TrackerInput]]:
+        """Find the trackers' sequences and settle the plan. With `retrack`, the predictions are detections."""
+        plan = replace(self._plan, retrack=retrack) if retrack else self._plan
+        trackers = self._trackers(given, plan)
+        if self._is_settled:
+            return self, plan, trackers
+        profiles = self.profiles([name for name in self.sources if _scored_by_any(name, trackers)])
+        names = [*profiles, *(name for tracker in trackers.values() for name in tracker.own_names)]
+        pick = pick_benchmark(names, list(profiles.values()))
+        if pick not in self._picked:
+            plan = self.choices.plan(*pick)
+            reads_alike = self._reads_alike(plan, list(profiles.values()))
+            self._picked[pick] = (
+                self if reads_alike else GroundTruth(self._given, self.choices, self.workers, plan),
+                plan,
+            )
+        gt, plan = self._picked[pick]
+        if gt is not self:
+            return gt.meet(given, retrack)
+        return self, replace(plan, retrack=retrack) if retrack else plan, trackers
+
+    def _reads_alike(self, plan: Plan, profiles: Sequence[GtProfile]) -> bool:
+        """Whether the benchmark's defaults leave what has been found and read as it is."""
+        options, before = plan.read_options, self._plan.read_options
+        if all(profile.shapes in (None, options.shapes) for profile in profiles):
+            options = replace(options, shapes=before.shapes)
+        return options == before and all(plan[each] == self._plan[each] for each in (SEQUENCES, MISSING))
+
+    def _trackers(self, given: Sequence[Any], plan: Plan) -> dict[str, TrackerInput]:
+        first = next(iter(self.everything.sources.values()))
+        read_options = plan.pred_read_options
+        if isinstance(first, Loaded) and first.rows.origin.facts:
+            read_options = replace(read_options, truth=first.rows.origin.facts)
+        wanted = "det" if plan.retrack else "gt"
+        find = partial(find_sequences, reading=read_options, role="prediction", wanted=wanted)
+        trackers = {}
+        for name, found in named_trackers(given, self.everything, read_options, find).items():
+            sources, warnings = pair_sequences(self.chosen, found, storable(name), plan)
+            own_names = list(found.sources) if found.lone else []
+            trackers[storable(name)] = TrackerInput(sources, warnings, own_names, found.paths())
+        return trackers
+
+
+def _scored_by_any(name: str, trackers: dict[str, TrackerInput]) -> bool:
+    return any(name in tracker.sources for tracker in trackers.values())

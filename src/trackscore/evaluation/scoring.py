@@ -1,0 +1,151 @@
+"""`Evaluation`: some trackers set against the ground truth under one plan; running its jobs, and making its result."""
+
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self, TypeAlias
+
+from trackscore.checks.review import review
+from trackscore.errors import InputError, InputWarning
+from trackscore.evaluation.ground_truth import GroundTruth
+from trackscore.evaluation.jobs import Job, jobs_for
+from trackscore.evaluation.refusals import refuse_unused_columns, refuse_without_truth
+from trackscore.evaluation.rescoring import Rescorer
+from trackscore.evaluation.sequence import SequenceCounts, Study
+from trackscore.evaluation.tally import pooled_surveys, tally
+from trackscore.evaluation.trackers import TrackerInput
+from trackscore.evaluation.workers import Progress, Workers
+from trackscore.protocols.choices import Choices
+from trackscore.protocols.identities import JOINED
+from trackscore.protocols.measures import one_measure
+from trackscore.protocols.options.running import ALLOW, JOBS, STRICT
+from trackscore.protocols.plan import Plan
+from trackscore.protocols.signature import describe, signature
+from trackscore.result import Result, Row
+
+# Each run of a result, by its name: the tracker, and the plan that it is scored under.
+Variants: TypeAlias = Mapping[str, tuple[str, Plan]]
+
+
+def ground_truth(
+    given: Any, progress: Progress | None = None, /, *, executor: Any = None, **options: Any
+) -> GroundTruth:
+    choices = Choices.of(**options)
+    return GroundTruth(given, choices, Workers(choices.values.get(JOBS.name), executor, progress))
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    result: Result
+    plan: Plan
+    counts: dict[str, dict[str, SequenceCounts]]  # by tracker, then by sequence
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    gt: GroundTruth
+    plan: Plan
+    trackers: dict[str, TrackerInput]
+
+    @classmethod
+    def of(cls, gt: GroundTruth, preds: Sequence[Any], retrack: Callable[..., Any] | None = None) -> Self:
+        return cls(*gt.meet(preds, retrack))
+
+    def paths(self) -> list[Path]:
+        """Every file of the input, scored or not, and those that hold options."""
+        of_trackers = (path for tracker in self.trackers.values() for path in tracker.paths)
+        return [*self.gt.everything.paths(), *of_trackers, *self.gt.choices.files]
+
+    def score(self, study: Study | None = None, variants: Variants | None = None) -> Run:
+        """Each tracker under the plan; or else the `variants`, of which each tracker's first is checked."""
+        variants = variants or {name: (name, self.plan) for name in self.trackers}
+        videos = [
+            name for name in self.gt.sources if any(name in each.sources for each in self.trackers.values())
+        ]
+        profiles = self.gt.profiles(videos)
+        if any(family.survey() for family in self.plan.families):
+            variants = self._surveyed(variants)
+        counts = self._counts(variants, "Scoring", study, checked=True)
+        refuse_unused_columns(counts, self.gt.choices)
+        places = {
+            (run, video): each
+            for run, of_run in counts.items()
+            for each in of_run.values()
+            for video in each.measures
+        }
+        measure = one_measure(
+            {f"{run} on {video}": each.measures[video] for (run, video), each in places.items()},
+            {f"{run} on {video}" for (run, video), each in places.items() if video in each.one_sided},
+            self.plan.threshold,
+        )
+        rows: list[Row] = []
+        warnings: list[InputWarning] = []
+        for run, (tracker, plan) in variants.items():
+            refuse_without_truth(counts[run], plan, self.gt.chosen.where)
+            rows += tally(run, counts[run], plan)
+            warnings += self._warnings(run, self.trackers[tracker], counts[run], plan)
+        result = Result(
+            tuple(rows),
+            signature(self.plan, measure),
+            describe(self.plan, measure),
+            self.vetted(list(dict.fromkeys(warnings))),
+            self._digests({name: profile.digest.whole for name, profile in profiles.items()}),
+            _digest_parts={name: profile.digest.read_by(self.plan) for name, profile in profiles.items()},
+        )
+        return Run(result, self.plan, counts)
+
+    def vetted(self, warnings: Sequence[InputWarning]) -> list[InputWarning]:
+        """Without those that the user allows. Under --strict, any other is an error."""
+        warnings = [warning for warning in warnings if warning.code not in self.plan[ALLOW]]
+        if self.plan[STRICT] and warnings:
+            raise InputError("\n".join(["--strict makes these warnings fatal:", *map(str, warnings)]))
+        return warnings
+
+    def _surveyed(self, variants: Variants) -> Variants:
+        first_pass = {
+            run: (tracker, replace(plan, surveys=None)) for run, (tracker, plan) in variants.items()
+        }
+        counts = self._counts(first_pass, "Surveying")
+        return {
+            run: (tracker, replace(plan, surveys=pooled_surveys(counts[run])))
+            for run, (tracker, plan) in variants.items()
+        }
+
+    def _counts(
+        self, variants: Variants, doing: str, study: Study | None = None, checked: bool = False
+    ) -> dict[str, dict[str, SequenceCounts]]:
+        runs: dict[str, dict[str, Plan]] = {}
+        for run, (tracker, plan) in variants.items():
+            runs.setdefault(tracker, {})[run] = plan
+        jobs = {}
+        for tracker, plans in runs.items():
+            pred = self.trackers[tracker].sources
+            jobs[tracker] = jobs_for(self.gt.sources, pred, pred, tuple(plans.values()), study, checked)
+        # Sequence by sequence, so that a worker is sent the jobs of one ground truth together.
+        sequences = dict.fromkeys([*self.gt.sources, JOINED])
+        order = [(tracker, name) for name in sequences for tracker in jobs if name in jobs[tracker]]
+        done = self.gt.workers.map(Job.run, [jobs[tracker][name] for tracker, name in order], doing)
+        counts: dict[str, dict[str, SequenceCounts]] = {run: {} for run in variants}
+        for (tracker, name), of_plans in zip(order, done, strict=True):
+            for run, each in zip(runs[tracker], of_plans, strict=True):
+                counts[run][name] = each
+        return counts
+
+    def _warnings(
+        self, run: str, tracker: TrackerInput, counts: Mapping[str, SequenceCounts], plan: Plan
+    ) -> list[InputWarning]:
+        findings = {video: found for each in counts.values() for video, found in each.findings.items()}
+        if not any(findings.values()):
+            return tracker.warnings
+        return tracker.warnings + review(run, findings, Rescorer(self.gt, tracker, counts, plan))
+
+    def _digests(self, digests: dict[str, str]) -> dict[str, str]:
+        if not self.plan.identities.joins_videos:
+            return digests
+        # Under --missing skip, trackers may have been scored on different videos.
+        scored = {
+            "".join(digest for name, digest in digests.items() if name in tracker.sources)
+            for tracker in self.trackers.values()
+        }
+        return digests | {JOINED: f"{zlib.crc32('|'.join(sorted(scored)).encode()):08x}"}

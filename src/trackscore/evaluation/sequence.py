@@ -1,0 +1,96 @@
+"""`score_sequence`: the one function that scores a sequence. It reads nothing, and what it returns holds no rows."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from trackscore.checks.finding import Finding
+from trackscore.checks.inspection import inspect
+from trackscore.matching.prepared import View
+from trackscore.protocols.applying import VideoViews
+from trackscore.protocols.identities import restarting_ids
+from trackscore.protocols.measures import alike_if_empty, measures_for
+from trackscore.protocols.plan import Plan
+from trackscore.protocols.views import SequenceViews
+from trackscore.similarity.known_edges import KnownEdges, numbered
+from trackscore.similarity.measure import Measure
+from trackscore.tracks.rows import Rows
+
+# One side of a sequence, by video. There are several videos only where identities hold across them.
+Videos: TypeAlias = Mapping[str, Rows]
+# Further work on one class, given by its label, while the metrics' matches are at hand.
+Study: TypeAlias = Callable[[SequenceViews, str, Plan], Any]
+
+
+@dataclass(frozen=True, eq=False)
+class ClassCounts:
+    counts: dict[str, Any]  # by the key of each family
+    set_aside: Counter[str]
+    gt_rows: int  # that were scored
+    pred_rows: int
+    studied: Any = None
+
+
+@dataclass(frozen=True, eq=False)
+class SequenceCounts:
+    classes: dict[str, ClassCounts]
+    findings: dict[str, list[Finding]]  # by video, as are the measures
+    measures: dict[str, Measure]
+    one_sided: list[str]  # the videos in which a side has no rows
+    headers: set[tuple[str, ...]]  # the names of the columns of each table read
+
+
+def score_sequence(
+    gt: Videos,
+    pred: Videos,
+    plan: Plan,
+    *,
+    study: Study | None = None,
+    checked: bool = True,
+    known: Mapping[str, KnownEdges] | None = None,
+) -> SequenceCounts:
+    """`known` carries each video's similarities from one cutoff to the next, and changes no result."""
+    sides = {name: _adjusted(gt[name], numbered(pred[name]) if known else pred[name], plan) for name in gt}
+    scored, unused = dict(sides), {}
+    if plan.retrack:
+        for name, (true, detections) in sides.items():
+            tracks, unused[name] = plan.retrack(detections, plan)
+            scored[name] = true, tracks
+    measures = measures_for(scored, plan)
+    ids_restart = restarting_ids(list(scored.values()), plan.identities)
+    videos = {
+        name: VideoViews(*pair, measures[name], plan, ids_restart, known[name] if known else None)
+        for name, pair in scored.items()
+    }
+    for name, count in unused.items():
+        next(iter(videos[name].set_aside.values()), Counter()).update(count)
+    findings = {
+        name: inspect(*sides[name], video, measures[name], plan) if checked else []
+        for name, video in videos.items()
+    }
+    views = SequenceViews(videos, plan.identities.joins_videos)
+    return SequenceCounts(
+        {label: _counted(views, label, plan, study) for label in views.labels},
+        findings,
+        measures,
+        [name for name, pair in scored.items() if not all(map(len, pair))],
+        {rows.origin.header for pair in sides.values() for rows in pair if rows.origin.header},
+    )
+
+
+def _adjusted(gt: Rows, pred: Rows, plan: Plan) -> tuple[Rows, Rows]:
+    for adjust in plan.adjustments:
+        gt, pred = adjust(gt, pred, plan)
+    return alike_if_empty(gt, pred)
+
+
+def _counted(views: SequenceViews, label: str, plan: Plan, study: Study | None) -> ClassCounts:
+    sequence = views.view(View.ONE_CLASS, label)
+    return ClassCounts(
+        {key: each.count(views.view(each.view, label)) for key, each in plan.counters(label).items()},
+        views.set_aside(label),
+        len(sequence.gt),
+        len(sequence.pred),
+        study(views, label, plan) if study else None,
+    )

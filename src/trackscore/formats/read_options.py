@@ -1,0 +1,16 @@
+"""What a user may say about how files are to be read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from trackscore.tracks.duplicates import Duplicates
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    columns: tuple[tuple[str, str], ...] = ()  # (role, the user's name for its column)
+    duplicates: Duplicates = "error"
+    shapes: str | None = None  # the kind to take from a file that holds several, such as boxes and masks
+    # For predictions that mean nothing without their ground truth's file: the `Origin.facts` of its first sequence.
+    truth: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)

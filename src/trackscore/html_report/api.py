@@ -1,0 +1,75 @@
+"""`report`: scores, explanations and a frame player as one HTML file."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from trackscore.analysis.comparison import Comparison, on_common_sequences
+from trackscore.analysis.explanation import Explanation
+from trackscore.analysis.study import Study
+from trackscore.analysis.videos import Videos
+from trackscore.errors import InputError, raise_warnings
+from trackscore.evaluation.scoring import Evaluation, Run, ground_truth
+from trackscore.formats.sequence_table import table_files
+from trackscore.formats.writing import check_output, write_atomically
+from trackscore.html_report.overview import overview
+from trackscore.html_report.page import page
+from trackscore.html_report.scenes import staged
+from trackscore.result import Result
+
+
+def report(
+    gt: Any,
+    pred: Any,
+    path: str | os.PathLike[str],
+    *,
+    alpha: float = 0.5,
+    title: str | None = None,
+    groups: Any = None,
+    **options: Any,
+) -> Result:
+    """Write one offline HTML file, and return the scores. It takes the inputs and options of `evaluate`.
+
+    Several trackers, as a list or a dict by name, are compared with the first. `alpha` is the threshold of the
+    association tables, and `groups` is as in `compare`.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> from trackscore import Tracks
+    >>> gt, pred = (Tracks(frame=[1, 2], id=ids, xywh=[[0, 0, 10, 10]] * 2) for ids in ([1, 1], [7, 8]))
+    >>> with TemporaryDirectory() as folder:
+    ...     report(gt, pred, f"{folder}/report.html")["IDSW"]
+    1
+    """
+    study = Study.of(alpha, repairs=True, keep_rows=True)
+    evaluation = Evaluation.of(ground_truth(gt, **options), [pred])
+    check_output(Path(path), [*evaluation.paths(), *table_files(groups)])
+    html, result = report_on(evaluation, study, title, groups)
+    write_atomically(Path(path), html + "\n")
+    raise_warnings(result.warnings)
+    return result
+
+
+def report_on(evaluation: Evaluation, study: Study, title: str | None, groups: Any) -> tuple[str, Result]:
+    videos = _videos_compared(evaluation, groups)
+    run = study.run(evaluation)
+    explanations = {tracker: Explanation(run, tracker, study.alpha) for tracker in evaluation.trackers}
+    comparison = None if videos is None else _comparison(evaluation, run, videos)
+    stage = staged(run, explanations, comparison)
+    return page(title, overview(run.result, explanations, comparison, stage), stage), run.result
+
+
+def _videos_compared(evaluation: Evaluation, groups: Any) -> Videos | None:
+    """None if there is nothing to compare."""
+    sequences = [set(tracker.sources) for tracker in evaluation.trackers.values()]
+    if len(sequences) > 1 and set.intersection(*sequences):
+        return Videos.of(on_common_sequences(evaluation), groups)
+    if groups is not None:
+        raise InputError("--groups is for a comparison, which needs two trackers with a sequence in common.")
+    return None
+
+
+def _comparison(evaluation: Evaluation, run: Run, videos: Videos) -> Comparison:
+    """Under `--missing skip` each tracker keeps its own sequences, and only the comparison is narrowed."""
+    if any(len(tracker.sources) > len(videos.of_sequence) for tracker in evaluation.trackers.values()):
+        run = Study().run(on_common_sequences(evaluation))
+    return Comparison(run, videos)

@@ -1,0 +1,58 @@
+"""The templates, styles and scripts as one file, with a policy that forbids it the network."""
+
+import base64
+import hashlib
+from importlib.resources import files
+from typing import Any
+
+import jinja2
+
+from trackscore.html_report.budget import short_name
+from trackscore.html_report.scenes import Stage
+from trackscore.render.grid import rows_of
+from trackscore.version import VERSION
+from trackscore.wording import listed, printable
+
+_PACKAGE = "trackscore.html_report"
+_STYLES = ("theme", "layout", "tables", "charts", "sequence")
+# They share one scope, in this order.
+_SCRIPTS = (
+    *("dom", "theme", "sorting", "unpack", "clock", "scene", "state", "shapes", "backdrop", "camera"),
+    *("screen", "player", "timeline-drawing", "timeline", "listings", "keys", "navigation"),
+)
+_LONGEST_TEXT = 2_000
+
+
+def page(title: str | None, overview: dict[str, Any], stage: Stage) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(_PACKAGE),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"name": short_name, "prose": _prose, "rows": rows_of}
+    style, script = _joined("styles", _STYLES, "css"), _joined("scripts", _SCRIPTS, "js")
+    return environment.get_template("page.html").render(
+        overview,
+        title=title or listed(map(short_name, stage.trackers), most=3),
+        version=VERSION,
+        stage=stage,
+        by_class=len({label for _, label in stage.scenes}) > 1,
+        style=style,
+        script=script,
+        policy=f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(style)}; "
+        "img-src blob: data:; media-src blob:; base-uri 'none'; form-action 'none'",
+    )
+
+
+def _joined(folder: str, names: tuple[str, ...], suffix: str) -> str:
+    return "\n".join((files(_PACKAGE) / folder / f"{n}.{suffix}").read_text(encoding="utf-8") for n in names)
+
+
+def _digest(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+
+
+def _prose(text: str) -> str:
+    return printable(text[:_LONGEST_TEXT]) + "…" * (len(text) > _LONGEST_TEXT)

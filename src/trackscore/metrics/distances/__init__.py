@@ -1,0 +1,1 @@
+"""OSPA and its kin: errors measured as distances between sets."""

@@ -1,0 +1,1 @@
+"""The local metrics, which judge identities within a horizon."""

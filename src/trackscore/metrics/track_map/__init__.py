@@ -1,0 +1,1 @@
+"""Track mAP, as in TAO and YouTube-VIS."""

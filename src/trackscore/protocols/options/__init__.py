@@ -1,0 +1,38 @@
+"""The table of options. Its order is that in which they adjust and filter rows, and stand in the signature."""
+
+from typing import Any
+
+from trackscore.protocols.options import filters, general, matching, placing, reading, running
+from trackscore.protocols.options.declaration import Option
+
+OPTIONS: dict[str, Option[Any]] = {
+    option.name: option
+    for option in (
+        general.PROTOCOL,
+        general.METRICS,
+        matching.THRESHOLD,
+        general.BY_CLASS,
+        filters.FRAMES,
+        filters.MIN_SCORE,
+        filters.MIN_VISIBILITY,
+        filters.REGION,
+        filters.IGNORE_REGION,
+        matching.SIMILARITY,
+        matching.RADIUS,
+        matching.SIGMA,
+        matching.NODES,
+        reading.COLUMNS,
+        reading.DUPLICATES,
+        matching.IDENTITIES,
+        placing.GT_BOXES,
+        placing.PRED_BOXES,
+        placing.IMAGE_SIZE,
+        placing.PRED_SCALE,
+        placing.PRED_FRAME_OFFSET,
+        general.SEQUENCES,
+        general.MISSING,
+        running.STRICT,
+        running.ALLOW,
+        running.JOBS,
+    )
+}

@@ -1,0 +1,180 @@
+"""The options that leave some frames, places or rows out of the score."""
+
+import re
+from dataclasses import dataclass
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from trackscore import limits
+from trackscore.arrays import Mask
+from trackscore.errors import InputError
+from trackscore.protocols.options import values
+from trackscore.protocols.options.declaration import Filter, Option, option_text
+from trackscore.protocols.options.regions import Region, in_any, parse_regions
+from trackscore.tracks.reasons import reason
+from trackscore.tracks.rows import Rows
+
+if TYPE_CHECKING:
+    from trackscore.protocols.plan import Plan
+
+_RANGE = re.compile(r"(-?[0-9]{1,19})?\s*(?:[-:,\u2013]|\.\.)\s*(-?[0-9]{1,19})?")
+
+
+@dataclass(frozen=True)
+class FrameRange:
+    """Inclusive. An open end is the limit on frames."""
+
+    first: int = -limits.FRAME
+    last: int = limits.FRAME
+
+    def __str__(self) -> str:
+        return "-".join("" if abs(end) == limits.FRAME else str(end) for end in (self.first, self.last))
+
+
+def parse_frames(given: Any) -> FrameRange | Literal["labelled", "all"]:
+    """
+    >>> parse_frames("50-100"), str(parse_frames((50, None))), parse_frames("labeled")
+    (FrameRange(first=50, last=100), '50-', 'labelled')
+    """
+    ends: Any = given
+    if isinstance(given, str):
+        text = given.strip().lower()
+        if text in ("labelled", "labeled", "all"):
+            return "all" if text == "all" else "labelled"
+        match = _RANGE.fullmatch(f"{text}-{text}" if text.isdecimal() else text)
+        ends = [end and int(end) for end in match.groups()] if match else []
+    elif isinstance(given, range) and given.step == 1:
+        ends = (given.start, given.stop - 1)
+    elif isinstance(given, Integral):
+        ends = (given, given)
+    if isinstance(ends, list | tuple) and len(ends) == 2 and list(ends) != [None, None]:
+        first, last = (
+            limit * limits.FRAME if end is None else end for limit, end in zip((-1, 1), ends, strict=True)
+        )
+        whole = isinstance(first, Integral) and isinstance(last, Integral)
+        if whole and -limits.FRAME <= int(first) <= int(last) <= limits.FRAME:
+            return FrameRange(int(first), int(last))
+    raise values.BadValueError("FIRST-LAST, such as 50-100, or 'labelled'", given)
+
+
+def frame_range(plan: "Plan") -> FrameRange:
+    frames = plan[FRAMES]
+    return frames if isinstance(frames, FrameRange) else FrameRange()
+
+
+def labelled_only(plan: "Plan") -> bool:
+    """Whether frames without ground truth are left out."""
+    return plan[FRAMES] == "labelled" or (plan.benchmark.labelled_only and plan[FRAMES] != "all")
+
+
+def _other_frames(rows: Rows, gt: Rows, plan: "Plan") -> Mask | None:
+    outside = None
+    if isinstance(frames := plan[FRAMES], FrameRange):
+        outside = (rows.frame < frames.first) | (rows.frame > frames.last)
+    if labelled_only(plan) and rows is not gt:
+        unlabelled = ~np.isin(rows.frame, gt.frames())
+        return unlabelled if outside is None else outside | unlabelled
+    return outside
+
+
+FRAMES: Option[FrameRange | Literal["labelled", "all"] | None] = Option(
+    "frames",
+    "RANGE",
+    "Score only these frames: FIRST-LAST (inclusive; 50- is open), labelled for those with ground truth, or all.",
+    parse=parse_frames,
+    default=None,
+    key="frames",
+    signed=lambda plan: str(plan[FRAMES] or ("labelled" if labelled_only(plan) else "all")),
+    always_signed=True,
+    filter=Filter(reason("frames", "outside the frames scored"), _other_frames),
+)
+
+
+def _low_scores(pred: Rows, gt: Rows, plan: "Plan") -> Mask | None:
+    if (minimum := plan[MIN_SCORE]) is None:
+        return None
+    score, tracked = np.full(len(pred), np.nan) if pred.score is None else pred.score, pred.ids.codes >= 0
+    if (unknown := tracked & np.isnan(score)).any():
+        raise InputError(
+            f"{pred.at(int(unknown.argmax()))}: --min-score needs a score, as does a sweep; the row has none."
+        )
+    # In single precision, which detectors use, a score of 0.7 is a little under 0.7.
+    with np.errstate(over="ignore"):
+        on_cutoff = score == float(np.float32(minimum))
+    return tracked & (score < minimum) & ~on_cutoff
+
+
+def _or_all(value: float | None) -> str:
+    return "all" if value is None else option_text(value)
+
+
+MIN_SCORE: Option[float | None] = Option(
+    "min_score",
+    "X",
+    "Drop predictions whose confidence is below this minimum.",
+    parse=values.number,
+    default=None,
+    key="score",
+    signed=lambda plan: _or_all(plan[MIN_SCORE]),
+    always_signed=True,
+    filter=Filter(reason("min-score", "under --min-score"), _low_scores, on_gt=False),
+)
+
+
+def _require_visibility(gt: Rows, pred: Rows, plan: "Plan") -> tuple[Rows, Rows]:
+    if plan[MIN_VISIBILITY] is not None and len(gt):
+        visibility = gt.flags.get("visibility")
+        if visibility is None or not (visibility >= 0).any():
+            raise InputError(
+                f"{gt.origin.name}: --min-visibility needs a visibility (column 9), but there is none."
+            )
+    return gt, pred
+
+
+MIN_VISIBILITY: Option[float | None] = Option(
+    "min_visibility",
+    "X",
+    "Ignore ground truth that is less visible than this: a tracker may report it or miss it.",
+    parse=values.fraction,
+    default=None,
+    key="vis",
+    signed=lambda plan: _or_all(plan[MIN_VISIBILITY]),
+    always_signed=True,
+    adjust=_require_visibility,
+)
+
+
+def _outside_region(rows: Rows, gt: Rows, plan: "Plan") -> Mask | None:
+    return ~in_any(plan[REGION], rows.geometry.feet) if plan[REGION] else None
+
+
+def _in_ignore_region(rows: Rows, gt: Rows, plan: "Plan") -> Mask | None:
+    return in_any(plan[IGNORE_REGION], rows.geometry.feet) if plan[IGNORE_REGION] else None
+
+
+REGION: Option[tuple[Region, ...]] = Option(
+    "region",
+    "SHAPE",
+    "Keep only the rows that stand in this box, LEFT,TOP,RIGHT,BOTTOM, or polygon, X1,Y1,X2,Y2,X3,Y3,...",
+    parse=parse_regions,
+    default=(),
+    repeatable=True,
+    key="region",
+    signed=lambda plan: values.abridged(plan[REGION], ";") or "all",
+    always_signed=True,
+    filter=Filter(reason("region", "outside --region"), _outside_region),
+)
+IGNORE_REGION: Option[tuple[Region, ...]] = Option(
+    "ignore_region",
+    "SHAPE",
+    "Drop the rows that stand in this box or polygon.",
+    parse=parse_regions,
+    default=(),
+    repeatable=True,
+    key="ignore",
+    signed=lambda plan: values.abridged(plan[IGNORE_REGION], ";") or "none",
+    always_signed=True,
+    filter=Filter(reason("ignore-region", "in --ignore-region"), _in_ignore_region),
+)

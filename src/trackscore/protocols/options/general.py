@@ -1,0 +1,90 @@
+"""The options that choose the rules, the metrics, the classes and the sequences."""
+
+import os
+from typing import TYPE_CHECKING, Any
+
+from trackscore.errors import InputError
+from trackscore.formats.files import InputPath
+from trackscore.formats.seqinfo import read_seqmap
+from trackscore.metrics.catalogue import DEFAULT_METRICS, FAMILIES
+from trackscore.protocols.options import values
+from trackscore.protocols.options.declaration import Option
+from trackscore.tracks.rows import Rows
+
+if TYPE_CHECKING:
+    from trackscore.protocols.plan import Plan
+
+AUTO = "auto"
+
+PROTOCOL: Option[Any] = Option(
+    "protocol",
+    "NAME",
+    "Whose rules apply: auto (default), a name that `trackscore protocols` lists, or a .toml file.",
+    parse=lambda given: given,
+    default=AUTO,
+    in_files=False,
+    key="protocol",
+    signed=lambda plan: plan.benchmark.name,
+)
+METRICS: Option[tuple[str, ...]] = Option(
+    "metrics",
+    "LIST",
+    f"The metric families to compute: {', '.join(FAMILIES)}. Parameters follow colons, as in ospa:c=0.5:p=1. "
+    f"Default: {','.join(DEFAULT_METRICS)}, and any that the benchmark adds.",
+    parse=lambda given: tuple(name.lower() for name in values.names(given)),
+    default=DEFAULT_METRICS,
+)
+
+
+def _signed_classes(plan: "Plan") -> str:
+    return plan.benchmark.label or ("each" if plan[BY_CLASS] or plan.benchmark.categories else "all")
+
+
+def _refuse_one_class(gt: Rows, pred: Rows, plan: "Plan") -> tuple[Rows, Rows]:
+    if plan[BY_CLASS] and plan.benchmark.label:
+        raise InputError(
+            f"--by-class: the {plan.benchmark.name} protocol scores one class only, {plan.benchmark.label}. "
+            "Leave the option out, or add --protocol plain to score your own classes."
+        )
+    return gt, pred
+
+
+BY_CLASS = Option(
+    "by_class",
+    None,
+    "Score each class apart, and add the rows pooled and class-mean.",
+    parse=values.switch,
+    default=False,
+    key="classes",
+    signed=_signed_classes,
+    always_signed=True,
+    adjust=_refuse_one_class,
+)
+
+
+def is_seqmap(given: Any) -> bool:
+    if isinstance(given, str):
+        return os.path.isfile(given) or given.lower().endswith(".txt")
+    return isinstance(given, os.PathLike)
+
+
+SEQUENCES: Option[tuple[str, ...] | None] = Option(
+    "sequences",
+    "LIST",
+    "Score only these sequences: names joined by commas, or a seqmap file.",
+    parse=lambda given: values.names(read_seqmap(InputPath.at(given)) if is_seqmap(given) else given),
+    default=None,
+    key="sequences",
+    signed=lambda plan: values.abridged(plan[SEQUENCES], ","),
+    # A comparison checks the sequences themselves, however they were chosen.
+    may_differ=True,
+)
+MISSING = Option(
+    "missing",
+    "RULE",
+    "For a sequence without predictions: error (default), empty to count it as all misses, or skip to leave it out.",
+    parse=values.one_of("error", "empty", "skip"),
+    default="error",
+    key="missing",
+    may_differ=True,
+)

@@ -1,0 +1,103 @@
+"""The options that say what counts as a match."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from trackscore.protocols.identities import SCOPES
+from trackscore.protocols.options import values
+from trackscore.protocols.options.declaration import WHAT_MATCHES, Option
+from trackscore.similarity.catalogue import MEASURES
+from trackscore.similarity.distance import Distance
+from trackscore.similarity.poses import USUAL_SIGMA, Oks, Sigma
+from trackscore.wording import listed
+
+if TYPE_CHECKING:
+    from trackscore.protocols.plan import Plan
+
+
+def _by_the_similarity(plan: "Plan") -> None:
+    """The similarity signs its own name and parameters, since the shapes settle those that are not given."""
+
+
+THRESHOLD = Option(
+    "threshold",
+    "X",
+    "The minimum similarity of a match in CLEAR and Identity, such as the IoU threshold. Default: 0.5. "
+    "HOTA has its own grid.",
+    parse=values.threshold,
+    default=0.5,
+    heading=WHAT_MATCHES,
+    key="thr",
+    always_signed=True,
+)
+SIMILARITY: Option[str | Callable[[Any, Any], Any] | None] = Option(
+    "similarity",
+    "NAME",
+    f"What a match is judged by: {listed(MEASURES, most=20, last='or')}. Default: the usual one for the shapes.",
+    parse=lambda given: given if callable(given) else values.one_of(*MEASURES)(given),
+    default=None,
+    heading=WHAT_MATCHES,
+    key="sim",
+    signed=_by_the_similarity,
+)
+RADIUS: Option[float | None] = Option(
+    "radius",
+    "R",
+    "Match by distance: how far apart two positions may be. Default for poses: half their median size.",
+    parse=values.positive,
+    default=None,
+    heading=WHAT_MATCHES,
+    implies={"similarity": Distance.name},
+    key="radius",
+    signed=_by_the_similarity,
+)
+
+
+def _sigma(given: Any) -> Sigma:
+    """
+    >>> _sigma("0.05"), _sigma("0.1, 0.2"), _sigma("tail=0.2,head=0.1")
+    (0.05, (0.1, 0.2), (('head', 0.1), ('tail', 0.2)))
+    """
+    if isinstance(given, str) and "=" in given:
+        given = dict(part.rpartition("=")[::2] for part in given.split(","))
+    if isinstance(given, Mapping) and given:
+        return tuple(sorted((str(name).strip(), values.positive(value)) for name, value in given.items()))
+    given = given.split(",") if isinstance(given, str) else given
+    parts = list(given) if isinstance(given, Iterable) else [given]
+    if len(parts) > 1:
+        return tuple(map(values.positive, parts))
+    return values.positive(parts[0] if parts else given)
+
+
+SIGMA: Option[Sigma | None] = Option(
+    "sigma",
+    "S",
+    f"Match poses by OKS with this tolerance: one value, one for each node, or NODE=VALUE,... Default: {USUAL_SIGMA}.",
+    parse=_sigma,
+    default=None,
+    heading=WHAT_MATCHES,
+    implies={"similarity": Oks.name},
+    key="sigma",
+    signed=_by_the_similarity,
+)
+NODES: Option[tuple[str, ...] | None] = Option(
+    "nodes",
+    "LIST",
+    "Compare poses on these nodes only.",
+    parse=values.names,
+    default=None,
+    heading=WHAT_MATCHES,
+    key="nodes",
+    signed=_by_the_similarity,
+)
+IDENTITIES = Option(
+    "identities",
+    "SCOPE",
+    "What an id stands for: one object in one sequence (sequence, the default), one object in all videos (global), "
+    "or the object of that very name (named).",
+    parse=values.one_of(*SCOPES),
+    default="sequence",
+    heading=WHAT_MATCHES,
+    key="ids",
+    always_signed=True,
+)

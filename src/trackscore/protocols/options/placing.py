@@ -1,0 +1,168 @@
+"""The options that move shapes in space and time, so that the two sides agree on both."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Literal
+
+from trackscore import limits
+from trackscore.errors import InputError
+from trackscore.protocols.options import values
+from trackscore.protocols.options.declaration import HOW_TO_READ, Option
+from trackscore.tracks.geometry.boxes import LAYOUTS, Boxes, Layout
+from trackscore.tracks.rows import Rows
+
+if TYPE_CHECKING:
+    from trackscore.protocols.plan import Plan
+
+
+def with_layout(rows: Rows, layout: Layout | None, option: str) -> Rows:
+    """Read the four numbers anew. Only "xywh" is ever assumed; any other layout was declared by the input."""
+    if layout is None or not len(rows) or layout == rows.boxes.layout:
+        return rows
+    if rows.boxes.layout != "xywh":
+        raise InputError(
+            f"{option} {layout}: {rows.origin.name} itself says that its boxes are {rows.boxes.layout}."
+        )
+    return replace(rows, geometry=Boxes(rows.boxes.values, layout))
+
+
+def _unless_assumed(layout: Layout | None) -> str | None:
+    return None if layout == "xywh" else layout
+
+
+GT_BOXES: Option[Layout | None] = Option(
+    "gt_boxes",
+    "LAYOUT",
+    "What the four numbers of a true box are: xywh (default), xyxy or cxcywh.",
+    parse=values.one_of(*LAYOUTS),
+    default=None,
+    heading=HOW_TO_READ,
+    key="gt-boxes",
+    signed=lambda plan: _unless_assumed(plan[GT_BOXES]),
+    adjust=lambda gt, pred, plan: (with_layout(gt, plan[GT_BOXES], "--gt-boxes"), pred),
+)
+PRED_BOXES: Option[Layout | None] = Option(
+    "pred_boxes",
+    "LAYOUT",
+    "The same for the predicted boxes.",
+    parse=values.one_of(*LAYOUTS),
+    default=None,
+    heading=HOW_TO_READ,
+    key="pred-boxes",
+    signed=lambda plan: _unless_assumed(plan[PRED_BOXES]),
+    may_differ=True,
+    adjust=lambda gt, pred, plan: (gt, with_layout(pred, plan[PRED_BOXES], "--pred-boxes")),
+)
+
+
+def in_pixels(rows: Rows, image_size: tuple[float, float] | None) -> Rows:
+    if image_size is None:
+        raise _needs_image_size(rows)
+    return replace(
+        scaled(rows, image_size), origin=replace(rows.origin, normalised=False, image_size=image_size)
+    )
+
+
+def scaled(rows: Rows, factors: tuple[float, float]) -> Rows:
+    return replace(rows, geometry=rows.geometry.scaled(factors))
+
+
+def _in_one_unit(gt: Rows, pred: Rows, plan: "Plan") -> tuple[Rows, Rows]:
+    """IoU is the same in fractions of the image as in pixels, but only if both sides are in fractions."""
+    if size := plan[IMAGE_SIZE]:
+        gt = (
+            in_pixels(gt, size)
+            if gt.origin.normalised
+            else replace(gt, origin=replace(gt.origin, image_size=size))
+        )
+    in_fractions = pred.origin.normalised or plan[PRED_SCALE] == "image"
+    if gt.origin.normalised:
+        if len(pred) and not in_fractions:
+            raise _needs_image_size(gt)
+        return gt, pred
+    # Where nothing gives the image's size, the user's factors may be that size.
+    left_to_factors = isinstance(plan[PRED_SCALE], tuple) and gt.origin.image_size is None
+    if in_fractions and len(pred) and not left_to_factors:
+        return gt, in_pixels(pred, gt.origin.image_size)
+    return gt, pred
+
+
+def _needs_image_size(rows: Rows) -> InputError:
+    return InputError(
+        f"{rows.origin.name}: the boxes are fractions of the image, whose size is not known. "
+        "Give it with --image-size, as in --image-size 1920x1080."
+    )
+
+
+def _size(given: Any) -> tuple[float, float]:
+    pair = values.factors(given)
+    if len(pair) != 2:
+        raise values.BadValueError("a width and a height, such as 1920x1080", given)
+    return pair[0], pair[1]
+
+
+IMAGE_SIZE: Option[tuple[float, float] | None] = Option(
+    "image_size",
+    "WxH",
+    "The image's width and height, for boxes given as fractions of it, such as Ultralytics' labels.",
+    parse=_size,
+    default=None,
+    heading=HOW_TO_READ,
+    key="image",
+    may_differ=True,
+    adjust=_in_one_unit,
+)
+
+
+def _scale(given: Any) -> tuple[float, float] | Literal["image"] | None:
+    """
+    >>> _scale("2"), _scale("1920x1080"), _scale("1080/720")
+    ((2.0, 2.0), (1920.0, 1080.0), (1.5, 1.5))
+    """
+    if isinstance(given, str) and given.strip().lower() == "image":
+        return "image"
+    factors = values.factors(given)
+    if len(factors) not in (1, 2):
+        raise values.BadValueError(
+            "a positive factor, one for each axis such as 1920,1080, or 'image'", given
+        )
+    return None if set(factors) == {1} else (factors[0], factors[-1])
+
+
+def _scaled_predictions(gt: Rows, pred: Rows, plan: "Plan") -> tuple[Rows, Rows]:
+    factors = plan[PRED_SCALE]
+    return gt, scaled(pred, factors) if isinstance(factors, tuple) and len(pred) else pred
+
+
+PRED_SCALE: Option[tuple[float, float] | Literal["image"] | None] = Option(
+    "pred_scale",
+    "F",
+    "Scale the predictions: one factor (1.5), one for each axis (1.5,2), or 'image' for boxes given as fractions.",
+    parse=_scale,
+    default=None,
+    heading=HOW_TO_READ,
+    key="pred-scale",
+    may_differ=True,
+    adjust=_scaled_predictions,
+)
+
+
+def _shifted_predictions(gt: Rows, pred: Rows, plan: "Plan") -> tuple[Rows, Rows]:
+    offset = plan[PRED_FRAME_OFFSET]
+    if not offset or not len(pred):
+        return gt, pred
+    if max(abs(int(frame) + offset) for frame in pred.frame[[0, -1]]) >= limits.FRAME:
+        raise InputError(f"{pred.origin.name}: --pred-frame-offset {offset} moves frames beyond ±2^62.")
+    return gt, replace(pred, frame=pred.frame + offset)
+
+
+PRED_FRAME_OFFSET = Option(
+    "pred_frame_offset",
+    "N",
+    "Add this to the predictions' frame numbers.",
+    parse=values.whole,
+    default=0,
+    heading=HOW_TO_READ,
+    key="pred-offset",
+    may_differ=True,
+    adjust=_shifted_predictions,
+)

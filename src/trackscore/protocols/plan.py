@@ -1,0 +1,85 @@
+"""`Plan`: a benchmark and the value of every option, resolved once for a whole run."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+from trackscore.formats.read_options import ReadOptions
+from trackscore.metrics.catalogue import families_named
+from trackscore.metrics.family import Counting, Family
+from trackscore.protocols.benchmarks.declaration import Benchmark
+from trackscore.protocols.identities import SCOPES, Scope
+from trackscore.protocols.options import OPTIONS
+from trackscore.protocols.options.declaration import Adjust, Filter, Option
+from trackscore.protocols.options.general import METRICS
+from trackscore.protocols.options.matching import IDENTITIES, SIMILARITY, THRESHOLD
+from trackscore.protocols.options.reading import COLUMNS, DUPLICATES
+from trackscore.similarity.catalogue import MEASURES
+from trackscore.tracks.rows import Rows
+
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    benchmark: Benchmark
+    values: Mapping[str, Any]  # by the name of each option; `plan[OPTION]` gives one
+    file: str | None = None  # the name of the protocol file
+    reason: str | None = None  # why `auto` picked the benchmark
+    swept: str | None = None  # an option that takes several values in the run
+    # Gives the predictions new ids, and counts those that it leaves out.
+    retrack: Callable[[Rows, "Plan"], tuple[Rows, Counter[str]]] | None = None
+    # The pooled surveys, by family and class; None during the pass that makes them.
+    surveys: Mapping[tuple[str, str], Any] | None = field(default_factory=dict)
+
+    def __getitem__(self, option: Option[_T]) -> _T:
+        return self.values[option.name]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # What is derived below holds functions that do not pickle.
+        return Plan, tuple(getattr(self, each.name) for each in fields(self))
+
+    def with_values(self, **values: Any) -> "Plan":
+        return replace(self, values={**self.values, **values})
+
+    @property
+    def threshold(self) -> float:
+        return self[THRESHOLD]
+
+    @property
+    def identities(self) -> Scope:
+        return SCOPES[self[IDENTITIES]]
+
+    @cached_property
+    def families(self) -> tuple[Family[Any], ...]:
+        return families_named(self[METRICS], self.threshold)
+
+    def counters(self, label: str) -> dict[str, Counting[Any]]:
+        """What this pass counts on one class, by the key of each family."""
+        if self.surveys is None:
+            return {family.key: survey for family in self.families if (survey := family.survey())}
+        return {
+            family.key: family.after_survey(self.surveys[family.key, label]) if family.survey() else family
+            for family in self.families
+        }
+
+    @cached_property
+    def read_options(self) -> ReadOptions:
+        similarity = self[SIMILARITY]
+        shapes = MEASURES[similarity].needs if isinstance(similarity, str) else None
+        return ReadOptions(self[COLUMNS], self[DUPLICATES], shapes)
+
+    @cached_property
+    def pred_read_options(self) -> ReadOptions:
+        # Detectors fill the id column with -1, 0 or anything else, so a repeat there is no fault.
+        return replace(self.read_options, duplicates="allow") if self.retrack else self.read_options
+
+    @cached_property
+    def adjustments(self) -> list[Adjust]:
+        return [option.adjust for option in OPTIONS.values() if option.adjust]
+
+    @cached_property
+    def filters(self) -> list[Filter]:
+        return [option.filter for option in OPTIONS.values() if option.filter]

@@ -1,0 +1,34 @@
+"""`GtProfile`: all that a run needs to know of one sequence's ground truth before scoring it, without its rows."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from trackscore.protocols.digest import TruthDigest
+from trackscore.tracks.rows import Rows
+
+
+@dataclass(frozen=True)
+class GtProfile:
+    digest: TruthDigest
+    title: str
+    format: str  # empty if there are no rows to tell it by
+    shapes: str | None  # the kind, if there are rows
+    classes: frozenset[str]  # with "" for rows that have none
+    counted_classes: frozenset[str]  # of the rows whose flag is not 0
+
+    @classmethod
+    def of(cls, gt: Rows) -> Self:
+        if gt.labels is None:
+            classes = counted = frozenset({""} if len(gt) else ())
+        else:
+            texts, codes = ["", *gt.labels.texts()], gt.labels.codes + 1
+            flagged = None if gt.score is None else gt.score != 0
+            classes, counted = (
+                frozenset(texts[code] for code in np.flatnonzero(np.bincount(codes, weights)))
+                for weights in (None, flagged)
+            )
+        format = gt.origin.format if len(gt) or gt.labels is not None else ""
+        shapes = gt.geometry.kind if len(gt) else None
+        return cls(TruthDigest.of(gt), gt.origin.title, format, shapes, classes, counted)

@@ -1,0 +1,31 @@
+"""The rule for federated labels, where each video is labelled for only some of the classes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from trackscore.arrays import Ints
+from trackscore.protocols.rules.context import Rule, RuleContext
+from trackscore.tracks.reasons import reason
+
+_UNLABELLED_FRAME = reason("unlabelled-frame", "in frames without labels")
+_UNVERIFIED = reason("unverified", "where their class was not looked for")
+_NOT_EXHAUSTIVE = reason("not-exhaustive", "unmatched where their class is only partly labelled")
+
+
+@dataclass(frozen=True, eq=False)
+class Federated(Rule):
+    """For one class of one video: an unmatched prediction is false only where the labels can tell."""
+
+    labelled: Ints  # the frames with ground truth of any class
+    negative: bool  # the class is known to be absent
+    exhaustive: bool  # where it is labelled, every object of it is
+    threshold: float = 0.5
+
+    def apply(self, context: RuleContext) -> None:
+        frame = context.pred.frame
+        context.drop_pred(~np.isin(frame, self.labelled), _UNLABELLED_FRAME)
+        if not self.negative:
+            context.drop_pred(~np.isin(frame, context.gt.frame), _UNVERIFIED)
+        if not self.exhaustive:
+            context.drop_pred(context.unmatched(self.threshold), _NOT_EXHAUSTIVE)

@@ -1,0 +1,44 @@
+"""The views of a whole sequence, which may be several videos joined."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+
+from trackscore.matching.joining import join_videos
+from trackscore.matching.prepared import Prepared, View
+from trackscore.protocols.applying import VideoViews
+from trackscore.wording import natural_key
+
+
+class SequenceViews:
+    def __init__(self, videos: Mapping[str, VideoViews], joined: bool) -> None:
+        self._videos, self._joined = videos, joined
+        self._all_classes: Prepared | None = None
+        self._latest: dict[tuple[View, str], Prepared] = {}
+        self.labels = sorted({label for video in videos.values() for label in video.classes}, key=natural_key)
+
+    def view(self, view: View, label: str) -> Prepared:
+        """The same object for all who ask about a class in turn, so that they share its matches."""
+        if (view, label) not in self._latest:
+            self._latest = {key: each for key, each in self._latest.items() if key[1] == label}
+            self._latest[view, label] = self._made(view, label)
+        return self._latest[view, label]
+
+    def set_aside(self, label: str) -> Counter[str]:
+        first, *others = (video.set_aside[label] for video in self._videos.values() if label in video.classes)
+        return sum(others, first)
+
+    def _made(self, view: View, label: str) -> Prepared:
+        if not self._joined:
+            [video] = self._videos.values()
+            return video.view(view, label)
+        if view is not View.ALL_CLASSES:
+            videos = self._videos.items()
+            return join_videos(
+                {name: each.view(view, label) for name, each in videos if label in each.classes}
+            )
+        if self._all_classes is None:
+            self._all_classes = join_videos(
+                {name: each.view(view, label) for name, each in self._videos.items()}
+            )
+        return replace(self._all_classes, label=label)

@@ -1,0 +1,81 @@
+"""Axis-aligned boxes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self, TypeAlias, cast, get_args
+
+import numpy as np
+
+from trackscore.arrays import Floats, Ints
+from trackscore.tracks import _rows
+from trackscore.tracks.columns import Columns
+from trackscore.tracks.geometry.declaration import Geometry
+
+Layout: TypeAlias = Literal["xywh", "xyxy", "cxcywh"]
+LAYOUTS: tuple[Layout, ...] = get_args(Layout)
+# The attributes in which rows of another shape may keep their box in the image.
+IMAGE_BOX = ("image-left", "image-top", "image-right", "image-bottom")
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes(Geometry):
+    """The numbers are kept as given, so that they can be written back without loss."""
+
+    values: Floats  # (rows, 4)
+    layout: Layout
+
+    _corners: list[Floats] = field(default_factory=list, init=False, repr=False)  # once they have been found
+
+    kind, noun, similarity = "boxes", "box", "iou"
+    forms = LAYOUTS
+
+    @classmethod
+    def checked(cls, given: Any, form: str, columns: Columns, **details: Any) -> Self:
+        return cls(columns.coordinates(given, form, (4,), "a box"), cast(Layout, form))
+
+    def take(self, rows: Ints) -> Self:
+        return type(self)(self.values.take(rows, axis=0), self.layout)
+
+    def numbers(self) -> Iterable[Floats]:
+        # Adding zero turns -0.0 into 0.0.
+        return [self.corners + 0.0]
+
+    def joined(self, other: Self) -> Self:
+        return type(self)(np.concatenate([self.corners, other.corners]), "xyxy")
+
+    def scaled(self, factors: tuple[float, float]) -> Self:
+        return type(self)(self.values * np.tile(factors, 2), self.layout)
+
+    def given(self) -> Floats:
+        return self.xywh
+
+    @property
+    def centres(self) -> Floats:
+        corners = self.corners
+        return (corners[:, :2] + corners[:, 2:]) / 2
+
+    @property
+    def xywh(self) -> Floats:
+        if self.layout == "xywh":
+            return self.values
+        boxes = self.values.copy()
+        if self.layout == "xyxy":
+            boxes[:, 2:] -= boxes[:, :2]
+        else:
+            boxes[:, :2] -= boxes[:, 2:] / 2
+        return boxes
+
+    @property
+    def corners(self) -> Floats:
+        """Left, top, right and bottom."""
+        if self.layout == "xyxy":
+            return self.values
+        if not self._corners:
+            self._corners.append(_rows.corners(self.xywh))
+        return self._corners[0]
+
+    @property
+    def feet(self) -> Floats:
+        """The bottom centres."""
+        corners = self.corners
+        return np.column_stack([(corners[:, 0] + corners[:, 2]) / 2, corners[:, 3]])
