@@ -6,7 +6,7 @@ from support.shared import EXAMPLES
 from support.small import lanes, tracks
 
 import trackscore as ts
-from trackscore.formats import sources
+from trackscore.formats.discovery import sources
 
 GT, DETECTIONS, MOTION = (EXAMPLES / "basketball" / f"{name}.txt" for name in ("gt", "detections", "motion"))
 METRICS = "hota,clear,identity,detection"

@@ -6,7 +6,7 @@ from support.scenes import TWO_PLAYERS, walking_scene
 
 import trackscore as ts
 from trackscore.evaluation.jobs import Job
-from trackscore.formats.writing import write_together
+from trackscore.output_files import write_together
 
 GT, PRED = TWO_PLAYERS
 

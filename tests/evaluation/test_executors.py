@@ -15,7 +15,7 @@ from support.command import trackscore
 from support.scenes import TWO_PLAYERS, Scene, walking_scene, write_benchmark
 
 import trackscore as ts
-from trackscore.formats import sources
+from trackscore.formats.discovery import sources
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ import pytest
 from support.shared import SHARED, needs_shared
 
 import trackscore as ts
-from trackscore.formats.pickled_data import plain_data
+from trackscore.formats.deeplabcut.pickled_data import plain_data
 
 pytestmark = pytest.mark.filterwarnings("ignore::pandas.errors.PerformanceWarning")
 

@@ -16,7 +16,7 @@ from PIL import Image, PngImagePlugin
 
 import trackscore as ts
 from trackscore.formats.catalogue import read_file
-from trackscore.formats.files import InputPath
+from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
 
 

@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 
 import trackscore as ts
-from trackscore.formats import text as text_module
+from trackscore.formats.text import reader as text_module
 
 HEADER = "frame,id,left,top,width,height,score\n"
 

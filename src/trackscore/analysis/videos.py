@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from trackscore.errors import InputError
 from trackscore.evaluation.scoring import Evaluation
-from trackscore.formats.sequence_table import GROUP, read_sequence_table
+from trackscore.formats.tables.sequence_table import GROUP, read_sequence_table
 from trackscore.protocols.identities import JOINED
 from trackscore.wording import counted, storable
 

@@ -14,7 +14,7 @@ from trackscore.checks.emptiness import nothing_to_match
 from trackscore.checks.finding import Finding
 from trackscore.checks.sample import Sample, spread
 from trackscore.checks.timing import frame_offset
-from trackscore.formats.clips import ONE_OF_MANY
+from trackscore.formats.benchmarks.clips import ONE_OF_MANY
 from trackscore.matching.prepared import Prepared
 from trackscore.protocols.applying import VideoViews
 from trackscore.protocols.options.filters import FRAMES, frame_range, labelled_only

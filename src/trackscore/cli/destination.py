@@ -8,7 +8,7 @@ from pathlib import Path
 
 from trackscore.cli.messages import show, tell
 from trackscore.errors import InputError, InputWarning
-from trackscore.formats.writing import check_output, write_together
+from trackscore.output_files import check_output, write_together
 from trackscore.render.document import Block, as_latex, as_markdown, as_text
 from trackscore.render.scores import warning_blocks
 from trackscore.render.terminal import Terminal

@@ -8,7 +8,7 @@ from typing import Any
 from trackscore.errors import InputError, raise_warnings
 from trackscore.evaluation.refusals import refuse_columns_absent_from
 from trackscore.evaluation.scoring import Evaluation, ground_truth
-from trackscore.formats.discovery import SequenceSources, find_sequences
+from trackscore.formats.discovery.sequences import SequenceSources, find_sequences
 from trackscore.protocols.choices import Choices
 from trackscore.protocols.options.placing import IMAGE_SIZE, in_pixels, with_layout
 from trackscore.protocols.plan import Plan

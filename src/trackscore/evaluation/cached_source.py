@@ -6,9 +6,9 @@ from typing import Any
 
 from trackscore.errors import InputError, RunError
 from trackscore.forks import ProcessLock
-from trackscore.formats.checksums import Checksums, recording
+from trackscore.formats.discovery.sources import Loaded, Source
+from trackscore.formats.files.checksums import Checksums, recording
 from trackscore.formats.read_options import ReadOptions
-from trackscore.formats.sources import Loaded, Source
 from trackscore.protocols.profile import GtProfile
 from trackscore.tracks.rows import Rows
 from trackscore.wording import listed

@@ -9,8 +9,8 @@ from trackscore.evaluation.cached_source import CachedSource
 from trackscore.evaluation.pairing import chosen_sequences, pair_sequences
 from trackscore.evaluation.trackers import TrackerInput, named_trackers
 from trackscore.evaluation.workers import Workers
-from trackscore.formats.discovery import find_sequences
-from trackscore.formats.sources import Loaded
+from trackscore.formats.discovery.sequences import find_sequences
+from trackscore.formats.discovery.sources import Loaded
 from trackscore.protocols.auto import pick_benchmark
 from trackscore.protocols.choices import Choices
 from trackscore.protocols.options.general import AUTO, MISSING, SEQUENCES

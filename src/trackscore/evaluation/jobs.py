@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from trackscore.evaluation.cached_source import CachedSource
 from trackscore.evaluation.sequence import SequenceCounts, Study, score_sequence
-from trackscore.formats.sources import Source
+from trackscore.formats.discovery.sources import Source
 from trackscore.protocols.identities import JOINED
 from trackscore.protocols.plan import Plan
 from trackscore.similarity.known_edges import KnownEdges

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from trackscore.errors import InputError, InputWarning
-from trackscore.formats.discovery import SequenceSources
-from trackscore.formats.sources import Loaded, Source
-from trackscore.formats.videos import ProjectVideo
+from trackscore.formats.discovery.sequences import SequenceSources
+from trackscore.formats.discovery.sources import Loaded, Source
+from trackscore.formats.discovery.videos import ProjectVideo
 from trackscore.protocols.options.general import MISSING, SEQUENCES
 from trackscore.protocols.plan import Plan
 from trackscore.tracks.building import no_rows

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 
 from trackscore.errors import InputError
 from trackscore.evaluation.sequence import SequenceCounts
-from trackscore.formats.roles import refuse_unknown_columns
+from trackscore.formats.tables.roles import refuse_unknown_columns
 from trackscore.protocols.choices import Choices
 from trackscore.protocols.options.reading import COLUMNS
 from trackscore.protocols.plan import Plan

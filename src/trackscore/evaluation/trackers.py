@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from trackscore.errors import InputError, InputWarning
-from trackscore.formats.discovery import SequenceSources, is_columns, is_path, is_project
-from trackscore.formats.folders import normal
+from trackscore.formats.discovery.folders import normal
+from trackscore.formats.discovery.sequences import SequenceSources, is_columns, is_path, is_project
+from trackscore.formats.discovery.sources import Source
 from trackscore.formats.read_options import ReadOptions
-from trackscore.formats.sources import Source
 from trackscore.tracks.api import Tracks
 
 

@@ -10,7 +10,7 @@ from trackscore.baselines.association import Baseline, Method
 from trackscore.errors import InputError
 from trackscore.evaluation.api import read_alone
 from trackscore.evaluation.pairing import chosen_sequences
-from trackscore.formats.discovery import SequenceSources, find_sequences
+from trackscore.formats.discovery.sequences import SequenceSources, find_sequences
 from trackscore.protocols.choices import Choices
 from trackscore.protocols.options import values
 from trackscore.protocols.options.filters import FRAMES

@@ -6,8 +6,8 @@ from importlib import import_module
 
 from trackscore.errors import InputError
 from trackscore.forks import require_polars
-from trackscore.formats.files import InputPath
-from trackscore.formats.hdf import hdf_suffix
+from trackscore.formats.files.hdf import hdf_suffix
+from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
 from trackscore.tracks.reasons import reason
 from trackscore.tracks.rows import Rows
@@ -29,25 +29,25 @@ class Format:
     stem_has_video: bool = False  # a sequence that the file does not name has its video's name in the file's
 
 
-TEXT = Format("text.read_text", ".txt .csv .tsv")
-_PARQUET = Format("parquet.read_parquet", ".parquet .pq", many=True)
+TEXT = Format("text.reader.read_text", ".txt .csv .tsv")
+_PARQUET = Format("tables.parquet.read_parquet", ".parquet .pq", many=True)
 _READ_BY_POLARS = (TEXT.suffixes, _PARQUET.suffixes)
 # The first that fits is taken.
 FORMATS = (
     Format(
-        "deeplabcut_text.read_csv",
+        "deeplabcut.text.read_csv",
         TEXT.suffixes,
         rb'(?i)(?:\A|[\r\n])(?:\xef\xbb\xbf)?[ "]*(?:scorer|bodyparts)[ "]*[,;\t|]',
         many=True,
         stem_has_video=True,
     ),
     Format(
-        "kitti.read_kitti",
+        "benchmarks.kitti.read_kitti",
         TEXT.suffixes,
         _FIRST_ROW + rb"(?:[-+.\d]+[ \t,]+){2}[A-Za-z]\w*(?:[ \t,]+[-+.\w]+){14}",
     ),
     Format(
-        "mots.read_mots",
+        "benchmarks.mots.read_mots",
         TEXT.suffixes,
         _FIRST_ROW
         + rb"(?:-?\d+[ \t]+){5}(?!\d+(?:[eE]\d+)?(?:\s|\Z))[0-o]+(?:[ \t]+[-.\d]+)?[ \t]*(?:[\r\n]|\Z)",
@@ -55,29 +55,29 @@ FORMATS = (
     TEXT,
     _PARQUET,
     Format(
-        "coco.read_coco",
+        "coco.reader.read_coco",
         ".json",
         rb'(?s)\A[^\[{]*\{.*"(?:videos|images|annotations|categories)"\s*:\s*\[\s*[{\]]',
         many=True,
     ),
-    Format("mmtracking.read_mmtracking", ".json", rb'\A[^\[{]*\{\s*"track_(?:bboxes|masks)"', many=True),
+    Format("coco.mmtracking.read_mmtracking", ".json", rb'\A[^\[{]*\{\s*"track_(?:bboxes|masks)"', many=True),
     Format(
-        "bdd.read_bdd",
+        "benchmarks.bdd.read_bdd",
         ".json",
         rb'(?s)\A(?=.*"(?:frameIndex|index|box2d)"\s*:)(?=.*"(?:labels|videoName)"\s*:)'
         rb'[^\[{]*(?:\[|\{.*?"frames"\s*:)',
         many=True,
     ),
     Format(
-        "coco.read_results",
+        "coco.reader.read_results",
         ".json",
         rb'(?s)\A[^\[{]*\[\s*(?:\]|\{.*"(?:image_id|segmentations?|bboxes)"\s*:)',
         many=True,
     ),
-    Format("json_lines.read_json_lines", ".jsonl .ndjson .json"),
-    Format("cvat.read_cvat", ".xml"),
-    Format("sleap.read_sleap", ".slp", many=True, by_video=True),
-    Format("deeplabcut.read_hdf", ".h5 .hdf5", many=True, stem_has_video=True),
+    Format("tables.json_lines.read_json_lines", ".jsonl .ndjson .json"),
+    Format("tools.cvat.read_cvat", ".xml"),
+    Format("sleap.reader.read_sleap", ".slp", many=True, by_video=True),
+    Format("deeplabcut.reader.read_hdf", ".h5 .hdf5", many=True, stem_has_video=True),
 )
 SUFFIXES = tuple(dict.fromkeys(suffix for each in FORMATS for suffix in each.suffixes.split()))
 
@@ -107,7 +107,7 @@ def read_file(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
     format = format_of(entry)
     if format.suffixes in _READ_BY_POLARS:
         require_polars(f"Reading {entry}")
-    module, _, function = format.reader.partition(".")
+    module, _, function = format.reader.rpartition(".")
     return getattr(import_module(f"trackscore.formats.{module}"), function)(entry, reading)
 
 

@@ -10,11 +10,11 @@ from trackscore.analysis.study import Study
 from trackscore.analysis.videos import Videos
 from trackscore.errors import InputError, raise_warnings
 from trackscore.evaluation.scoring import Evaluation, Run, ground_truth
-from trackscore.formats.sequence_table import table_files
-from trackscore.formats.writing import check_output, write_atomically
+from trackscore.formats.tables.sequence_table import table_files
 from trackscore.html_report.overview import overview
 from trackscore.html_report.page import page
 from trackscore.html_report.scenes import staged
+from trackscore.output_files import check_output, write_atomically
 from trackscore.result import Result
 
 

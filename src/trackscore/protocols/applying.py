@@ -9,7 +9,7 @@ import numpy as np
 
 from trackscore.arrays import Ints
 from trackscore.errors import InputError
-from trackscore.formats.clips import FRAMES
+from trackscore.formats.benchmarks.clips import FRAMES
 from trackscore.matching.prepared import Prepared, View
 from trackscore.protocols.classes import ALL_CLASSES, categories_of, of_categories, of_class, unscored
 from trackscore.protocols.filtering import kept_ground_truth, kept_predictions

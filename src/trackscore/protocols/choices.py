@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from trackscore.errors import InputError
-from trackscore.formats.files import InputPath
+from trackscore.formats.files.paths import InputPath
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.options import OPTIONS, values
 from trackscore.protocols.options.general import AUTO, SEQUENCES, is_seqmap

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from trackscore.formats.clips import FRAMES
-from trackscore.formats.coco_index import ANNOTATED, LISTED, NEGATIVE, NEVER_SEEN, NOT_EXHAUSTIVE, UNANNOTATED
+from trackscore.formats.benchmarks.clips import FRAMES
+from trackscore.formats.coco.index import ANNOTATED, LISTED, NEGATIVE, NEVER_SEEN, NOT_EXHAUSTIVE, UNANNOTATED
 from trackscore.protocols.options.filters import MIN_VISIBILITY, labelled_only
 from trackscore.protocols.options.general import BY_CLASS
 from trackscore.protocols.options.matching import SIGMA

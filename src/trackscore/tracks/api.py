@@ -106,7 +106,7 @@ class Tracks:
         >>> Tracks.from_table({"frame": [1], "track_id": [7], "x1": [0], "y1": [0], "x2": [4], "y2": [8]}).xywh
         array([[0., 0., 4., 8.]])
         """
-        from trackscore.formats.memory import read_one_table
+        from trackscore.formats.tables.memory import read_one_table
 
         return cls._of(read_one_table(table, columns, _checked(duplicates)))
 
@@ -118,7 +118,7 @@ class Tracks:
 
         Frames are numbered from `start`, or by the keys of a dict. Boxes without ids are untracked.
         """
-        from trackscore.formats.frames import read_frames
+        from trackscore.formats.tools.frames import read_frames
 
         return cls._of(read_frames(frames, start, _checked(duplicates)))
 
@@ -128,7 +128,8 @@ class Tracks:
         >>> Tracks(frame=[1], id=[7], xyxy=[[0, 0, 4, 8.5]]).to_mot()
         '1,7,0,0,4,8.5,1,-1,-1,-1\\n'
         """
-        from trackscore.formats.writing import mot_text, write_atomically
+        from trackscore.formats.text.writer import mot_text
+        from trackscore.output_files import write_atomically
 
         text = mot_text(self._rows)
         if path is not None:

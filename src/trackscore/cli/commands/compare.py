@@ -46,7 +46,7 @@ def run(
     # Polars is slow to load, and --help should not wait for it.
     from trackscore.analysis.comparison import compared
     from trackscore.analysis.study import Study
-    from trackscore.formats.sequence_table import table_files
+    from trackscore.formats.tables.sequence_table import table_files
     from trackscore.render import comparison as rendering
     from trackscore.render.frames import frame_csv
 

@@ -14,7 +14,7 @@ from trackscore.cli.messages import show, tell
 from trackscore.cli.options import OUTPUT, option
 from trackscore.cli.running import evaluation_of
 from trackscore.errors import InputError
-from trackscore.formats.files import InputPath
+from trackscore.formats.files.paths import InputPath
 from trackscore.protocols.options.general import METRICS
 from trackscore.render.document import Block, as_text
 from trackscore.render.gates import gates_document, gates_json

@@ -9,7 +9,7 @@ from trackscore.cli import options as shared
 from trackscore.cli.destination import show_warnings
 from trackscore.cli.options import FILE, OUTPUT, option
 from trackscore.cli.running import evaluation_of
-from trackscore.formats.writing import check_output, write_atomically
+from trackscore.output_files import check_output, write_atomically
 from trackscore.protocols.options import values
 
 

@@ -35,7 +35,7 @@ def run(
     """
     # Jinja2 and Polars are slow to load, and the other commands should not wait for them.
     from trackscore.analysis.study import Study
-    from trackscore.formats.sequence_table import table_files
+    from trackscore.formats.tables.sequence_table import table_files
     from trackscore.html_report.api import report_on
 
     destination, study = Destination("table", output), Study.of(alpha, repairs=True, keep_rows=True)

@@ -8,8 +8,8 @@ from trackscore.cli.destination import Destination
 from trackscore.cli.options import FILE, OUTPUT, TRACKING, option
 from trackscore.cli.running import evaluation_of
 from trackscore.errors import InputError
-from trackscore.formats.writing import check_output
 from trackscore.metrics.catalogue import with_analysed
+from trackscore.output_files import check_output
 from trackscore.protocols.options.general import METRICS
 from trackscore.protocols.options.values import DEFAULT_CUTOFFS
 from trackscore.render.scores import chosen_fields

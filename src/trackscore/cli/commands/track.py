@@ -13,8 +13,8 @@ from trackscore.cli.options import OUTPUT, TRACKING, option
 from trackscore.errors import InputError
 from trackscore.evaluation.tracking import OPTIONS, Tracking
 from trackscore.formats.catalogue import SUFFIXES, TEXT
-from trackscore.formats.discovery import SequenceSources
-from trackscore.formats.writing import check_output, write_together
+from trackscore.formats.discovery.sequences import SequenceSources
+from trackscore.output_files import check_output, write_together
 from trackscore.protocols.options.declaration import HOW_TO_READ
 from trackscore.render.scores import reasons_set_aside
 from trackscore.wording import counted, quoted

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from trackscore.formats.writing import write_atomically
+from trackscore.output_files import write_atomically
 
 # The summary starts with these, in this order, whatever the order of the metrics.
 _LEADING = (

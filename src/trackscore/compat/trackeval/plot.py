@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from trackscore.arrays import Floats
 from trackscore.compat.trackeval.files import class_file
-from trackscore.formats.writing import write_atomically
+from trackscore.output_files import write_atomically
 from trackscore.render.figures.canvas import add_legend, encoded, label, line_style, panels
 
 

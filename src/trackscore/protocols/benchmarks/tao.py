@@ -6,7 +6,7 @@ import numpy as np
 
 from trackscore.arrays import Floats
 from trackscore.errors import InputError
-from trackscore.formats.coco_index import ANNOTATED, NEGATIVE, NOT_EXHAUSTIVE
+from trackscore.formats.coco.index import ANNOTATED, NEGATIVE, NOT_EXHAUSTIVE
 from trackscore.protocols.benchmarks.declaration import Benchmark, Category
 from trackscore.protocols.rules.federated import Federated
 from trackscore.protocols.rules.marking import marked, with_id_quirk

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from trackscore.formats.coco_index import LISTED, NEVER_SEEN, UNANNOTATED
+from trackscore.formats.coco.index import LISTED, NEVER_SEEN, UNANNOTATED
 from trackscore.protocols.benchmarks.declaration import Benchmark, Category
 from trackscore.protocols.rules.marking import with_id_quirk
 from trackscore.tracks.names import Names

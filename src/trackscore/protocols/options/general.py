@@ -4,8 +4,8 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from trackscore.errors import InputError
-from trackscore.formats.files import InputPath
-from trackscore.formats.seqinfo import read_seqmap
+from trackscore.formats.benchmarks.seqinfo import read_seqmap
+from trackscore.formats.files.paths import InputPath
 from trackscore.metrics.catalogue import DEFAULT_METRICS, FAMILIES
 from trackscore.protocols.options import values
 from trackscore.protocols.options.declaration import Option

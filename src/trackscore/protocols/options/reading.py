@@ -1,6 +1,6 @@
 """The options that readers are given."""
 
-from trackscore.formats.roles import parse_columns
+from trackscore.formats.tables.roles import parse_columns
 from trackscore.protocols.options import values
 from trackscore.protocols.options.declaration import HOW_TO_READ, Option
 from trackscore.tracks import duplicates

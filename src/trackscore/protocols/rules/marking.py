@@ -5,7 +5,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from trackscore.formats.coco_index import BELOW_ONE
+from trackscore.formats.coco.index import BELOW_ONE
 from trackscore.tracks.rows import Rows
 
 

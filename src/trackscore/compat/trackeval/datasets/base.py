@@ -26,7 +26,7 @@ from trackscore.evaluation.ground_truth import GroundTruth
 from trackscore.evaluation.scoring import Evaluation, ground_truth
 from trackscore.evaluation.sequence import SequenceCounts
 from trackscore.evaluation.workers import Progress
-from trackscore.formats.discovery import SequenceSources
+from trackscore.formats.discovery.sequences import SequenceSources
 from trackscore.matching.prepared import View
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.wording import counted, quoted, suggestion

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from trackscore.compat.trackeval.config import TrackEvalException, warn
+from trackscore.formats.discovery.sources import File, Source
 from trackscore.formats.read_options import ReadOptions
-from trackscore.formats.sources import File, Source
 from trackscore.tracks.rows import Rows
 from trackscore.wording import counted
 

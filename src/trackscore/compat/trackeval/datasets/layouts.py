@@ -9,13 +9,13 @@ from typing import Any, ClassVar
 
 from trackscore.compat.trackeval.config import Config, TrackEvalException, warn
 from trackscore.compat.trackeval.datasets.clips import Clip, MotPrediction, MotTruth, Proposals
-from trackscore.formats.coco_index import ANNOTATED, INDEX, LISTED
-from trackscore.formats.discovery import SequenceSources, find_sequences
-from trackscore.formats.files import InputPath
-from trackscore.formats.label_images import frame_images
+from trackscore.formats.benchmarks.label_images import frame_images
+from trackscore.formats.benchmarks.seqinfo import with_seqinfo
+from trackscore.formats.coco.index import ANNOTATED, INDEX, LISTED
+from trackscore.formats.discovery.sequences import SequenceSources, find_sequences
+from trackscore.formats.discovery.sources import File, LabelImages, Source
+from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
-from trackscore.formats.seqinfo import with_seqinfo
-from trackscore.formats.sources import File, LabelImages, Source
 from trackscore.tracks.origin import Origin
 from trackscore.wording import listed, quoted
 

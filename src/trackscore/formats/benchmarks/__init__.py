@@ -1,0 +1,1 @@
+"""The benchmarks' own formats, and the side files that describe their sequences."""

@@ -1,0 +1,86 @@
+"""COCO-video, TAO and YouTube-VIS: a file of annotations, or a list of results that refer to one."""
+
+from collections import Counter
+from dataclasses import replace
+
+from trackscore.errors import InputError
+from trackscore.formats.benchmarks.clips import ONE_OF_MANY
+from trackscore.formats.coco.annotations import has_masks, read_annotations
+from trackscore.formats.coco.index import (
+    ANNOTATED,
+    BELOW_ONE,
+    INDEX,
+    LISTED,
+    UNANNOTATED,
+    CocoIndex,
+    read_index,
+)
+from trackscore.formats.files.json_document import Objects, read_document
+from trackscore.formats.files.paths import InputPath
+from trackscore.formats.read_options import ReadOptions
+from trackscore.formats.tables.json_lines import read_json_lines
+from trackscore.tracks.origin import Origin
+from trackscore.tracks.rows import Rows
+
+
+def read_coco(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
+    document = read_document(entry)
+    index = read_index(document, str(entry))
+    objects = Objects.numbered(document.get("annotations"), str(entry), "annotation")
+    index = replace(index, masks=has_masks(objects, reading))
+    listed = frozenset(index.classes)
+    annotated = listed.intersection(index.labels(objects))
+    origins = [
+        replace(each, facts={**each.facts, LISTED: listed, ANNOTATED: annotated}) for each in index.origins
+    ]
+    unannotated = tuple(name for name in index.classes if name not in annotated)
+    first = min(range(len(origins)), key=lambda video: origins[video].title)
+    facts = {**origins[first].facts, INDEX: index, UNANNOTATED: unannotated}
+    origins[first] = replace(origins[first], facts=facts)
+    return by_title(read_annotations(objects, index, origins, reading, "the file's"))
+
+
+def read_results(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
+    """Every video of the ground truth is there, with no rows if the file does not mention it."""
+    index = reading.truth.get(INDEX)
+    if index is None:
+        try:
+            return read_json_lines(entry, reading)
+        except InputError as error:
+            raise InputError(
+                f"{error} If these are COCO-style results, they can be read only as the prediction, with the "
+                "file of annotations whose ids they use as the ground truth."
+            ) from None
+    objects = Objects.numbered(read_document(entry), str(entry), "result")
+    origins = result_origins(index, entry, "result number")
+    videos = read_annotations(objects, index, origins, reading, "the ground truth's")
+    below_one = _first_track(videos) if index.format == "youtube-vis" else _unshared_below_one(videos)
+    return by_title(
+        [
+            replace(rows, origin=replace(rows.origin, facts={**rows.origin.facts, BELOW_ONE: frozenset(ids)}))
+            for rows, ids in zip(videos, below_one, strict=True)
+        ]
+    )
+
+
+def _first_track(videos: list[Rows]) -> list[list[str]]:
+    """TrackEval numbers YouTube-VIS's results from 0, video by video."""
+    first = next((rows for rows in by_title(videos).values() if len(rows.ids.values)), None)
+    return [rows.ids.texts()[: rows is first] for rows in videos]
+
+
+def _unshared_below_one(videos: list[Rows]) -> list[list[str]]:
+    """TrackEval keeps TAO's ids, but gives new and higher ones to those that several videos share."""
+    low = [[text for text in rows.ids.texts() if text == "0" or text[0] == "-"] for rows in videos]
+    uses = Counter(text for texts in low for text in texts)
+    return [[text for text in texts if uses[text] == 1] for texts in low]
+
+
+def result_origins(index: CocoIndex, entry: InputPath, unit: str) -> list[Origin]:
+    origin = Origin(str(entry), unit, index.format, facts={ONE_OF_MANY: True})
+    return [replace(origin, title=video.title) for video in index.origins]
+
+
+def by_title(videos: list[Rows]) -> dict[str, Rows]:
+    """In TrackEval's order, which ranks the tracks of equal scores in Track mAP."""
+    return {rows.origin.title: rows for rows in sorted(videos, key=lambda rows: rows.origin.title)}

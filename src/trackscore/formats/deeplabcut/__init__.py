@@ -1,0 +1,1 @@
+"""DeepLabCut's tables, as CSV, HDF5 or a data frame."""

@@ -1,0 +1,1 @@
+"""Finding the sequences in files, folders and objects. Nothing here names a format."""

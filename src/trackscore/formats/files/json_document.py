@@ -1,0 +1,131 @@
+"""A JSON file that is one document, whose lists of objects are read as columns of checked types."""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, repeat
+from types import NoneType
+from typing import Any, Self
+
+from trackscore import limits
+from trackscore.errors import InputError
+from trackscore.formats.files.paths import InputPath
+from trackscore.wording import listed, quoted
+
+
+@dataclass(frozen=True)
+class Kind:
+    """What a value may be. Types are compared exactly, so that `true` is no number."""
+
+    described: str
+    types: tuple[type, ...]
+
+
+WHOLE = Kind("a whole number", (int,))
+NUMBER = Kind("a number", (int, float))
+NAME = Kind("a number or text", (int, float, str))
+TEXT = Kind("text", (str,))
+FLAG = Kind("true or false", (bool, int))
+LIST = Kind("a list", (list,))
+OBJECT = Kind("an object", (dict,))
+
+
+def read_document(entry: InputPath) -> Any:
+    text = entry.text()
+    # Parsed JSON takes many times the memory of its text, so it is sized first.
+    brackets = text.count("{") + text.count("[")
+    limits.refuse_past(
+        limits.JSON_BRACKETS_PER_ROW * limits.LOOSE_ROWS, brackets, "objects and lists", str(entry)
+    )
+    limits.refuse_past(limits.CELLS, text.count(","), "values", str(entry))
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        hint = " Was the file cut off?" * (error.pos >= len(text.rstrip()) or "Unterminated" in error.msg)
+        raise InputError(
+            f"{entry}, line {error.lineno}, column {error.colno}: this is not valid JSON "
+            f"({error.msg.removesuffix(' at')}).{hint}"
+        ) from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{entry}: the JSON is nested too deeply, or holds an endless number.") from None
+
+
+class Objects:
+    """A list of JSON objects. `at` gives the place of one, by its index, to begin a message with."""
+
+    def __init__(self, items: list[Any], at: Callable[[int], str]) -> None:
+        self.items, self.at = items, at
+        self.require(items, OBJECT, "this")
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    @classmethod
+    def numbered(cls, items: Any, file: str, noun: str) -> Self:
+        if not isinstance(items, list):
+            found = "none" if items is None else quoted(items)
+            raise InputError(f"{file}: expected a list with an object for each {noun}; found {found}.")
+        limits.refuse_past(limits.LOOSE_ROWS, len(items), "objects", file)
+        return cls(items, lambda index: f"{file}, {noun} number {index + 1}")
+
+    def has(self, key: str) -> bool:
+        return any(item.get(key) is not None for item in self.items)
+
+    def column(self, keys: str, kind: Kind, optional: bool = False) -> list[Any]:
+        """Each object's value under the first of these spellings that it has; if optional, perhaps None."""
+        first, *others = keys.split()
+        values = list(map(dict.get, self.items, repeat(first)))
+        for key in others:
+            if None in values:
+                values = [
+                    item.get(key) if v is None else v for v, item in zip(values, self.items, strict=True)
+                ]
+        if kind is WHOLE:
+            # Tables that pass through pandas or MATLAB write 3 as 3.0.
+            values = [int(v) if type(v) is float and v.is_integer() else v for v in values]
+        self.require(values, kind, listed((f'"{key}"' for key in keys.split()), last="or"), optional)
+        return values
+
+    def require(self, values: Sequence[Any], kind: Kind, name: str, optional: bool = False) -> None:
+        """`values` has one for each object."""
+        types = {*kind.types, *(NoneType,) * optional}
+        if not types.issuperset(map(type, values)):
+            index = next(index for index, value in enumerate(values) if type(value) not in types)
+            found = "none" if values[index] is None else quoted(values[index])
+            raise InputError(f"{self.at(index)}: {name} must be {kind.described}; found {found}.")
+
+    def indices(self, key: str, known: dict[Any, int], among: str) -> list[int]:
+        """Follow references to other objects' ids."""
+        references = self.column(key, NAME)
+        try:
+            return [known[reference] for reference in references]
+        except KeyError as error:
+            where = self.at(references.index(error.args[0]))
+            raise InputError(
+                f'{where}: "{key}" is {error.args[0]!r:.60}, which is not among {among}.'
+            ) from None
+
+    def index_by(self, values: Iterable[Any], name: str) -> dict[Any, int]:
+        """Each object's index, by a value that must tell it from the others."""
+        index_of: dict[Any, int] = {}
+        for index, value in enumerate(values):
+            if index_of.setdefault(value, index) != index:
+                raise InputError(
+                    f"{self.at(index)}: its {name} is the same as that of number {index_of[value] + 1}."
+                )
+        return index_of
+
+
+def require_numbers(rows: Sequence[Any], width: int, described: str, at: Callable[[int], str]) -> None:
+    """Each row must be a list of so many numbers."""
+
+    def fit(some: Sequence[Any]) -> bool:
+        return (
+            {list}.issuperset(map(type, some))
+            and {width}.issuperset(map(len, some))
+            and {int, float}.issuperset(map(type, chain.from_iterable(some)))
+        )
+
+    if not fit(rows):
+        index = next(index for index, row in enumerate(rows) if not fit([row]))
+        raise InputError(f"{at(index)}: expected {described}; found {quoted(rows[index])}.")

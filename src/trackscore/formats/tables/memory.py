@@ -1,0 +1,179 @@
+"""Tables that are already in memory: data frames, dicts of columns, lists of records and MOT-ordered arrays."""
+
+from array import array
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from trackscore import limits
+from trackscore.arrays import Index
+from trackscore.errors import InputError
+from trackscore.forks import require_polars
+from trackscore.formats.deeplabcut.reader import is_data_frame, read_data_frame
+from trackscore.formats.read_options import ReadOptions
+from trackscore.formats.tables.roles import (
+    MOT_ORDER,
+    MOT_REQUIRED,
+    parse_columns,
+    refuse_unknown_columns,
+    role_of,
+    roles_by_name,
+    roles_by_place,
+)
+from trackscore.formats.tables.table import EXACT_ROLES, Table, only_sequence
+from trackscore.tracks.building import no_rows
+from trackscore.tracks.columns import as_array
+from trackscore.tracks.duplicates import Duplicates
+from trackscore.tracks.origin import Origin
+from trackscore.tracks.rows import Rows
+
+
+def read_one_table(table: Any, columns: str | Mapping[str, str] | None, duplicates: Duplicates) -> Rows:
+    reading = ReadOptions(parse_columns(columns) if columns else (), duplicates)
+    rows = only_sequence(read_table(table, reading, Origin("Tracks.from_table")))
+    if len(rows):
+        refuse_unknown_columns(reading.columns, [rows.origin.header])
+    return rows
+
+
+def read_table(table: Any, reading: ReadOptions, origin: Origin) -> dict[str, Rows]:
+    if is_data_frame(table):
+        return read_data_frame(table, reading, origin.name)
+    if isinstance(table, Sequence) and table and all(isinstance(record, Mapping) for record in table):
+        records = Records(reading, origin)
+        for row, record in enumerate(table):
+            records.add(record, row)
+        return read_records(records)
+    named = _named_columns(table)
+    if named is None:
+        return _read_array(table, reading, origin)
+    lengths = {len(column) if hasattr(column, "__len__") else None for _, column in named}
+    if len(lengths) > 1 or None in lengths:
+        raise InputError(f"{origin.name}: the columns must be arrays or lists of one length.")
+    place = np.arange(next(iter(lengths), 0) or 0, dtype=np.int32)
+    return read_columns([name for name, _ in named], lambda at: named[at][1], place, reading, origin)
+
+
+def read_records(records: "Records") -> dict[str, Rows]:
+    place = np.array(records.places, dtype=np.int32)
+    return read_columns(records.names, records.column, place, records.reading, records.origin)
+
+
+def read_columns(
+    names: Sequence[str], column: Callable[[int], Any], place: Index, reading: ReadOptions, origin: Origin
+) -> dict[str, Rows]:
+    """Only the columns that have a role are asked for."""
+    origin = replace(origin, header=tuple(names))
+    if not len(place):
+        return {"": no_rows(origin)}
+    roles, roles_by_position = roles_by_name(names, reading.columns, origin.name)
+    fetched = Table.of(
+        origin, roles, lambda role, at: _array(column(at), role, origin), place, roles_by_position
+    )
+    return fetched.sequences(reading.duplicates)
+
+
+def _named_columns(table: Any) -> list[tuple[str, Any]] | None:
+    if hasattr(table, "iloc") and hasattr(table, "columns"):
+        levels = [
+            (name, table.index.get_level_values(name)) for name in table.index.names if name is not None
+        ]
+        columns = [(str(name), table.iloc[:, at]) for at, name in enumerate(table.columns)]
+        return [(str(name), level) for name, level in levels if name not in table.columns] + columns
+    if hasattr(table, "collect") and hasattr(table, "collect_schema") and not hasattr(table, "get_columns"):
+        require_polars("Collecting a lazy frame")
+        table = table.collect()
+    if hasattr(table, "get_columns"):
+        # Ultralytics nests the corners in a struct.
+        nested = [c.struct.unnest().get_columns() if hasattr(c.dtype, "fields") else [c] for c in table]
+        return [(column.name, column) for columns in nested for column in columns]
+    if names := getattr(table, "column_names", None) or getattr(getattr(table, "dtype", None), "names", None):
+        return [(name, table[name]) for name in names]
+    if isinstance(table, Mapping):
+        return [(str(name), column) for name, column in table.items()]
+    return None
+
+
+def _array(column: Any, role: str, origin: Origin) -> NDArray[Any]:
+    exact = role in EXACT_ROLES
+    # Integers with gaps would pass through floats, which round large ids.
+    if exact and hasattr(column, "has_nulls") and column.has_nulls():
+        column = column.to_list()
+    elif exact and hasattr(column, "to_pylist") and column.null_count:
+        column = column.to_pylist()
+    elif getattr(column, "hasnans", False) and not isinstance(column.dtype, np.dtype):
+        column = [None if gap else value for value, gap in zip(column.tolist(), column.isna(), strict=True)]
+    # Polars' widest integers have no NumPy type.
+    elif str(getattr(column, "dtype", "")).endswith("Int128"):
+        column = column.to_list()
+    if isinstance(column, list) and not set(map(type, column)) <= {int, float}:
+        return np.fromiter(column, dtype=object, count=len(column))
+    try:
+        return as_array(column, role, origin, exact)
+    except InputError:
+        # Cells of unequal shape; the check of each one will name the row.
+        return np.fromiter(column, dtype=object, count=len(column))
+
+
+def _read_array(table: Any, reading: ReadOptions, origin: Origin) -> dict[str, Rows]:
+    cells = as_array(table, "the table", origin, exact=True)
+    if cells.size == 0:
+        return {"": no_rows(origin)}
+    if cells.ndim != 2 or cells.shape[1] < MOT_REQUIRED:
+        found = f"shape {cells.shape}" if cells.ndim else type(table).__name__
+        raise InputError(
+            f"{origin.name}: expected a path, Tracks, a data frame, or rows of "
+            f"{', '.join(MOT_ORDER[:MOT_REQUIRED])}; found {found}."
+        )
+    place = np.arange(len(cells), dtype=np.int32)
+    fetched = Table.of(origin, roles_by_place(cells.shape[1]), lambda _, at: cells[:, at], place, True)
+    return fetched.sequences(reading.duplicates)
+
+
+class Records:
+    """Records, one for each box, gathered into columns as they come.
+
+    It keeps only what could have a role, since records may also carry embeddings or masks.
+    """
+
+    def __init__(self, reading: ReadOptions, origin: Origin) -> None:
+        self.reading, self.origin = reading, origin
+        self.places = array("i")
+        self._columns: dict[Any, list[Any] | None] = {}
+
+    @property
+    def names(self) -> list[str]:
+        return [str(name) for name in self._columns]
+
+    def column(self, at: int) -> list[Any]:
+        column = list(self._columns.values())[at] or []
+        return column + [None] * (len(self.places) - len(column))
+
+    def add(self, record: Mapping[Any, Any], place: int) -> None:
+        row = len(self.places)
+        self.places.append(place)
+        for name, value in _flat(record).items():
+            if name not in self._columns:
+                self._admit(name, place)
+            if (column := self._columns[name]) is not None:
+                if len(column) < row:
+                    column += [None] * (row - len(column))
+                column.append(value)
+
+    def _admit(self, name: Any, place: int) -> None:
+        limits.refuse_past(limits.COLUMNS, len(self._columns) + 1, "columns", self.origin.at(place))
+        text = str(name).strip().lower()
+        chosen = any(text == given.lower() for _, given in self.reading.columns)
+        # pandas numbers the columns that were given no names.
+        self._columns[name] = [] if chosen or role_of(text) or text[-1:].isdecimal() else None
+
+
+def _flat(record: Mapping[Any, Any]) -> Mapping[Any, Any]:
+    """Ultralytics nests the corners in an object."""
+    if dict not in map(type, record.values()):
+        return record
+    inner = {k: v for value in record.values() if isinstance(value, dict) for k, v in value.items()}
+    return inner | {name: value for name, value in record.items() if not isinstance(value, dict)}

@@ -1,0 +1,81 @@
+"""Parquet files with named columns. Only the columns that have a role are unpacked."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+import polars as pl
+
+from trackscore import limits
+from trackscore.errors import InputError
+from trackscore.formats.files.paths import InputPath
+from trackscore.formats.read_options import ReadOptions
+from trackscore.formats.tables.memory import read_columns
+from trackscore.formats.tables.parquet_footer import claims_objects, unpacked_sizes
+from trackscore.tracks.origin import Origin
+from trackscore.tracks.rows import Rows
+
+
+def read_parquet(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
+    content, origin = entry.read(), Origin(str(entry), "row", "parquet")
+    if claims_objects(content):
+        raise InputError(
+            f"{origin.name}: a column claims to hold Python objects, which are never loaded. "
+            "Save the table with numbers and text only."
+        )
+    with _naming(origin):
+        sizes = unpacked_sizes(content)
+        scan = pl.scan_parquet(io.BytesIO(content))
+        rows = scan.select(pl.len()).collect().item()
+        fields = list(_fields(scan.collect_schema()))
+    limits.refuse_past(limits.ROWS, rows, "rows", origin.name)
+    limits.refuse_past(limits.COLUMNS, len(fields), "columns", origin.name)
+
+    def column(at: int) -> pl.Series:
+        name, top, selected = fields[at]
+        where = f"{origin.name}, column {name}"
+        limits.refuse_past(limits.UNPACKED_BYTES, sizes[top], "unpacked bytes", where)
+        with _naming(origin):
+            values = scan.select(selected).collect().to_series()
+        if len(values) != rows:
+            raise InputError(
+                f"{where}: the file is damaged: it has {len(values):,} values for {rows:,} rows."
+            )
+        limits.refuse_past(limits.UNPACKED_BYTES, _text_bytes(values), "unpacked bytes", where)
+        return values
+
+    place = np.arange(1, rows + 1, dtype=np.int32)
+    return read_columns([name for name, _, _ in fields], column, place, reading, origin)
+
+
+def _fields(schema: pl.Schema) -> Iterator[tuple[str, str, pl.Expr]]:
+    """Each column's name, the top-level column that holds it, and how to select it."""
+    for at, (name, kind) in enumerate(schema.items()):
+        # Ultralytics nests the corners in a struct.
+        if isinstance(kind, pl.Struct):
+            yield from ((each.name, name, pl.nth(at).struct[i]) for i, each in enumerate(kind.fields))
+        else:
+            yield name, name, pl.nth(at)
+
+
+def _text_bytes(values: pl.Series) -> int:
+    """The file stores a repeated string once, but NumPy will copy it for each row."""
+    while isinstance(values.dtype, pl.List | pl.Array):
+        values = values.explode()
+    repeats = pl.Series([1])
+    if isinstance(values.dtype, pl.Categorical | pl.Enum):
+        values, repeats = values.rename("name").value_counts().get_columns()
+    elif not isinstance(values.dtype, pl.String | pl.Binary):
+        return 0
+    text = values if values.dtype == pl.Binary else values.cast(pl.String).cast(pl.Binary)
+    return int((text.bin.size().cast(pl.Int64) * repeats).sum())
+
+
+@contextmanager
+def _naming(origin: Origin) -> Iterator[None]:
+    try:
+        yield
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, ValueError) as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"{origin.name}: this is not a whole Parquet file: {cause}") from None

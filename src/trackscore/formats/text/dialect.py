@@ -1,0 +1,121 @@
+"""How a text table is laid out, judged from its first lines: separator, header and where the data starts."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from trackscore import limits
+from trackscore.errors import InputError
+from trackscore.formats.tables.roles import label_columns, role_of
+from trackscore.wording import quoted
+
+NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:[.,][0-9]+|\.)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|nan|inf", re.IGNORECASE)
+SPACES = " "  # as a separator, any run of blanks
+
+# These three are also run by Polars, whose patterns cannot look ahead.
+BLANK = r'^[\s,;"\x1a]*$'  # spreadsheets save an empty row as its separators
+_COMMENT = r"^\s*(?:#|%|//)"
+_SPACED_COMMENT = rf"{_COMMENT}(?:\s|$)"
+SPREADSHEET_ERROR = r"^(?:#N/A|#[A-Z/0]+[!?]|#+[,;\t][0-9])"
+
+_SEPARATORS = (",", ";", "\t", "|", SPACES)
+_MOST_TITLE_LINES = 10
+_NUMBERS_IN_A_ROW, _NAMES_IN_A_HEADER = 4, 3
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    header: tuple[str, ...] | None
+    skip: int  # lines before the data
+    first_row: tuple[str, ...]  # empty if there is no data
+    indented: bool = False  # the line above the data starts with a blank
+
+    @property
+    def comment(self) -> str:
+        """Where the first column may hold words, "#12" is a value."""
+        words_first = self.header and not label_columns(self.header) and role_of(self.header[0]) != "frame"
+        return _SPACED_COMMENT if words_first else _COMMENT
+
+
+def sniff(lines: Iterable[str], named: Iterable[str], where: str) -> Dialect:
+    """`named` are further column names that the user has given."""
+    known = {name.lower() for name in named}
+    titles: deque[str] = deque(maxlen=_MOST_TITLE_LINES)
+    prose: list[tuple[int, str]] = []  # the titles that are not comments
+    for skip, line in enumerate(lines):
+        if re.match(BLANK, line):
+            continue
+        if not is_comment(line, _SPACED_COMMENT if prose else _COMMENT):
+            separator = max(_SEPARATORS, key=lambda each: _numbers_in(split(line, each)))
+            cells = split(line, separator)
+            limits.refuse_past(limits.COLUMNS, len(cells), "columns", f"{where}, line {skip + 1}")
+            header = _header(titles, known, separator, len(cells))
+            dialect = Dialect(separator, header, skip, tuple(cells), bool(titles) and titles[-1][0] == " ")
+            if not is_comment(line, dialect.comment):
+                if _numbers_in(cells) if header else _is_data(cells) and not _counts_columns(cells):
+                    return dialect
+                prose.append((skip, line))
+        titles.append(line)
+        if len(prose) > _MOST_TITLE_LINES:
+            break
+    else:
+        header = _header(titles, known, ",", None)
+        if not prose or (header and _header([prose[-1][1]], known, ",", None)):
+            return Dialect(",", header, 0, ())
+    number, line = prose[-1] if len(prose) > 1 and _header(titles, known, ",", None) else prose[0]
+    raise InputError(
+        f"{where}, line {number + 1}: expected a row such as frame,id,left,top,width,height, or the names "
+        f"of the columns; found {quoted(line)}."
+    )
+
+
+def is_comment(line: str, pattern: str = _COMMENT) -> bool:
+    return re.match(pattern, line) is not None and not re.match(SPREADSHEET_ERROR, line)
+
+
+def split(line: str, separator: str) -> list[str]:
+    line = " ".join(line.split()) if separator == SPACES else line
+    try:
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+    except csv.Error:
+        return [line]
+
+
+def _numbers_in(cells: list[str]) -> int:
+    return sum(NUMBER.fullmatch(cell) is not None for cell in cells)
+
+
+def _is_data(cells: list[str]) -> bool:
+    """A row that is cut short or spoilt is still a row, and must not pass for a title."""
+    filled, numbers = sum(map(bool, cells)), _numbers_in(cells)
+    return numbers >= min(_NUMBERS_IN_A_ROW, max(1, filled)) or (
+        cells[0].isdecimal() and 2 * numbers > filled
+    )
+
+
+def _counts_columns(cells: list[str]) -> bool:
+    """pandas heads unnamed columns 0, 1, 2, ..."""
+    names = cells[label_columns(cells) :]
+    return len(names) >= _NUMBERS_IN_A_ROW and names == [str(number) for number in range(len(names))]
+
+
+def _header(
+    titles: Sequence[str], known: set[str], separator: str, width: int | None
+) -> tuple[str, ...] | None:
+    """The last title that names columns, or else a last title as wide as the data."""
+    for title in reversed(titles):
+        # numpy.savetxt writes its header as a comment, with whatever separator it was typed in.
+        for each in (separator, *_SEPARATORS):
+            cells = split(title.lstrip("#%/ ") or "-", each)
+            names = sum(role_of(cell) is not None or cell.lower() in known for cell in cells)
+            # A sentence may mention frames, ids and boxes.
+            if names >= max(_NAMES_IN_A_HEADER, 0 if each == separator != SPACES else len(cells) * 2 // 3):
+                return tuple(cells)
+    if titles and not is_comment(titles[-1]):
+        cells = split(titles[-1], separator)
+        if _counts_columns(cells) or (len(cells) == width and sum(map(bool, cells)) >= _NUMBERS_IN_A_ROW):
+            return tuple(cells)
+    return None

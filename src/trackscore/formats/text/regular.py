@@ -1,0 +1,89 @@
+"""The fast path for text: Polars parses the numbers, provided that every row is like the first."""
+
+from typing import cast
+
+import numpy as np
+import polars as pl
+
+from trackscore import limits
+from trackscore.formats.read_options import ReadOptions
+from trackscore.formats.tables.roles import MOT_ORDER, role_of
+from trackscore.formats.text.cells import EXACT_IN_A_FLOAT, Cells
+from trackscore.formats.text.dialect import NUMBER, Dialect
+from trackscore.tracks.origin import Origin
+
+_TAIL_BYTES = 256
+
+
+def regular_cells(content: bytes, dialect: Dialect, reading: ReadOptions, origin: Origin) -> Cells | None:
+    """None for anything irregular, which is left to `irregular_cells` to read or to refuse."""
+    if _needs_care(content, dialect):
+        return None
+    roles = _likely_roles(dialect, reading)
+    types = [_type_of(cell, roles.get(at)) for at, cell in enumerate(dialect.first_row)]
+    try:
+        table = pl.read_csv(
+            content,
+            has_header=False,
+            separator=dialect.separator,
+            quote_char=None,
+            skip_lines=dialect.skip,
+            schema={str(at): each for at, each in enumerate(types)},
+        )
+    except pl.exceptions.PolarsError:
+        return None
+    tail = content[-_TAIL_BYTES:]
+    blank_lines = tail[len(tail.rstrip(b"\r\n")) :].count(b"\n") - 1
+    if blank_lines > 0 and table.tail(blank_lines).null_count().row(0) == (blank_lines,) * table.width:
+        table = table.head(-blank_lines)
+    columns = table.get_columns()
+    # A separator may end every line.
+    if not dialect.first_row[-1] and columns[-1].null_count() == len(columns[-1]):
+        columns.pop()
+    # Without a header, ids are second, or third after an index.
+    may_be_names = columns if dialect.header else columns[:3] + columns[7:8]
+    if any(column.has_nulls() for column in columns) or any(map(_rounded, may_be_names)):
+        return None
+    columns = [column.str.strip_chars() if column.dtype == pl.String else column for column in columns]
+    if any(column.dtype == pl.String and column.str.contains("[\r\ufeff]").any() for column in columns):
+        return None
+    first = dialect.skip + 1
+    return Cells(origin, columns, np.arange(first, first + len(columns[0]), dtype=np.int32))
+
+
+def _needs_care(content: bytes, dialect: Dialect) -> bool:
+    start = 0
+    for _ in range(dialect.skip):
+        start = content.find(b"\n", start) + 1
+    top = content[: content.find(b"\n", start) + 1 or 2 * limits.LINE_BYTES]
+    # pandas, when it appends, repeats a header of numbers that would pass for a row.
+    numbered = dialect.header and dialect.header[0] == "0"
+    return bool(
+        # A comma in a number may group thousands, and so may a point beside semicolons.
+        dialect.separator == ";"
+        or any("," in cell for cell in dialect.first_row)
+        or b"\r" in top.replace(b"\r\n", b"")
+        or content.find(b'"', start) >= 0
+        or (numbered and content.find(dialect.separator.join("01234").encode(), start) >= 0)
+    )
+
+
+def _likely_roles(dialect: Dialect, reading: ReadOptions) -> dict[int, str | None]:
+    chosen = {name.lower(): role for role, name in reading.columns}
+    named = [chosen.get(name.lower()) or role_of(name) for name in dialect.header or ()]
+    return dict(enumerate(named if "frame" in named else MOT_ORDER))
+
+
+def _type_of(cell: str, role: str | None) -> type[pl.DataType]:
+    # The sequence 0001 is not the sequence 1.
+    if role == "sequence" or not NUMBER.fullmatch(cell):
+        return pl.String
+    return pl.Int64 if role in ("frame", "id") and cell.lstrip("-").isdecimal() else pl.Float64
+
+
+def _rounded(column: pl.Series) -> bool:
+    """Whether floats may have lost digits of a name."""
+    if column.dtype != pl.Float64:
+        return False
+    low, high = cast("tuple[float, float]", (column.min() or 0, column.max() or 0))
+    return max(-low, high) >= EXACT_IN_A_FLOAT
