@@ -9,8 +9,9 @@ import numpy as np
 import trackscore as ts
 from benchmarks.workloads.scene import Side
 from benchmarks.workloads.synthetic import walkers
-from trackscore.analysis import significance, units
-from trackscore.analysis.ledger import Ledger
+from trackscore.analysis.comparison import significance
+from trackscore.analysis.shared import units
+from trackscore.analysis.shared.score_terms import ScoreTerms
 
 POPULATION, TRIALS, SIZES = 400, 1000, (3, 4, 5, 6, 7, 15, 40)
 RIVALS = 5
@@ -22,7 +23,7 @@ def main() -> None:
     before, after = runs[:2]
     true_change = (after.total().scores() - before.total().scores())[0]
     print(
-        f"| Videos | HOTA | MOTA | IDF1 | False alarms | With {RIVALS} rivals |\n|---:|---:|---:|---:|---:|---:|"
+        f"| VideoGroups | HOTA | MOTA | IDF1 | False alarms | With {RIVALS} rivals |\n|---:|---:|---:|---:|---:|---:|"
     )
     for size in SIZES:
         held, alarms = np.zeros(3), np.zeros(2)
@@ -34,15 +35,15 @@ def main() -> None:
         print(f"| {size} | {' | '.join(f'{times / TRIALS:.1%}' for times in (*held, *alarms))} |")
 
 
-def _false_alarm(runs: list[Ledger], drawn: np.ndarray, rivals: int, random: np.random.Generator) -> bool:
+def _false_alarm(runs: list[ScoreTerms], drawn: np.ndarray, rivals: int, random: np.random.Generator) -> bool:
     """Whether any rival's HOTA is significant. The runs are dealt out at random on each video, so none is better."""
     dealt = random.permuted(np.tile(np.arange(len(runs)), (len(drawn), 1)), axis=1).T[: rivals + 1]
-    stacked = Ledger.stacked(runs)
+    stacked = ScoreTerms.stacked(runs)
     baseline, *others = (_rows(stacked, drawn + POPULATION * run) for run in dealt)
     return bool((significance.permutation_test(baseline, others).p[:, 0] < significance.LEVEL).any())
 
 
-def _population(random: np.random.Generator) -> list[Ledger]:
+def _population(random: np.random.Generator) -> list[ScoreTerms]:
     """Videos of 100 to 600 frames and 5 to 30 people, on each of which the runs lose up to a fifth of their boxes."""
     gt, runs = {}, {f"run{at}": {} for at in range(RIVALS + 1)}
     for name in map(str, range(POPULATION)):
@@ -57,8 +58,8 @@ def _tracks(side: Side, kept: np.ndarray | slice) -> ts.Tracks:
     return ts.Tracks(frame=side.frame[kept], id=side.id[kept], xywh=side.xywh[kept])
 
 
-def _rows(ledger: Ledger, rows: np.ndarray) -> Ledger:
-    return Ledger(ledger.earned[rows], ledger.possible[rows])
+def _rows(terms: ScoreTerms, rows: np.ndarray) -> ScoreTerms:
+    return ScoreTerms(terms.earned[rows], terms.possible[rows])
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from support.scenes import TWO_PLAYERS
 from support.small import lanes
 
 import trackscore as ts
-from trackscore.render.document import as_latex, as_markdown
+from trackscore.render.layout.document import as_latex, as_markdown
 from trackscore.render.scores import result_csv, scores_document
 
 GT, TRACKER = TWO_PLAYERS

@@ -9,9 +9,9 @@ from pathlib import Path
 from trackscore.cli.messages import show, tell
 from trackscore.errors import InputError, InputWarning
 from trackscore.output_files import check_output, write_together
-from trackscore.render.document import Block, as_latex, as_markdown, as_text
+from trackscore.render.layout.document import Block, as_latex, as_markdown, as_text
+from trackscore.render.layout.terminal import Terminal
 from trackscore.render.scores import warning_blocks
-from trackscore.render.terminal import Terminal
 from trackscore.wording import quoted, suggestion
 
 _FORMATS = ("table", "json", "csv", "markdown", "latex")

@@ -4,16 +4,16 @@ import os
 from pathlib import Path
 from typing import Any
 
-from trackscore.analysis.comparison import Comparison, on_common_sequences
-from trackscore.analysis.explanation import Explanation
-from trackscore.analysis.study import Study
-from trackscore.analysis.videos import Videos
+from trackscore.analysis.comparison.data import Comparison, on_common_sequences
+from trackscore.analysis.comparison.video_groups import VideoGroups
+from trackscore.analysis.explanation.data import Explanation
+from trackscore.analysis.shared.request import AnalysisRequest
 from trackscore.errors import InputError, raise_warnings
 from trackscore.evaluation.scoring import Evaluation, Run, ground_truth
 from trackscore.formats.tables.sequence_table import table_files
 from trackscore.html_report.overview import overview
 from trackscore.html_report.page import page
-from trackscore.html_report.scenes import staged
+from trackscore.html_report.scenes.staging import staged
 from trackscore.output_files import check_output, write_atomically
 from trackscore.result import Result
 
@@ -40,36 +40,38 @@ def report(
     ...     report(gt, pred, f"{folder}/report.html")["IDSW"]
     1
     """
-    study = Study.of(alpha, repairs=True, keep_rows=True)
+    request = AnalysisRequest.of(alpha, repairs=True, keep_rows=True)
     evaluation = Evaluation.of(ground_truth(gt, **options), [pred])
     check_output(Path(path), [*evaluation.paths(), *table_files(groups)])
-    html, result = report_on(evaluation, study, title, groups)
+    html, result = report_on(evaluation, request, title, groups)
     write_atomically(Path(path), html + "\n")
     raise_warnings(result.warnings)
     return result
 
 
-def report_on(evaluation: Evaluation, study: Study, title: str | None, groups: Any) -> tuple[str, Result]:
+def report_on(
+    evaluation: Evaluation, request: AnalysisRequest, title: str | None, groups: Any
+) -> tuple[str, Result]:
     videos = _videos_compared(evaluation, groups)
-    run = study.run(evaluation)
-    explanations = {tracker: Explanation(run, tracker, study.alpha) for tracker in evaluation.trackers}
+    run = request.run(evaluation)
+    explanations = {tracker: Explanation(run, tracker, request.alpha) for tracker in evaluation.trackers}
     comparison = None if videos is None else _comparison(evaluation, run, videos)
     stage = staged(run, explanations, comparison)
     return page(title, overview(run.result, explanations, comparison, stage), stage), run.result
 
 
-def _videos_compared(evaluation: Evaluation, groups: Any) -> Videos | None:
+def _videos_compared(evaluation: Evaluation, groups: Any) -> VideoGroups | None:
     """None if there is nothing to compare."""
     sequences = [set(tracker.sources) for tracker in evaluation.trackers.values()]
     if len(sequences) > 1 and set.intersection(*sequences):
-        return Videos.of(on_common_sequences(evaluation), groups)
+        return VideoGroups.of(on_common_sequences(evaluation), groups)
     if groups is not None:
         raise InputError("--groups is for a comparison, which needs two trackers with a sequence in common.")
     return None
 
 
-def _comparison(evaluation: Evaluation, run: Run, videos: Videos) -> Comparison:
+def _comparison(evaluation: Evaluation, run: Run, videos: VideoGroups) -> Comparison:
     """Under `--missing skip` each tracker keeps its own sequences, and only the comparison is narrowed."""
     if any(len(tracker.sources) > len(videos.of_sequence) for tracker in evaluation.trackers.values()):
-        run = Study().run(on_common_sequences(evaluation))
+        run = AnalysisRequest().run(on_common_sequences(evaluation))
     return Comparison(run, videos)

@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
-from trackscore.analysis.comparison import Comparison
-from trackscore.analysis.explanation import Explanation, overall
-from trackscore.analysis.ledger import SCORES
+from trackscore.analysis.comparison.data import Comparison
+from trackscore.analysis.explanation.data import Explanation, overall
+from trackscore.analysis.shared.score_terms import SCORES
 from trackscore.errors import InputWarning
 from trackscore.html_report import budget, charts
-from trackscore.html_report.scenes import Stage
+from trackscore.html_report.scenes.staging import Stage
 from trackscore.metrics.catalogue import FIELDS, SHORT_NAMES
 from trackscore.render.comparison import by_class, changes_grid, noise_key, where_it_changed
-from trackscore.render.document import Heading, Table
-from trackscore.render.grid import Grid
-from trackscore.render.reasons import summary
+from trackscore.render.explanation.sentences import summary
+from trackscore.render.layout.document import Heading, Table
+from trackscore.render.layout.grid import Grid
 from trackscore.render.scores import scores_grid, scoring_notes
 from trackscore.result import POOLED, Result, Row
 from trackscore.wording import counted

@@ -8,8 +8,8 @@ from typing import Any
 import jinja2
 
 from trackscore.html_report.budget import short_name
-from trackscore.html_report.scenes import Stage
-from trackscore.render.grid import rows_of
+from trackscore.html_report.scenes.staging import Stage
+from trackscore.render.layout.grid import rows_of
 from trackscore.version import VERSION
 from trackscore.wording import listed, printable
 

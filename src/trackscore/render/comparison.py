@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import polars as pl
 
-from trackscore.analysis.comparison import Comparison
-from trackscore.analysis.ledger import SCORES
-from trackscore.analysis.significance import FEWEST_TO_TELL
-from trackscore.analysis.tables import video_of
+from trackscore.analysis.comparison.data import Comparison
+from trackscore.analysis.comparison.significance import FEWEST_TO_TELL
+from trackscore.analysis.shared.score_terms import SCORES
+from trackscore.analysis.shared.tables import video_of
 from trackscore.metrics.catalogue import ANALYSED_METRICS, SHORT_NAMES, field_named
-from trackscore.render.document import Block, Heading, Prose, Signature, Table, as_html, as_text
-from trackscore.render.frames import frame_grid, more_rows, top_rows
-from trackscore.render.grid import Cell, Column, field_column, numbers, words
+from trackscore.render.layout.data_frames import frame_grid, more_rows, top_rows
+from trackscore.render.layout.document import Block, Heading, Prose, Signature, Table, as_html, as_text
+from trackscore.render.layout.grid import Cell, Column, field_column, numbers, words
+from trackscore.render.layout.terminal import Terminal
 from trackscore.render.scores import chosen_fields, scoring_notes, warning_blocks
-from trackscore.render.terminal import Terminal
 from trackscore.result import CLASS_MEAN
 
 USUAL_TOP = 5

@@ -5,8 +5,8 @@ from typing import Any
 
 from trackscore.analysis.gates.judging import KEEPS_PREDICTIONS, Check, Judgement
 from trackscore.analysis.gates.rules import Gate
-from trackscore.render.document import Block, Heading, Prose, Table
-from trackscore.render.grid import Cell, Column, field_text, numbers, words
+from trackscore.render.layout.document import Block, Heading, Prose, Table
+from trackscore.render.layout.grid import Cell, Column, field_text, numbers, words
 from trackscore.result import CLASS_MEAN
 from trackscore.wording import counted, exact, listed
 

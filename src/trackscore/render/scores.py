@@ -14,10 +14,10 @@ from trackscore.metrics.catalogue import (
 )
 from trackscore.metrics.family import Field
 from trackscore.protocols.set_aside import reason_words
-from trackscore.render.document import Block, Prose, Signature, Table, as_html, as_text
-from trackscore.render.grid import Column, field_column, words
-from trackscore.render.markup import csv_table
-from trackscore.render.terminal import Terminal
+from trackscore.render.layout.document import Block, Prose, Signature, Table, as_html, as_text
+from trackscore.render.layout.grid import Column, field_column, words
+from trackscore.render.layout.markup import csv_table
+from trackscore.render.layout.terminal import Terminal
 from trackscore.result import CLASS_MEAN, Result, Row
 from trackscore.wording import counted, listed
 

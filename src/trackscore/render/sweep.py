@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from trackscore.analysis.sweeping import Sweep
+from trackscore.analysis.sweep.data import Sweep
 from trackscore.metrics.catalogue import SHORT_NAMES, families_named, field_named
 from trackscore.metrics.family import Field
-from trackscore.render.document import Block, Prose, Signature, Table, as_html, as_text
-from trackscore.render.grid import field_column, words
+from trackscore.render.layout.document import Block, Prose, Signature, Table, as_html, as_text
+from trackscore.render.layout.grid import field_column, words
+from trackscore.render.layout.terminal import Terminal
 from trackscore.render.scores import protocol_note, warning_blocks
-from trackscore.render.terminal import Terminal
 from trackscore.wording import counted, exact
 
 _USUAL = ("Det_Precision", "Det_Recall", "IDP", "IDR", "IDF1", "MOTA", "HOTA", "IDSW")

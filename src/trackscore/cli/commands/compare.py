@@ -11,7 +11,7 @@ from trackscore.cli.destination import Destination
 from trackscore.cli.options import option
 from trackscore.cli.running import evaluation_of
 from trackscore.errors import InputError
-from trackscore.render.document import Block, Table
+from trackscore.render.layout.document import Block, Table
 
 
 @shared.command
@@ -44,18 +44,18 @@ def run(
     GT is the ground truth. Each PRED is a tracker's output, and is set against the tracker BASE.
     """
     # Polars is slow to load, and --help should not wait for it.
-    from trackscore.analysis.comparison import compared
-    from trackscore.analysis.study import Study
+    from trackscore.analysis.comparison.data import compared
+    from trackscore.analysis.shared.request import AnalysisRequest
     from trackscore.formats.tables.sequence_table import table_files
     from trackscore.render import comparison as rendering
-    from trackscore.render.frames import frame_csv
+    from trackscore.render.layout.data_frames import frame_csv
 
     if label is not None and object is None:
         raise InputError("--class says which class --object is in; compare itself pools the classes.")
-    destination, study = Destination(format, output), Study.of(window=window, abridged=True)
+    destination, request = Destination(format, output), AnalysisRequest.of(window=window, abridged=True)
     with evaluation_of(gt, [base, *preds], options) as evaluation:
         destination.protect([*evaluation.paths(), *table_files(groups)])
-        comparison = compared(evaluation, study, groups)
+        comparison = compared(evaluation, request, groups)
     matches = None if object is None else comparison.object(object, label=label)
 
     def as_json() -> str:

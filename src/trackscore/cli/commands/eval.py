@@ -16,10 +16,10 @@ from trackscore.cli.running import evaluation_of
 from trackscore.errors import InputError
 from trackscore.formats.files.paths import InputPath
 from trackscore.protocols.options.general import METRICS
-from trackscore.render.document import Block, as_text
 from trackscore.render.gates import gates_document, gates_json
+from trackscore.render.layout.document import Block, as_text
+from trackscore.render.layout.terminal import Terminal
 from trackscore.render.scores import chosen_fields, result_csv, scores_document
-from trackscore.render.terminal import Terminal
 from trackscore.result import Result
 
 _GATE_FAILED = 1

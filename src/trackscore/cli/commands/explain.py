@@ -17,8 +17,8 @@ from trackscore.protocols.options.values import BadValueError
 from trackscore.wording import listed, quoted, suggestion
 
 if TYPE_CHECKING:
-    from trackscore.analysis.explanation import Explanation
-    from trackscore.render.selection import Selection
+    from trackscore.analysis.explanation.data import Explanation
+    from trackscore.render.explanation.selection import Selection
 
 _SHOW = (
     "Sections: summary, track-timeline, timeline, detection, pairing, associations, arithmetic, events, "
@@ -65,18 +65,18 @@ def run(
     events or another table.
     """
     # Polars is slow to load, and --help should not wait for it.
-    from trackscore.analysis.explanation import explain_tracker
-    from trackscore.analysis.study import Study
-    from trackscore.analysis.tables import KINDS
-    from trackscore.render.explanation import SECTIONS, explanation_document
-    from trackscore.render.selection import Selection
+    from trackscore.analysis.explanation.data import explain_tracker
+    from trackscore.analysis.shared.request import AnalysisRequest
+    from trackscore.analysis.shared.tables import KINDS
+    from trackscore.render.explanation.sections import SECTIONS, explanation_document
+    from trackscore.render.explanation.selection import Selection
 
     sections, kinds = _chosen("--show", show, [*SECTIONS, "all"]), _chosen("--kind", kind, KINDS)
     selection = Selection(sections, object, track, label, kinds, _range(between), _pair(pair), top)
-    destination, study = Destination(format, output), Study.of(alpha, window, repairs=True)
+    destination, request = Destination(format, output), AnalysisRequest.of(alpha, window, repairs=True)
     with evaluation_of(gt, [pred], options) as evaluation:
         destination.protect(evaluation.paths())
-        explanation = explain_tracker(evaluation, study, label)
+        explanation = explain_tracker(evaluation, request, label)
     _refuse_unknown(explanation, selection)
     destination.deliver(
         explanation.warnings,
@@ -98,7 +98,7 @@ def _json(explanation: "Explanation", selection: "Selection") -> str:
 
 
 def _csv(explanation: "Explanation", selection: "Selection") -> str:
-    from trackscore.render.frames import frame_csv
+    from trackscore.render.layout.data_frames import frame_csv
 
     if selection.pair:
         return frame_csv(selection.narrow(explanation.pair(*selection.pair, label=selection.label)))

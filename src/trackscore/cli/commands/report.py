@@ -34,14 +34,17 @@ def run(
     GT is the ground truth, and each PRED a tracker's output: a file, a folder or a zip.
     """
     # Jinja2 and Polars are slow to load, and the other commands should not wait for them.
-    from trackscore.analysis.study import Study
+    from trackscore.analysis.shared.request import AnalysisRequest
     from trackscore.formats.tables.sequence_table import table_files
     from trackscore.html_report.api import report_on
 
-    destination, study = Destination("table", output), Study.of(alpha, repairs=True, keep_rows=True)
+    destination, request = (
+        Destination("table", output),
+        AnalysisRequest.of(alpha, repairs=True, keep_rows=True),
+    )
     with evaluation_of(gt, preds, options) as evaluation:
         destination.protect([*evaluation.paths(), *table_files(groups)])
-        html, result = report_on(evaluation, study, title, groups)
+        html, result = report_on(evaluation, request, title, groups)
     destination.write(html, result.warnings)
     if destination.path:
         tell(f"Wrote {destination.path} ({len(html.encode()) / 1e6:.1f} MB).")

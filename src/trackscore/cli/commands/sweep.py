@@ -50,8 +50,8 @@ def run(
     GT is the ground truth, and each PRED a tracker's output or, with --method, a detector's.
     """
     # Polars is slow to load, and --help should not wait for it.
-    from trackscore.analysis.sweeping import SweepSettings
-    from trackscore.render.frames import frame_csv
+    from trackscore.analysis.sweep.data import SweepSettings
+    from trackscore.render.layout.data_frames import frame_csv
     from trackscore.render.sweep import sweep_document
 
     if plot:

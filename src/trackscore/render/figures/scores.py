@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.figure import Figure
 
-from trackscore.analysis.sweeping import Sweep
+from trackscore.analysis.sweep.data import Sweep
 from trackscore.errors import InputError
 from trackscore.metrics.catalogue import field_named
 from trackscore.metrics.hota import HOTA_ALPHAS

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from trackscore.analysis.explanation import Explanation
+from trackscore.analysis.explanation.data import Explanation
 from trackscore.errors import ChoiceError
 from trackscore.render.figures.canvas import COLOURS, add_legend, label, panels
 from trackscore.wording import listed

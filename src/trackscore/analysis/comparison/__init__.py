@@ -1,0 +1,1 @@
+"""What changed from a first tracker to each other one, where, and whether it is noise."""

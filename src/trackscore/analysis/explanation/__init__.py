@@ -1,0 +1,1 @@
+"""Why one tracker's score is what it is."""

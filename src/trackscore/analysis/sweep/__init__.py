@@ -1,0 +1,1 @@
+"""Scores at each of several confidence cutoffs."""

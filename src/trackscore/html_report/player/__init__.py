@@ -1,0 +1,1 @@
+"""What the report's frame player draws."""

@@ -1,0 +1,1 @@
+"""The report's page for one class of one sequence: its timeline and its tables."""

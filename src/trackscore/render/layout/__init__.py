@@ -1,0 +1,1 @@
+"""Headings, sentences and tables, and how each output format lays them out."""
