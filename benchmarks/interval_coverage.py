@@ -10,8 +10,10 @@ import trackscore as ts
 from benchmarks.workloads.scene import Side
 from benchmarks.workloads.synthetic import walkers
 from trackscore.analysis.comparison import significance
-from trackscore.analysis.shared import units
+from trackscore.analysis.comparison.data import compared
+from trackscore.analysis.shared.request import AnalysisRequest
 from trackscore.analysis.shared.score_terms import ScoreTerms
+from trackscore.evaluation.scoring import Evaluation, ground_truth
 
 POPULATION, TRIALS, SIZES = 400, 1000, (3, 4, 5, 6, 7, 15, 40)
 RIVALS = 5
@@ -51,7 +53,8 @@ def _population(random: np.random.Generator) -> list[ScoreTerms]:
         gt[name] = _tracks(scene.gt, slice(None))
         for run, most_lost in zip(runs.values(), (0.2, *[0.15] * RIVALS), strict=True):
             run[name] = _tracks(scene.pred, random.random(len(scene.pred.id)) > random.uniform(0, most_lost))
-    return [units.by_sequence(parts)[1] for parts in ts.compare(gt, runs)._parts.values()]
+    evaluation = Evaluation.of(ground_truth(gt), [runs])
+    return compared(evaluation, AnalysisRequest(abridged=True), groups=None).terms_by_video()
 
 
 def _tracks(side: Side, kept: np.ndarray | slice) -> ts.Tracks:

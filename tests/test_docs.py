@@ -12,6 +12,7 @@ from trackscore.metrics.catalogue import FIELDS
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.choices import Choices
 from trackscore.protocols.options import OPTIONS
+from trackscore.tracks.geometry.nouns import Nouns
 from trackscore.wording import flag
 
 PAGES = {
@@ -65,7 +66,9 @@ def test_links(name):
 def test_every_field_option_protocol_and_warning_is_listed():
     source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "src").rglob("*.py"))
     wanted = {
-        "metrics.md more-metrics.md": [f"| `{field.name}` | {field.meaning} |" for field in FIELDS.values()],
+        "metrics.md more-metrics.md": [
+            f"| `{field.name}` | {Nouns('box', 'boxes').fill(field.meaning)} |" for field in FIELDS.values()
+        ],
         "cli.md": [f"`{flag(option)}" for option in OPTIONS],
         "protocols.md": [f"`{name}`" for name in BENCHMARKS],
         "warnings.md": [

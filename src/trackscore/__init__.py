@@ -8,9 +8,9 @@ from trackscore import forks as _forks  # noqa: F401
 from trackscore.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from trackscore.analysis.comparison.data import Comparison, compare
-    from trackscore.analysis.explanation.data import Explanation, explain
-    from trackscore.analysis.sweep.data import Sweep, sweep
+    from trackscore.analysis.comparison.api import Comparison, compare
+    from trackscore.analysis.explanation.api import Explanation, explain
+    from trackscore.analysis.sweep.api import Sweep, sweep
     from trackscore.errors import InputError, InputWarning
     from trackscore.evaluation.api import Scorer, evaluate, read
     from trackscore.evaluation.tracking import track
@@ -31,9 +31,9 @@ if TYPE_CHECKING:
 _HOMES = {
     name: module
     for module, names in {
-        "analysis.comparison.data": "Comparison compare",
-        "analysis.explanation.data": "Explanation explain",
-        "analysis.sweep.data": "Sweep sweep",
+        "analysis.comparison.api": "Comparison compare",
+        "analysis.explanation.api": "Explanation explain",
+        "analysis.sweep.api": "Sweep sweep",
         "errors": "InputError InputWarning",
         "evaluation.api": "Scorer evaluate read",
         "evaluation.tracking": "track",

@@ -3,11 +3,12 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from trackscore.display import Displayed
 from trackscore.errors import ChoiceError, InputError, InputWarning
 from trackscore.forks import require_polars
 from trackscore.metrics.catalogue import field_named, why_absent
@@ -39,7 +40,7 @@ _RESULT_KEYS = ("schema", "signature", "protocol", "ground_truth", "warnings", "
 
 
 @dataclass(frozen=True, repr=False)
-class Result:
+class Result(Displayed):
     """Scores by tracker, class and sequence. Ratios are fractions.
 
     `result["HOTA"]` is the score over all sequences. Where there are several trackers or classes, narrow the
@@ -150,16 +151,6 @@ class Result:
             cause = f"it has no {error}" if isinstance(error, KeyError) else str(error)
             raise InputError(f"This is not the JSON of a trackscore result: {cause}.") from None
 
-    def __repr__(self) -> str:
-        from trackscore.render.scores import result_text
-
-        return result_text(self)
-
-    def _repr_html_(self) -> str:
-        from trackscore.render.scores import result_html
-
-        return result_html(self)
-
     def _document(self) -> dict[str, Any]:
         rows = [dict(zip(_ROW_KEYS, vars(row).values(), strict=False)) | row.more for row in self._rows]
         warnings = [asdict(warning) for warning in self.warnings]
@@ -186,12 +177,8 @@ class Result:
             rows, str(document["signature"]), dict(document["protocol"]), warnings, digests, more, parts
         )
 
-    def _headline_rows(self) -> list[Row]:
-        """The rows over all sequences, unless the result has been narrowed to one."""
-        return [row for row in self._rows if row.sequence is None] or list(self._rows)
-
     def _only_row(self) -> Row:
-        rows = self._headline_rows()
+        rows = headline_rows(self)
         for key in ("tracker", "label", "class_kind", "sequence"):
             if len(choices := _distinct(getattr(row, key) for row in rows)) > 1:
                 raise ChoiceError(
@@ -210,6 +197,48 @@ class Result:
             warnings = [each for each in self.warnings if getattr(each, key, None) in (None, name)]
             parts[name] = replace(self, _rows=tuple(rows), warnings=warnings)
         return parts
+
+
+# What the rest of the package needs of a result is here, since every public member is a promise to users.
+
+
+def all_rows(result: Result) -> tuple[Row, ...]:
+    return result._rows
+
+
+def headline_rows(result: Result) -> list[Row]:
+    """The rows over all sequences, unless the result has been narrowed to one."""
+    rows = all_rows(result)
+    return [row for row in rows if row.sequence is None] or list(rows)
+
+
+def overall(result: Result) -> Result:
+    """One tracker's scores over all its classes."""
+    return result.select(class_kind=POOLED) if len(result.classes) > 1 else result
+
+
+class TruthDigests(NamedTuple):
+    """By sequence, what the ground truth was."""
+
+    whole: dict[str, str]
+    parts: dict[str, dict[str, str]]  # empty in a result of version 0.1.0
+
+
+def truth_digests(result: Result) -> TruthDigests:
+    return TruthDigests(result._digests, result._digest_parts or {})
+
+
+def with_rows(result: Result, rows: Iterable[Row]) -> Result:
+    return replace(result, _rows=tuple(rows))
+
+
+def with_truth_digests(result: Result, digests: TruthDigests) -> Result:
+    return replace(result, _digests=digests.whole, _digest_parts=digests.parts)
+
+
+def with_json_keys(result: Result, keys: dict[str, Any]) -> Result:
+    """With these keys in its JSON, after the usual ones."""
+    return replace(result, _more=keys)
 
 
 class _Choices(dict[str, Any]):

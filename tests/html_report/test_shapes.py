@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 
 import trackscore as ts
 from trackscore.html_report import budget
+from trackscore.html_report.player import shapes as drawings
+from trackscore.tracks.geometry.boxes import Boxes
 
 NAN = (np.nan, np.nan)
 # Notes where paths go, since the page's own variables are private to it.
@@ -43,6 +45,15 @@ def still(frames=1, **shapes):
     form = next(iter(shapes))
     frame, ids = np.divmod(np.arange(frames * len(shapes[form])), len(shapes[form]))
     return ts.Tracks(frame=frame, id=ids, **shapes | {form: list(shapes[form]) * frames})
+
+
+def test_a_geometry_without_a_drawing_is_drawn_at_its_centres(opened, monkeypatch):
+    monkeypatch.delitem(drawings._DRAWINGS, Boxes)
+    boxes = still(xywh=[(0, 0, 10, 10), (20, 0, 50, 10), (0, 10, 10, 30)])
+    first, right, below = painted(opened(boxes, boxes), "match", "arc")[:, :2]
+    scale = (right - first)[0] / 40
+    assert scale > 1
+    assert np.array([right, below]) - first == pytest.approx(scale * np.array([(40, 0), (0, 20)]), abs=0.5)
 
 
 def test_each_side_has_its_own_skeleton_without_the_missing_nodes(opened):

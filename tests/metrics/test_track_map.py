@@ -9,6 +9,7 @@ from support.oracle import TOLERANCE
 from trackeval.metrics import TrackMAP
 
 import trackscore as ts
+from trackscore.tracks.api import tracks_of
 
 ORACLE = TrackMAP({"PRINT_CONFIG": False})
 BOX = [0, 0, 10, 10]
@@ -44,7 +45,7 @@ def with_flags(tracks, flags):
     """The values are given in the order of the input's rows."""
     rows = tracks._rows
     columns = {name: np.array(values)[rows.source_line] for name, values in flags.items()}
-    return ts.Tracks._of(replace(rows, flags=columns))
+    return tracks_of(replace(rows, flags=columns), ts.Tracks)
 
 
 def our_side(tracks, form, partly_labelled):

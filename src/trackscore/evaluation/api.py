@@ -13,7 +13,7 @@ from trackscore.protocols.choices import Choices
 from trackscore.protocols.options.placing import IMAGE_SIZE, in_pixels, with_layout
 from trackscore.protocols.plan import Plan
 from trackscore.result import Result
-from trackscore.tracks.api import Tracks
+from trackscore.tracks.api import Tracks, tracks_of
 from trackscore.tracks.duplicates import Duplicates
 from trackscore.tracks.geometry.boxes import LAYOUTS, Layout
 from trackscore.tracks.rows import Rows
@@ -69,7 +69,7 @@ def read(
     choices = Choices.of(columns=columns, duplicates=duplicates, image_size=image_size)
     plan = choices.plan()
     found = find_sequences(path, plan.read_options, "input")
-    sequences = {name: Tracks._of(rows) for name, rows in read_alone(found, boxes, plan, choices)}
+    sequences = {name: tracks_of(rows, Tracks) for name, rows in read_alone(found, boxes, plan, choices)}
     return next(iter(sequences.values())) if found.lone else sequences
 
 

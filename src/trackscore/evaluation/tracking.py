@@ -16,7 +16,7 @@ from trackscore.protocols.options import values
 from trackscore.protocols.options.filters import FRAMES
 from trackscore.protocols.options.general import SEQUENCES
 from trackscore.protocols.plan import Plan
-from trackscore.tracks.api import Tracks
+from trackscore.tracks.api import Tracks, tracks_of
 from trackscore.tracks.geometry.boxes import LAYOUTS, Layout
 from trackscore.wording import suggestion
 
@@ -74,6 +74,6 @@ class Tracking:
         tracked, set_aside = {}, Counter[str]()
         for name, detections in read_alone(self.found, self.boxes, self.plan, self.choices):
             rows, unused = self.baseline(detections, self.plan)
-            tracked[name] = Tracks._of(rows)
+            tracked[name] = tracks_of(rows, Tracks)
             set_aside += unused
         return tracked, set_aside

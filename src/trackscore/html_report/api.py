@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 from typing import Any
 
-from trackscore.analysis.comparison.data import Comparison, on_common_sequences
+from trackscore.analysis.comparison.data import ComparisonData, on_common_sequences
 from trackscore.analysis.comparison.video_groups import VideoGroups
-from trackscore.analysis.explanation.data import Explanation
+from trackscore.analysis.explanation.data import ExplanationData
 from trackscore.analysis.shared.request import AnalysisRequest
 from trackscore.errors import InputError, raise_warnings
 from trackscore.evaluation.scoring import Evaluation, Run, ground_truth
@@ -54,7 +54,7 @@ def report_on(
 ) -> tuple[str, Result]:
     videos = _videos_compared(evaluation, groups)
     run = request.run(evaluation)
-    explanations = {tracker: Explanation(run, tracker, request.alpha) for tracker in evaluation.trackers}
+    explanations = {tracker: ExplanationData(run, tracker, request.alpha) for tracker in evaluation.trackers}
     comparison = None if videos is None else _comparison(evaluation, run, videos)
     stage = staged(run, explanations, comparison)
     return page(title, overview(run.result, explanations, comparison, stage), stage), run.result
@@ -70,8 +70,8 @@ def _videos_compared(evaluation: Evaluation, groups: Any) -> VideoGroups | None:
     return None
 
 
-def _comparison(evaluation: Evaluation, run: Run, videos: VideoGroups) -> Comparison:
+def _comparison(evaluation: Evaluation, run: Run, videos: VideoGroups) -> ComparisonData:
     """Under `--missing skip` each tracker keeps its own sequences, and only the comparison is narrowed."""
     if any(len(tracker.sources) > len(videos.of_sequence) for tracker in evaluation.trackers.values()):
         run = AnalysisRequest().run(on_common_sequences(evaluation))
-    return Comparison(run, videos)
+    return ComparisonData(run, videos)

@@ -8,7 +8,7 @@ import numpy as np
 
 from trackscore.html_report.budget import short_name
 from trackscore.metrics.hota import HOTA_ALPHAS
-from trackscore.result import CLASS_MEAN, POOLED, Result
+from trackscore.result import CLASS_MEAN, POOLED, Result, all_rows
 
 _SIDE = 200  # of the square that is plotted in
 _MOST_SMALL_MARKS = 300
@@ -76,7 +76,9 @@ def detection_against_association(result: Result, overall: Mapping[str, Result])
     """A large mark for each tracker, and small ones for its classes or else its sequences."""
     points = []
     for at, (tracker, whole) in enumerate(overall.items()):
-        rows = [row for row in result.trackers[tracker]._rows if row.class_kind not in (POOLED, CLASS_MEAN)]
+        rows = [
+            row for row in all_rows(result.trackers[tracker]) if row.class_kind not in (POOLED, CLASS_MEAN)
+        ]
         pieces = [(row.label, row.fields) for row in rows if row.sequence is None]
         if len(pieces) < 2:
             pieces = [(row.sequence, row.fields) for row in rows if row.sequence is not None]

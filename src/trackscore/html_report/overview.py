@@ -1,24 +1,22 @@
 """What the report's first page says: scores, charts, repairs and comparisons."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import Any
 
-from trackscore.analysis.comparison.data import Comparison
-from trackscore.analysis.explanation.data import Explanation, overall
+from trackscore.analysis.comparison.data import ComparisonData
+from trackscore.analysis.explanation.data import ExplanationData
 from trackscore.analysis.shared.score_terms import SCORES
 from trackscore.errors import InputWarning
 from trackscore.html_report import budget, charts
 from trackscore.html_report.scenes.staging import Stage
 from trackscore.metrics.catalogue import FIELDS, SHORT_NAMES
 from trackscore.render.comparison import by_class, changes_grid, noise_key, where_it_changed
-from trackscore.render.explanation.sentences import summary
-from trackscore.render.layout.document import Heading, Table
+from trackscore.render.explanation.sentences import repair_name, summary
+from trackscore.render.layout.document import Table
 from trackscore.render.layout.grid import Grid
 from trackscore.render.scores import scores_grid, scoring_notes
-from trackscore.result import POOLED, Result, Row
+from trackscore.result import POOLED, Result, Row, all_rows, headline_rows
 from trackscore.wording import counted
 
 _LARGEST_CHANGES = 7
@@ -33,12 +31,15 @@ class Repair:
 
 
 def overview(
-    result: Result, explanations: Mapping[str, Explanation], comparison: Comparison | None, stage: Stage
+    result: Result,
+    explanations: Mapping[str, ExplanationData],
+    comparison: ComparisonData | None,
+    stage: Stage,
 ) -> dict[str, Any]:
     """The variables of templates/overview.html."""
-    wholes = {tracker: overall(explanation.result) for tracker, explanation in explanations.items()}
-    combined = [row for row in result._rows if row.sequence is None]
-    by_sequence = [row for row in result._rows if row.sequence is not None]
+    wholes = {tracker: explanation.overall for tracker, explanation in explanations.items()}
+    combined = [row for row in all_rows(result) if row.sequence is None]
+    by_sequence = [row for row in all_rows(result) if row.sequence is not None]
     sequence_order = {name: at for at, name in enumerate(result.sequences)}
     by_sequence.sort(key=lambda row: sequence_order[str(row.sequence)])
     notes = list(stage.notes)
@@ -49,7 +50,7 @@ def overview(
         notes.append("The trackers have no sequence in common, so they are not compared.")
     combined, by_sequence = combined[: budget.SCORE_ROWS], by_sequence[: budget.SCORE_ROWS]
     largest_gain = max(abs(gain) for each in explanations.values() for gain in each.repairs["HOTA_gain"])
-    nouns = next(iter(explanations.values()))._nouns
+    nouns = next(iter(explanations.values())).nouns
     return {
         "match": result.protocol["match"],
         "scoring_notes": scoring_notes(result),
@@ -57,10 +58,10 @@ def overview(
         "signature": result.signature,
         "warnings": _warnings(result.warnings),
         "meanings": {
-            SHORT_NAMES.get(name, name): _reworded(field.meaning, nouns) for name, field in FIELDS.items()
+            SHORT_NAMES.get(name, name): nouns.fill(field.meaning) for name, field in FIELDS.items()
         },
-        "scores": _some_rows(scores_grid(result), result._headline_rows(), combined),
-        "sequence_scores": _some_rows(scores_grid(result, per_sequence=True), result._rows, by_sequence),
+        "scores": _some_rows(scores_grid(result), headline_rows(result), combined),
+        "sequence_scores": _some_rows(scores_grid(result, per_sequence=True), all_rows(result), by_sequence),
         "sequence_links": _links(by_sequence, stage),
         "charts": [
             *(charts.against_alpha(name, wholes) for name in ("HOTA", "DetA", "AssA")),
@@ -72,20 +73,6 @@ def overview(
         ],
         "comparisons": _comparisons(comparison, result) if comparison else [],
     }
-
-
-def _reworded(text: str, nouns: tuple[str, str]) -> str:
-    """Only for the program's own words, which speak of boxes.
-
-    >>> _reworded("Boxes: a box among boxes", ("pose", "poses"))
-    'Poses: a pose among poses'
-    """
-
-    def noun(match: re.Match[str]) -> str:
-        word = nouns[bool(match[1])]
-        return word[0].upper() + word[1:] if match[0].istitle() else word
-
-    return re.sub(r"(?<!3D )\b[Bb]ox(es)?\b", noun, text)
 
 
 def _some_rows(grid: Grid, its_rows: Sequence[Row], rows: list[Row]) -> Grid:
@@ -116,10 +103,10 @@ def _links(rows: list[Row], stage: Stage) -> list[str | None]:
     ]
 
 
-def _repairs(explanation: Explanation, largest_gain: float) -> list[Repair]:
+def _repairs(explanation: ExplanationData, largest_gain: float) -> list[Repair]:
     return [
         Repair(
-            _reworded(row["repair"].replace("-", " ").capitalize(), explanation._nouns),
+            _as_title(repair_name(row["repair"], explanation.nouns)),
             [f"{100 * row[f'{score}_gain']:+z.3f}" for score in SCORES],
             round(100 * abs(row["HOTA_gain"]) / (largest_gain or 1), 1),
         )
@@ -127,7 +114,12 @@ def _repairs(explanation: Explanation, largest_gain: float) -> list[Repair]:
     ]
 
 
-def _comparisons(comparison: Comparison, result: Result) -> list[dict[str, Any]]:
+def _as_title(text: str) -> str:
+    """`str.capitalize` would spoil "3D boxes"."""
+    return text[0].upper() + text[1:]
+
+
+def _comparisons(comparison: ComparisonData, result: Result) -> list[dict[str, Any]]:
     key = noise_key(comparison)
     if (common := len(comparison.result.sequences)) < len(result.sequences):
         key += f" Compared on the {counted(common, 'sequence')} that every tracker has."
@@ -143,18 +135,7 @@ def _comparisons(comparison: Comparison, result: Result) -> list[dict[str, Any]]
                 for block in by_class(comparison, tracker, budget.SCORE_ROWS)
                 if isinstance(block, Table)
             ],
-            "splits": _splits(comparison, tracker),
+            "splits": where_it_changed(comparison, tracker, _LARGEST_CHANGES),
         }
         for tracker, verdict in comparison.verdicts.items()
     ]
-
-
-def _splits(comparison: Comparison, tracker: str) -> dict[str, Grid]:
-    """Without the changed switches: each sequence lists its own, where they lead to the player."""
-    return {
-        heading.text: table.grid
-        for heading, table in pairwise(where_it_changed(comparison, tracker, _LARGEST_CHANGES))
-        if isinstance(heading, Heading)
-        and isinstance(table, Table)
-        and not heading.text.startswith("Switches")
-    }

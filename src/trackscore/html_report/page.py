@@ -55,4 +55,4 @@ def _digest(source: str) -> str:
 
 
 def _prose(text: str) -> str:
-    return printable(text[:_LONGEST_TEXT]) + "…" * (len(text) > _LONGEST_TEXT)
+    return printable(text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…")

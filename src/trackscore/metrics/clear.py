@@ -50,13 +50,13 @@ class Clear(ArrayFamily[ClearCounts]):
     name = "clear"
     headline = ("MOTA", "IDSW", "CLR_FP", "CLR_FN")
     fields = (
-        Field("MOTA", "ratio", "higher", "1 - (misses + false positives + switches) / true boxes"),
+        Field("MOTA", "ratio", "higher", "1 - (misses + false positives + switches) / true {shapes}"),
         Field("MOTP", "ratio", "higher", "Mean similarity of the matches"),
         Field("MODA", "ratio", "higher", "MOTA without the switches"),
         Field("sMOTA", "ratio", "higher", "MOTA with each match worth its similarity"),
         Field("MOTAL", "ratio", "higher", "MOTA with log10 of the switches"),
-        Field("CLR_Re", "ratio", "higher", "Share of true boxes that are matched"),
-        Field("CLR_Pr", "ratio", "higher", "Share of predicted boxes that are matched"),
+        Field("CLR_Re", "ratio", "higher", "Share of true {shapes} that are matched"),
+        Field("CLR_Pr", "ratio", "higher", "Share of predicted {shapes} that are matched"),
         Field("CLR_F1", "ratio", "higher", "Harmonic mean of CLR_Re and CLR_Pr"),
         Field("MTR", "ratio", "higher", "Share of objects that are mostly tracked"),
         Field("PTR", "ratio", None, "Share of objects that are partly tracked"),
@@ -70,7 +70,7 @@ class Clear(ArrayFamily[ClearCounts]):
         Field("PT", "count", None, "Objects matched in 20% to 80% of their frames"),
         Field("ML", "count", "lower", "Objects matched in under 20% of their frames"),
         Field("Frag", "count", "lower", "Times an object is matched again after a break"),
-        Field("CLR_Frames", "count", None, "Frames, of sequences with boxes on both sides"),
+        Field("CLR_Frames", "count", None, "Frames, of sequences with {shapes} on both sides"),
         Field("MOTP_sum", "number", "higher", "Total similarity of the matches"),
     )
 

@@ -26,11 +26,13 @@ class Detection(Family[DetectionCounts]):
     name = "detection"
     headline = ("Det_Precision", "Det_Recall")
     fields = (
-        Field("Det_Precision", "ratio", "higher", "Share of predicted boxes that are matched, ignoring ids"),
-        Field("Det_Recall", "ratio", "higher", "Share of true boxes that are matched, ignoring ids"),
+        Field(
+            "Det_Precision", "ratio", "higher", "Share of predicted {shapes} that are matched, ignoring ids"
+        ),
+        Field("Det_Recall", "ratio", "higher", "Share of true {shapes} that are matched, ignoring ids"),
         Field("Det_TP", "count", "higher", "Matches"),
-        Field("Det_FP", "count", "lower", "Predicted boxes without a match"),
-        Field("Det_FN", "count", "lower", "True boxes without a match"),
+        Field("Det_FP", "count", "lower", "Predicted {shapes} without a match"),
+        Field("Det_FN", "count", "lower", "True {shapes} without a match"),
     )
 
     def count(self, sequence: Prepared) -> DetectionCounts:

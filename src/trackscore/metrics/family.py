@@ -24,7 +24,7 @@ class Field:
     name: str
     unit: Literal["ratio", "count", "number"]  # ratios are shown as percent; counts add across classes
     better: Literal["higher", "lower"] | None
-    meaning: str
+    meaning: str  # a template for `Nouns.fill`, as in "True {shapes} without a match"
 
 
 @dataclass(frozen=True, eq=False)

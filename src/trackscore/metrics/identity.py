@@ -34,11 +34,11 @@ class Identity(ArrayFamily[IdentityCounts]):
     headline = ("IDF1",)
     fields = (
         Field("IDF1", "ratio", "higher", "Harmonic mean of IDR and IDP"),
-        Field("IDR", "ratio", "higher", "Share of true boxes covered by their object's own track"),
-        Field("IDP", "ratio", "higher", "Share of predicted boxes that lie on their track's own object"),
-        Field("IDTP", "count", "higher", "Boxes with the right identity"),
-        Field("IDFN", "count", "lower", "True boxes missed or given another identity"),
-        Field("IDFP", "count", "lower", "Predicted boxes that are false or have the wrong identity"),
+        Field("IDR", "ratio", "higher", "Share of true {shapes} covered by their object's own track"),
+        Field("IDP", "ratio", "higher", "Share of predicted {shapes} that lie on their track's own object"),
+        Field("IDTP", "count", "higher", "{Shapes} with the right identity"),
+        Field("IDFN", "count", "lower", "True {shapes} missed or given another identity"),
+        Field("IDFP", "count", "lower", "Predicted {shapes} that are false or have the wrong identity"),
     )
 
     def count(self, sequence: Prepared) -> IdentityCounts:

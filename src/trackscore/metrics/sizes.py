@@ -22,8 +22,8 @@ class Sizes(Family[SizeCounts]):
     name = "count"
     headline = ()
     fields = (
-        Field("Dets", "count", None, "Predicted boxes scored"),
-        Field("GT_Dets", "count", None, "True boxes scored"),
+        Field("Dets", "count", None, "Predicted {shapes} scored"),
+        Field("GT_Dets", "count", None, "True {shapes} scored"),
         Field("IDs", "count", None, "Predicted tracks"),
         Field("GT_IDs", "count", None, "True objects"),
         Field("Frames", "count", None, "Frames in the sequence; absent from combined rows"),

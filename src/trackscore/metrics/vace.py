@@ -30,12 +30,12 @@ class Vace(Family[VaceCounts]):
     headline = ("ATA", "SFDA")
     fields = (
         Field("ATA", "ratio", "higher", "Average tracking accuracy: STDA over the mean number of tracks"),
-        Field("SFDA", "ratio", "higher", "Mean detection accuracy of the frames that hold a box"),
+        Field("SFDA", "ratio", "higher", "Mean detection accuracy of the frames that hold a {shape}"),
         Field("STDA", "number", "higher", "Sum over paired tracks of frames overlapping / frames present"),
-        Field("FDA", "number", "higher", "Sum over frames of matched similarity / mean number of boxes"),
+        Field("FDA", "number", "higher", "Sum over frames of matched similarity / mean number of {shapes}"),
         Field("VACE_IDs", "count", None, "Predicted tracks"),
         Field("VACE_GT_IDs", "count", None, "True objects"),
-        Field("num_non_empty_timesteps", "count", None, "Frames with a box on either side"),
+        Field("num_non_empty_timesteps", "count", None, "Frames with a {shape} on either side"),
     )
 
     def count(self, sequence: Prepared) -> VaceCounts:

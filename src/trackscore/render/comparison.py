@@ -4,16 +4,15 @@ from dataclasses import replace
 
 import polars as pl
 
-from trackscore.analysis.comparison.data import Comparison
+from trackscore.analysis.comparison.data import ComparisonData
 from trackscore.analysis.comparison.significance import FEWEST_TO_TELL
 from trackscore.analysis.shared.score_terms import SCORES
 from trackscore.analysis.shared.tables import video_of
 from trackscore.metrics.catalogue import ANALYSED_METRICS, SHORT_NAMES, field_named
 from trackscore.render.layout.data_frames import frame_grid, more_rows, top_rows
-from trackscore.render.layout.document import Block, Heading, Prose, Signature, Table, as_html, as_text
+from trackscore.render.layout.document import Block, Heading, Prose, Signature, Table
 from trackscore.render.layout.grid import Cell, Column, field_column, numbers, words
-from trackscore.render.layout.terminal import Terminal
-from trackscore.render.scores import chosen_fields, scoring_notes, warning_blocks
+from trackscore.render.scores import chosen_fields, scoring_notes
 from trackscore.result import CLASS_MEAN
 
 USUAL_TOP = 5
@@ -33,31 +32,33 @@ _JOINED_BY = {
 }
 
 
-def comparison_document(comparison: Comparison) -> list[Block]:
+def comparison_document(comparison: ComparisonData) -> list[Block]:
     return [*headline(comparison), *details(comparison, USUAL_TOP), *closing(comparison)]
 
 
-def details(comparison: Comparison, top: int) -> list[Block]:
+def details(comparison: ComparisonData, top: int) -> list[Block]:
     blocks: list[Block] = []
-    for tracker in comparison._rivals:
+    for tracker in comparison.rivals:
         blocks += [Heading(f"{tracker} against {comparison.baseline}"), Prose([comparison.verdicts[tracker]])]
         blocks += [Table(changes_grid(comparison.changes.filter(tracker=tracker)))]
         blocks += by_class(comparison, tracker, top)
-        blocks += where_it_changed(comparison, tracker, top)
+        for title, grid in where_it_changed(comparison, tracker, top).items():
+            blocks += [Heading(title), Table(grid)]
+        blocks += switches_changed(comparison, tracker, top)
     return blocks
 
 
-def headline(comparison: Comparison) -> list[Block]:
+def headline(comparison: ComparisonData) -> list[Block]:
     """Every tracker's scores, marked where they differ from the baseline's by more than noise."""
     p = {
         (tracker, field): p for tracker, field, p in comparison.changes.select("tracker", "field", "p").rows()
     }
-    trackers = list(comparison._overall)
-    grid = [words("Classes pooled" if comparison._pooled else "Tracker", trackers)]
+    trackers = list(comparison.overall)
+    grid = [words("Classes pooled" if comparison.pooled else "Tracker", trackers)]
     # Other families asked for are shown too, though their changes are not tested.
     more = [name for name in comparison.result.protocol["metrics"] if name not in ANALYSED_METRICS]
     for name in (*_SHOWN, *(field.name for field in (chosen_fields((), more) if more else ()))):
-        values = [comparison._overall[tracker][name] for tracker in trackers]
+        values = [comparison.overall[tracker][name] for tracker in trackers]
         column = field_column(SHORT_NAMES.get(name, name), field_named(name), values, [0] * len(values))
         cells = [
             replace(cell, mark=_stars(p.get((tracker, name), 1)))
@@ -67,23 +68,23 @@ def headline(comparison: Comparison) -> list[Block]:
     return [Table(grid)]
 
 
-def closing(comparison: Comparison) -> list[Block]:
+def closing(comparison: ComparisonData) -> list[Block]:
     return [
         Prose([noise_key(comparison), *scoring_notes(comparison.result)]),
-        Signature(comparison.signature),
+        Signature(comparison.result.signature),
     ]
 
 
-def noise_key(comparison: Comparison) -> str:
+def noise_key(comparison: ComparisonData) -> str:
     """What the marks mean, what the units were, and why an interval is absent."""
-    videos = comparison._videos
+    videos = comparison.videos
     if len(videos) < FEWEST_TO_TELL:
         sentences = [
             f"There are no marks of significance and no intervals ({videos}): fewer than {FEWEST_TO_TELL} videos "
             "are too few to tell, or to give an interval that can be trusted."
         ]
     else:
-        corrected = ", with Westfall and Young's correction" if len(comparison._rivals) > 1 else ""
+        corrected = ", with Westfall and Young's correction" if len(comparison.rivals) > 1 else ""
         sentences = [
             f"Marks: * p < 0.05, ** p < 0.01, *** p < 0.001 against {comparison.baseline}, by a paired "
             f"permutation test over {videos}{corrected}."
@@ -97,9 +98,9 @@ def noise_key(comparison: Comparison) -> str:
     return " ".join(sentences)
 
 
-def by_class(comparison: Comparison, tracker: str, top: int) -> list[Block]:
+def by_class(comparison: ComparisonData, tracker: str, top: int) -> list[Block]:
     """Each class's own scores, the largest change first. Unlike the other splits, these do not add up."""
-    changes = comparison._classes[tracker]
+    changes = comparison.classes[tracker]
     if changes.is_empty():
         return []
     hota = changes.filter(field="HOTA")
@@ -115,7 +116,7 @@ def by_class(comparison: Comparison, tracker: str, top: int) -> list[Block]:
         *frame_grid(table.select(pl.col(SCORES).name.suffix(" change")), sign="+"),
     ]
     # LaTeX has no headings to tell several trackers' tables apart.
-    if len(comparison._rivals) > 1:
+    if len(comparison.rivals) > 1:
         grid[0] = replace(grid[0], title=f"Class, for {tracker}")
     return [
         Heading("Each class by itself"),
@@ -125,13 +126,13 @@ def by_class(comparison: Comparison, tracker: str, top: int) -> list[Block]:
 
 
 def changes_grid(changes: pl.DataFrame) -> list[Column]:
-    several = changes["tracker"].n_unique() > 1
+    names = ["tracker", "field"] if changes["tracker"].n_unique() > 1 else ["field"]
     ends = changes.select("low", "high").rows()
     deltas = [
         Cell(f"{100 * delta:+z.3f}", mark=_stars(p)) for delta, p in changes.select("delta", "p").rows()
     ]
     grid = [
-        *frame_grid(changes.select(*["tracker"] * several, "field", "before", "after")),
+        *frame_grid(changes.select(*names, "before", "after")),
         Column("Change", deltas),
     ]
     if changes["low"].is_not_null().any():
@@ -140,10 +141,9 @@ def changes_grid(changes: pl.DataFrame) -> list[Column]:
     return [*grid, numbers("p", changes["p"].to_list(), ".4f")]
 
 
-def where_it_changed(comparison: Comparison, tracker: str, top: int) -> list[Block]:
-    places = ["sequence"] * (len(comparison.result.sequences) > 1) + ["class"] * (
-        len(comparison.result.classes) > 1
-    )
+def where_it_changed(comparison: ComparisonData, tracker: str, top: int) -> dict[str, list[Column]]:
+    """By title, the change split by sequence, by object and by frame range."""
+    places = _places(comparison)
     objects = comparison.objects.with_columns(pl.col("gt").fill_null("(false positives)"))
     splits = {
         "sequence": comparison.sequences.select("tracker", "sequence", *SCORES),
@@ -152,13 +152,19 @@ def where_it_changed(comparison: Comparison, tracker: str, top: int) -> list[Blo
             "tracker", *places, *video_of(comparison.windows), "first", "last", *SCORES
         ),
     }
-    blocks: list[Block] = []
+    grids = {}
     for unit, table in splits.items():
         table = table.filter(tracker=tracker).drop("tracker")
         moved = table.filter(pl.any_horizontal(pl.col(SCORES).abs() > _NOTHING))
         if table.height > 1 and moved.height:
-            blocks += [Heading(f"The change by {unit}, in points"), Table(_largest(moved, top))]
-    switches = comparison.switches.filter(pl.col("change") != "kept", tracker=tracker)
+            grids[f"The change by {unit}, in points"] = _largest(moved, top)
+    return grids
+
+
+def switches_changed(comparison: ComparisonData, tracker: str, top: int) -> list[Block]:
+    places = _places(comparison)
+    switches = comparison.switches.filter(tracker=tracker)
+    blocks: list[Block] = []
     for change, heading in _SWITCH_HEADINGS.items():
         if (table := switches.filter(change=change)).height:
             blocks += [
@@ -168,10 +174,10 @@ def where_it_changed(comparison: Comparison, tracker: str, top: int) -> list[Blo
     return blocks
 
 
-def object_document(comparison: Comparison, gt: str, label: str | None) -> list[Block]:
+def object_document(comparison: ComparisonData, gt: str, label: str | None) -> list[Block]:
     pairs = comparison.object(gt, label=label)
     threshold = comparison.result.protocol["threshold"]
-    unmatched = [tracker for tracker in comparison._parts if tracker not in pairs["tracker"]]
+    unmatched = [tracker for tracker in comparison.parts if tracker not in pairs["tracker"]]
     notes = [Prose([f"No track of {tracker} reaches it." for tracker in unmatched])] if unmatched else []
     table = pairs.select("tracker", "pred", "matches", "chosen")
     return [
@@ -181,12 +187,10 @@ def object_document(comparison: Comparison, gt: str, label: str | None) -> list[
     ]
 
 
-def comparison_text(comparison: Comparison) -> str:
-    return as_text(comparison_document(comparison) + warning_blocks(comparison.warnings), Terminal())
-
-
-def comparison_html(comparison: Comparison) -> str:
-    return as_html(comparison_document(comparison) + warning_blocks(comparison.warnings))
+def _places(comparison: ComparisonData) -> list[str]:
+    """The columns that it takes to tell where a row is."""
+    choices = {"sequence": comparison.result.sequences, "class": comparison.result.classes}
+    return [column for column, names in choices.items() if len(names) > 1]
 
 
 def _largest(table: pl.DataFrame, top: int) -> list[Column]:

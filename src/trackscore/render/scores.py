@@ -1,7 +1,6 @@
 """The table of a `Result`, and the notes that say how it was scored."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from trackscore.errors import ChoiceError, InputError, InputWarning
 from trackscore.metrics.catalogue import (
@@ -14,11 +13,11 @@ from trackscore.metrics.catalogue import (
 )
 from trackscore.metrics.family import Field
 from trackscore.protocols.set_aside import reason_words
-from trackscore.render.layout.document import Block, Prose, Signature, Table, as_html, as_text
+from trackscore.render.layout.document import Block, Prose, Signature, Table
 from trackscore.render.layout.grid import Column, field_column, words
 from trackscore.render.layout.markup import csv_table
 from trackscore.render.layout.terminal import Terminal
-from trackscore.result import CLASS_MEAN, Result, Row
+from trackscore.result import CLASS_MEAN, Result, Row, all_rows, headline_rows, with_rows
 from trackscore.wording import counted, listed
 
 _USUAL_ORDER = ("HOTA", "DetA", "AssA", "LocA", "MOTA", "IDF1", "IDSW", "CLR_FP", "CLR_FN")
@@ -52,10 +51,10 @@ def chosen_fields(names: Sequence[str], metrics: Sequence[str]) -> list[Field]:
 
 def scores_document(result: Result, fields: Sequence[Field] = (), per_sequence: bool = False) -> list[Block]:
     shown, notes = result, scoring_notes(result)
-    classes = {row.label for row in result._rows if row.class_kind == "class"}
-    combined = tuple(row for row in result._rows if row.class_kind != "class")
+    classes = {row.label for row in all_rows(result) if row.class_kind == "class"}
+    combined = tuple(row for row in all_rows(result) if row.class_kind != "class")
     if len(classes) > _MOST_CLASSES and combined and not result.protocol.get("by_class"):
-        shown = replace(result, _rows=combined)
+        shown = with_rows(result, combined)
         notes.insert(1, f"There are {len(classes):,} classes; --by-class lists each, as do CSV and JSON.")
     return [
         Table(scores_grid(shown, fields, per_sequence)),
@@ -65,7 +64,7 @@ def scores_document(result: Result, fields: Sequence[Field] = (), per_sequence: 
 
 
 def scores_grid(result: Result, fields: Sequence[Field] = (), per_sequence: bool = False) -> list[Column]:
-    rows = list(result._rows) if per_sequence else result._headline_rows()
+    rows = list(all_rows(result)) if per_sequence else headline_rows(result)
     fields = fields or chosen_fields((), result.protocol.get("metrics", DEFAULT_METRICS))
     grid = [words("Tracker", [row.tracker for row in rows])]
     if len({(row.label, row.class_kind) for row in rows}) > 1:
@@ -95,7 +94,7 @@ def scoring_notes(result: Result) -> list[str]:
         notes[0] += f" Scored on fewer, and so not comparable: {listed(fewer)}."
     if settings := result.protocol.get("parameters"):
         notes[0] += f" Parameters: {'; '.join(f'{name} {values}' for name, values in settings.items())}."
-    totals = {row.tracker: row.set_aside for row in result._headline_rows() if row.class_kind != CLASS_MEAN}
+    totals = {row.tracker: row.set_aside for row in headline_rows(result) if row.class_kind != CLASS_MEAN}
     of_gt = {tracker: reasons_set_aside(set_aside, gt=True) for tracker, set_aside in totals.items()}
     if len(set(of_gt.values())) == 1:
         notes += [
@@ -113,9 +112,8 @@ def protocol_note(result: Result) -> str:
     why = f" (auto: {protocol['auto']})" if protocol.get("auto") else ""
     why += f" with {protocol['file']}" if protocol.get("file") else ""
     threshold = f", {protocol['match']}" if "match" in protocol else ""
-    threshold += f", {protocol.get('identities')} identities" * (
-        protocol.get("identities", "sequence") != "sequence"
-    )
+    if (identities := protocol.get("identities", "sequence")) != "sequence":
+        threshold += f", {identities} identities"
     return f"{counted(len(result.sequences), 'sequence')}, protocol {protocol.get('name')}{why}{threshold}."
 
 
@@ -123,22 +121,14 @@ def warning_blocks(warnings: Sequence[InputWarning]) -> list[Block]:
     return [Prose(Terminal().warnings(warnings).splitlines())] if warnings else []
 
 
-def result_text(result: Result) -> str:
-    return as_text(scores_document(result) + warning_blocks(result.warnings), Terminal())
-
-
-def result_html(result: Result) -> str:
-    return as_html(scores_document(result) + warning_blocks(result.warnings))
-
-
 def result_csv(result: Result, fields: Sequence[Field] = ()) -> str:
     """Every row, with ratios as fractions in full; every field unless some are chosen."""
     names = [field.name for field in fields] or list(
-        dict.fromkeys(n for row in result._rows for n in row.fields)
+        dict.fromkeys(n for row in all_rows(result) for n in row.fields)
     )
     rows = [
         [row.tracker, row.label, row.sequence, *map(row.fields.get, names), row.class_kind, result.signature]
-        for row in result._rows
+        for row in all_rows(result)
     ]
     return csv_table(["tracker", "class", "sequence", *names, "class_kind", "signature"], rows)
 

@@ -18,6 +18,7 @@ from trackscore.tracks.rows import Rows
 from trackscore.wording import counted, listed
 
 _Array = TypeVar("_Array", bound=NDArray[Any])
+_Tracks = TypeVar("_Tracks", bound="Tracks")
 
 
 class Tracks:
@@ -108,7 +109,7 @@ class Tracks:
         """
         from trackscore.formats.tables.memory import read_one_table
 
-        return cls._of(read_one_table(table, columns, _checked(duplicates)))
+        return tracks_of(read_one_table(table, columns, _checked(duplicates)), cls)
 
     @classmethod
     def from_frames(
@@ -120,7 +121,7 @@ class Tracks:
         """
         from trackscore.formats.tools.frames import read_frames
 
-        return cls._of(read_frames(frames, start, _checked(duplicates)))
+        return tracks_of(read_frames(frames, start, _checked(duplicates)), cls)
 
     def to_mot(self, path: str | os.PathLike[str] | None = None) -> str:
         """The rows as MOTChallenge text, which is also written to `path` if one is given.
@@ -135,12 +136,6 @@ class Tracks:
         if path is not None:
             write_atomically(Path(path), text)
         return text
-
-    @classmethod
-    def _of(cls, rows: Rows) -> Self:
-        tracks = object.__new__(cls)
-        tracks._rows = rows
-        return tracks
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -215,6 +210,19 @@ class Tracks:
     @property
     def attributes(self) -> dict[str, NDArray[Any]]:
         return {name: _read_only(column) for name, column in self._rows.attributes.items()}
+
+
+# The package's own ways in and out are here, since every public member is a promise to users.
+
+
+def tracks_of(rows: Rows, cls: type[_Tracks]) -> _Tracks:
+    tracks = object.__new__(cls)
+    tracks._rows = rows
+    return tracks
+
+
+def rows_in(tracks: Tracks) -> Rows:
+    return tracks._rows
 
 
 def _by_name(attributes: Mapping[str, ArrayLike] | None) -> dict[str, ArrayLike]:

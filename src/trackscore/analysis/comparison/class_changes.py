@@ -3,7 +3,7 @@
 import polars as pl
 
 from trackscore.analysis.shared.score_terms import SCORES
-from trackscore.result import CLASS_MEAN, Result, Row
+from trackscore.result import CLASS_MEAN, Result, Row, headline_rows
 
 _SCHEMA = pl.Schema(
     {
@@ -31,6 +31,6 @@ def class_changes(old: Result, new: Result) -> pl.DataFrame:
 def _class_rows(result: Result) -> dict[tuple[str, str], Row]:
     return {
         (row.label, row.class_kind): row
-        for row in result._headline_rows()
+        for row in headline_rows(result)
         if row.class_kind in ("class", CLASS_MEAN) and row.fields["CLR_TP"] + row.fields["CLR_FN"]
     }

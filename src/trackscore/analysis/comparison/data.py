@@ -1,6 +1,5 @@
-"""`compare`: what changed from a first tracker to each other one, where, and whether it is noise."""
+"""The tables that set each tracker against the first, each made when it is first asked for."""
 
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from functools import cached_property
@@ -12,40 +11,19 @@ from trackscore.analysis.comparison import significance, verdict
 from trackscore.analysis.comparison.class_changes import class_changes
 from trackscore.analysis.comparison.switches import CHANGES, changed_switches
 from trackscore.analysis.comparison.video_groups import VideoGroups
-from trackscore.analysis.explanation.data import overall, part_holding
 from trackscore.analysis.shared import tables, units
-from trackscore.analysis.shared.request import AnalysedPart, AnalysisRequest, parts_of
+from trackscore.analysis.shared.request import AnalysedPart, AnalysisRequest, part_holding, parts_of
 from trackscore.analysis.shared.score_terms import SCORES, ScoreTerms, changes, quotient
-from trackscore.errors import InputError, raise_warnings
-from trackscore.evaluation.scoring import Evaluation, Run, ground_truth
-from trackscore.forks import BuiltOnPolars
-from trackscore.result import CLASS_MEAN, POOLED, SCHEMA, Result
+from trackscore.errors import InputError
+from trackscore.evaluation.scoring import Evaluation, Run
+from trackscore.result import CLASS_MEAN, POOLED, SCHEMA, Result, headline_rows, overall
 from trackscore.wording import listed
 
 
-def compare(
-    gt: Any, pred: Any, *more: Any, window: int | None = None, groups: Any = None, **options: Any
-) -> "Comparison":
-    """Compare each tracker with the first. It takes the inputs and options of `evaluate`.
-
-    `groups` says which sequences are clips of one video: a dict from sequence to group, or a file or data frame
-    with the columns `sequence` and `group`.
-
-    >>> from trackscore import Tracks
-    >>> gt, old = (Tracks(frame=[1, 2], id=ids, xywh=[[0, 0, 10, 10]] * 2) for ids in ([1, 1], [7, 8]))
-    >>> compare(gt, {"old": old, "new": gt}).changes.select("field", "delta").rows()[1:]
-    [('MOTA', 0.5), ('IDF1', 0.5)]
-    """
-    request = AnalysisRequest.of(window=window, abridged=True)
-    comparison = compared(Evaluation.of(ground_truth(gt, **options), [pred, *more]), request, groups)
-    raise_warnings(comparison.warnings)
-    return comparison
-
-
-def compared(evaluation: Evaluation, request: AnalysisRequest, groups: Any) -> "Comparison":
+def compared(evaluation: Evaluation, request: AnalysisRequest, groups: Any) -> "ComparisonData":
     evaluation = on_common_sequences(evaluation)
     videos = VideoGroups.of(evaluation, groups)
-    return Comparison(request.run(evaluation), videos)
+    return ComparisonData(request.run(evaluation), videos)
 
 
 def on_common_sequences(evaluation: Evaluation) -> Evaluation:
@@ -65,29 +43,24 @@ def on_common_sequences(evaluation: Evaluation) -> Evaluation:
     return replace(evaluation, trackers=narrowed)
 
 
-class Comparison(BuiltOnPolars):
-    """Polars tables of each tracker against `.baseline`. A change is the tracker's score minus the baseline's.
-
-    In `.sequences`, `.objects` and `.windows`, the columns HOTA, MOTA and IDF1 add up to those changes.
-    """
+class ComparisonData:
+    """What renderers are handed. `Comparison` is the part of it that users see, and describes the tables."""
 
     def __init__(self, run: Run, videos: VideoGroups) -> None:
         self.result: Result = run.result
-        self.signature, self.warnings = self.result.signature, self.result.warnings
-        self._parts = {tracker: parts_of(run, tracker) for tracker in run.counts}
-        self._overall = {tracker: overall(part) for tracker, part in self.result.trackers.items()}
-        self.baseline, *self._rivals = self._parts
-        self._videos = videos
-        self._pooled = any(row.class_kind == POOLED for row in self.result._headline_rows())
+        self.parts = {tracker: parts_of(run, tracker) for tracker in run.counts}
+        self.overall = {tracker: overall(part) for tracker, part in self.result.trackers.items()}
+        self.baseline, *self.rivals = self.parts
+        self.videos = videos
+        self.pooled = any(row.class_kind == POOLED for row in headline_rows(self.result))
 
     @cached_property
     def changes(self) -> pl.DataFrame:
-        """A row for each tracker and score: `delta`, its 95% interval, and `p`, corrected for several trackers."""
-        baseline, *rivals = self._by_video()
+        baseline, *rivals = self.terms_by_video()
         tested = significance.permutation_test(baseline, rivals)
         rows = [
             row
-            for tracker, terms in zip(self._rivals, rivals, strict=True)
+            for tracker, terms in zip(self.rivals, rivals, strict=True)
             for row in self._changes_of(tracker, baseline, terms)
         ]
         table = pl.DataFrame(
@@ -101,7 +74,6 @@ class Comparison(BuiltOnPolars):
 
     @cached_property
     def objects(self) -> pl.DataFrame:
-        """Where `gt` is null, the unit is the sequence's false positives."""
         return self._split(units.by_object)
 
     @cached_property
@@ -110,56 +82,39 @@ class Comparison(BuiltOnPolars):
 
     @cached_property
     def switches(self) -> pl.DataFrame:
-        """Each switch, with its `change`: fixed, untracked, introduced, newly-tracked or kept."""
-        return self._each_rival(lambda parts: changed_switches(self._parts[self.baseline], parts))
+        return self._each_rival(lambda parts: changed_switches(self.parts[self.baseline], parts))
 
     @cached_property
     def same_boxes(self) -> dict[str, bool]:
-        """Whether each tracker's scored boxes are the baseline's, whatever their ids and order."""
         boxes = {
             name: {(p.sequence, p.label): p.shapes_digest for p in parts}
-            for name, parts in self._parts.items()
+            for name, parts in self.parts.items()
         }
-        return {tracker: boxes[tracker] == boxes[self.baseline] for tracker in self._rivals}
+        return {tracker: boxes[tracker] == boxes[self.baseline] for tracker in self.rivals}
 
     @cached_property
     def verdicts(self) -> dict[str, str]:
-        """For each tracker, the comparison in words."""
-        return {tracker: self._verdict(tracker) for tracker in self._rivals}
+        return {tracker: self._verdict(tracker) for tracker in self.rivals}
 
     @cached_property
-    def _classes(self) -> dict[str, pl.DataFrame]:
+    def classes(self) -> dict[str, pl.DataFrame]:
         """For each tracker, the change in each class. The tables are empty unless classes are pooled."""
         scores = self.result.trackers
-        changed = {name: class_changes(scores[self.baseline], scores[name]) for name in self._rivals}
-        return {name: table if self._pooled else table.clear() for name, table in changed.items()}
+        changed = {name: class_changes(scores[self.baseline], scores[name]) for name in self.rivals}
+        return {name: table if self.pooled else table.clear() for name, table in changed.items()}
 
     def object(self, gt: Any, *, sequence: str | None = None, label: Any = None) -> pl.DataFrame:
-        """One object's matches under each track of each run, and the track that Identity chose."""
-        place = part_holding(self._parts[self.baseline], str(gt), None, sequence, label)
-        found = []
-        for tracker, parts in self._parts.items():
+        place = part_holding(self.parts[self.baseline], str(gt), None, sequence, label)
+        of_each = []
+        for tracker, parts in self.parts.items():
             same = [part for part in parts if (part.sequence, part.label) == (place.sequence, place.label)]
             pairs = (
                 tables.pairing(same).filter(gt=str(gt)).sort("matches", descending=True, maintain_order=True)
             )
-            found.append(pairs.select(pl.lit(tracker).alias("tracker"), pl.all()))
-        return pl.concat(found)
+            of_each.append(pairs.select(pl.lit(tracker).alias("tracker"), pl.all()))
+        return pl.concat(of_each)
 
-    def to_json(self) -> str:
-        return json.dumps(self._document(), allow_nan=False)
-
-    def __repr__(self) -> str:
-        from trackscore.render.comparison import comparison_text
-
-        return comparison_text(self)
-
-    def _repr_html_(self) -> str:
-        from trackscore.render.comparison import comparison_html
-
-        return comparison_html(self)
-
-    def _document(self) -> dict[str, Any]:
+    def document(self) -> dict[str, Any]:
         comparisons = []
         for row in self.changes.to_dicts():
             low, high = row.pop("low"), row.pop("high")
@@ -176,16 +131,16 @@ class Comparison(BuiltOnPolars):
                 f"switches_{change.replace('-', '_')}": count
                 for change, count in self._switch_counts(tracker).items()
             }
-            for tracker in self._rivals
+            for tracker in self.rivals
         ]
-        warnings = [asdict(warning) for warning in self.warnings]
-        head = {"schema": SCHEMA, "signature": self.signature, "warnings": warnings}
-        videos = {"joined_by": self._videos.joined_by, "of_sequence": self._videos.of_sequence}
+        warnings = [asdict(warning) for warning in self.result.warnings]
+        head = {"schema": SCHEMA, "signature": self.result.signature, "warnings": warnings}
+        videos = {"joined_by": self.videos.joined_by, "of_sequence": self.videos.of_sequence}
         return head | {"videos": videos, "comparisons": comparisons, "trackers": trackers}
 
     def _class_document(self, tracker: str, field: str) -> dict[str, Any]:
         document: dict[str, Any] = {"by_class": {}, "class_mean": None}
-        for row in self._classes[tracker].filter(field=field).to_dicts():
+        for row in self.classes[tracker].filter(field=field).to_dicts():
             change = {key: row[key] for key in ("before", "after", "delta")}
             if row["class_kind"] == CLASS_MEAN:
                 document["class_mean"] = change
@@ -193,17 +148,17 @@ class Comparison(BuiltOnPolars):
                 document["by_class"][row["class"]] = change
         return document
 
-    def _by_video(self) -> list[ScoreTerms]:
+    def terms_by_video(self) -> list[ScoreTerms]:
         """Each run's sums, the baseline's first."""
         runs = []
-        for parts in self._parts.values():
+        for parts in self.parts.values():
             names, terms = units.by_sequence(parts)
-            runs.append(terms.grouped(self._videos.numbers(names["sequence"].to_list()), len(self._videos)))
+            runs.append(terms.grouped(self.videos.numbers(names["sequence"].to_list()), len(self.videos)))
         return runs
 
     def _changes_of(self, tracker: str, before: ScoreTerms, after: ScoreTerms) -> list[dict[str, Any]]:
-        old, new = self._overall[self.baseline], self._overall[tracker]
-        videos, differing = len(self._videos), significance.differing(before, after).tolist()
+        old, new = self.overall[self.baseline], self.overall[tracker]
+        videos, differing = len(self.videos), significance.differing(before, after).tolist()
         ends = significance.interval(before, after) if videos >= significance.FEWEST_TO_TELL else None
         rows = []
         for at, field in enumerate(SCORES):
@@ -216,12 +171,12 @@ class Comparison(BuiltOnPolars):
                 | {"before": old[field], "after": new[field], "delta": new[field] - old[field]}
                 | {"low": low, "high": high, "p": None, "p_uncorrected": None, "videos": videos}
                 | {name: causes.get(name) for name in ("detection", "association")}
-                | {"pooled": self._pooled, "videos_differing": differing[at]}
+                | {"pooled": self.pooled, "videos_differing": differing[at]}
             )
         return rows
 
     def _split(self, by: Callable[[Sequence[AnalysedPart]], tuple[pl.DataFrame, ScoreTerms]]) -> pl.DataFrame:
-        baseline = by(self._parts[self.baseline])
+        baseline = by(self.parts[self.baseline])
 
         def shares(parts: Sequence[AnalysedPart]) -> pl.DataFrame:
             names, before, after = units.aligned(baseline, by(parts))
@@ -231,10 +186,7 @@ class Comparison(BuiltOnPolars):
 
     def _each_rival(self, table: Callable[[Sequence[AnalysedPart]], pl.DataFrame]) -> pl.DataFrame:
         return pl.concat(
-            [
-                table(self._parts[name]).select(pl.lit(name).alias("tracker"), pl.all())
-                for name in self._rivals
-            ]
+            [table(self.parts[name]).select(pl.lit(name).alias("tracker"), pl.all()) for name in self.rivals]
         )
 
     def _switch_counts(self, tracker: str) -> dict[str, int]:
@@ -243,13 +195,13 @@ class Comparison(BuiltOnPolars):
 
     def _verdict(self, tracker: str) -> str:
         hota = self.changes.filter(tracker=tracker, field="HOTA").row(0, named=True)
-        old, new = self._overall[self.baseline], self._overall[tracker]
-        shapes = self._parts[tracker][0].nouns[1]
+        old, new = self.overall[self.baseline], self.overall[tracker]
+        shapes = self.parts[tracker][0].nouns.many
         sentences = [
-            verdict.on_hota(hota, self._pooled),
-            *verdict.on_classes(self._classes[tracker].filter(field="HOTA"), hota["delta"]),
-            *verdict.on_noise(hota, self._videos, len(self._rivals), self._pooled),
-            *verdict.on_warnings(self.warnings, self.baseline, tracker),
+            verdict.on_hota(hota, self.pooled),
+            *verdict.on_classes(self.classes[tracker].filter(field="HOTA"), hota["delta"]),
+            *verdict.on_noise(hota, self.videos, len(self.rivals), self.pooled),
+            *verdict.on_warnings(self.result.warnings, self.baseline, tracker),
             *verdict.on_switches(self._switch_counts(tracker), old, new, shapes),
             *verdict.on_shapes(self.same_boxes[tracker], old, new, shapes),
         ]

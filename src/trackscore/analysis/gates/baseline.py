@@ -7,8 +7,16 @@ from trackscore.analysis.gates.options import differing_keys, restoring_options
 from trackscore.analysis.gates.scores import Scores, has_truth
 from trackscore.errors import InputError, InputWarning
 from trackscore.protocols.digest import NODE_NAMES
+from trackscore.protocols.identities import SCOPES
 from trackscore.protocols.signature import signature_parts
-from trackscore.result import Result
+from trackscore.result import (
+    Result,
+    TruthDigests,
+    all_rows,
+    truth_digests,
+    with_rows,
+    with_truth_digests,
+)
 from trackscore.wording import listed, quoted
 
 _LONGEST_SOUND_DECAY = 255  # frames, in version 0.1.0
@@ -61,10 +69,10 @@ def _changes_since_first_version(new: Result, moved: Collection[str]) -> Iterato
     if not moved:
         return
     signed = signature_parts(new.signature)
-    longest = max(row.fields.get("Frames") or 0 for row in new._rows)
+    longest = max(row.fields.get("Frames") or 0 for row in all_rows(new))
     if {"J-Decay", "F-Decay"}.intersection(moved) and longest > _LONGEST_SOUND_DECAY:
         yield f"J-Decay and F-Decay of videos over {_LONGEST_SOUND_DECAY} frames"
-    has_skeleton = any(NODE_NAMES in parts for parts in (new._digest_parts or {}).values())
+    has_skeleton = any(NODE_NAMES in parts for parts in truth_digests(new).parts.values())
     if signed["sim"] == "distance" and has_skeleton:
         yield "poses with hidden nodes"
     if signed["ids"] != "sequence" and signed["classes"] != "each":
@@ -74,7 +82,7 @@ def _changes_since_first_version(new: Result, moved: Collection[str]) -> Iterato
 def _sequence_differences(old: Scores, new: Scores) -> Iterator[str]:
     def only_in(ours: Scores, theirs: Scores) -> list[str]:
         # Where classes are scored apart, a sequence without ground truth has a row only if something was predicted.
-        scored, read = theirs.sequences(), theirs.result._digests
+        scored, read = theirs.sequences(), truth_digests(theirs.result).whole
         return [
             name
             for name, row in ours.sequences().items()
@@ -91,26 +99,27 @@ def _sequence_differences(old: Scores, new: Scores) -> Iterator[str]:
 
 def _truth_differences(old: Result, new: Result) -> Iterator[str]:
     # Under global identities the one sequence that is scored stands for every video.
-    joined = new.protocol.get("identities") == "global"
-    scored = {row.sequence for result in (old, new) for row in result._rows}
+    joined = SCOPES[new.protocol["identities"]].joins_videos
+    scored = {row.sequence for result in (old, new) for row in all_rows(result)}
+    before, now = truth_digests(old), truth_digests(new)
     differing: dict[str, list[str]] = {}
-    for name in new._digests:
+    for name in now.whole:
         if (
-            name in old._digests
+            name in before.whole
             and (joined or name in scored)
-            and (parts := _differing_parts(old, new, name))
+            and (parts := _differing_parts(before, now, name))
         ):
             differing.setdefault(listed(part.replace("-", " ") for part in parts), []).append(name)
     for parts_text, names in differing.items():
         yield f"the ground truth differs in the {parts_text} of {listed(names)}"
-    if not old._digests:
+    if not before.whole:
         yield "it does not say what its ground truth was"
 
 
-def _differing_parts(old: Result, new: Result, sequence: str) -> list[str]:
-    before, now = ((result._digest_parts or {}).get(sequence) for result in (old, new))
+def _differing_parts(old: TruthDigests, new: TruthDigests, sequence: str) -> list[str]:
+    before, now = old.parts.get(sequence), new.parts.get(sequence)
     if before is None or now is None:
-        return [] if old._digests[sequence] == new._digests[sequence] else ["rows"]
+        return [] if old.whole[sequence] == new.whole[sequence] else ["rows"]
     # A part that only one run reads cannot move a score that both have.
     parts = [part for part in now if before.get(part, now[part]) != now[part]]
     # Every column is tied to its rows, and so changes with them.
@@ -122,10 +131,10 @@ def _named_alike(old: Result, new: Result) -> Result:
     if not len(old.sequences) == len(new.sequences) == 1:
         return old
     [there], [here] = old.sequences, new.sequences
-    digests, parts = old._digests, old._digest_parts or {}
-    return replace(
-        old,
-        _rows=tuple(replace(row, sequence=row.sequence and here) for row in old._rows),
-        _digests=digests | {here: digests[there]} if there in digests else digests,
-        _digest_parts=parts | {here: parts[there]} if there in parts else parts,
+    whole, parts = truth_digests(old)
+    digests = TruthDigests(
+        whole | {here: whole[there]} if there in whole else whole,
+        parts | {here: parts[there]} if there in parts else parts,
     )
+    rows = (replace(row, sequence=row.sequence and here) for row in all_rows(old))
+    return with_truth_digests(with_rows(old, rows), digests)

@@ -3,7 +3,7 @@
 from trackscore.errors import ChoiceError, InputError
 from trackscore.metrics.catalogue import why_absent
 from trackscore.metrics.family import Field
-from trackscore.result import CLASS_MEAN, POOLED, Result, Row
+from trackscore.result import CLASS_MEAN, POOLED, Result, Row, all_rows, headline_rows
 
 _MATCHES = ("HOTA_TP", "CLR_TP", "IDTP", "Det_TP", "HOTA_TP_paper")
 
@@ -13,7 +13,7 @@ class Scores:
 
     def __init__(self, result: Result, whose: str) -> None:
         self.result, self.whose = result, whose
-        headline = result._headline_rows()
+        headline = headline_rows(result)
         self.classes = {row.label: row for row in headline if row.class_kind in ("all", "class")}
         self._combined = {row.class_kind: row for row in headline if row.class_kind in (POOLED, CLASS_MEAN)}
         self._named = {row.label: row for row in headline} | self.classes
@@ -37,7 +37,7 @@ class Scores:
         chosen = self.row(label)
         return {
             row.sequence: row
-            for row in self.result._rows
+            for row in all_rows(self.result)
             if chosen and row.sequence is not None
             if (row.label, row.class_kind) == (chosen.label, chosen.class_kind)
         }

@@ -1,5 +1,6 @@
 """The work that explanations and comparisons add to each scoring job, and the way to collect it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
@@ -10,7 +11,7 @@ from trackscore import limits
 from trackscore.analysis.shared.match_details import MatchDetails, match_details
 from trackscore.analysis.shared.repairs import repaired_counts
 from trackscore.analysis.shared.score_terms import SplitTerms, split_terms
-from trackscore.errors import InputError
+from trackscore.errors import ChoiceError, InputError
 from trackscore.evaluation.scoring import Evaluation, Run
 from trackscore.forks import require_polars
 from trackscore.matching.prepared import JoinedVideo, View
@@ -21,8 +22,10 @@ from trackscore.protocols.options.general import METRICS
 from trackscore.protocols.plan import Plan
 from trackscore.protocols.views import SequenceViews
 from trackscore.similarity.measure import Measure
+from trackscore.tracks.geometry.nouns import Nouns
 from trackscore.tracks.names import Names
 from trackscore.tracks.rows import Rows
+from trackscore.wording import listed, quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +38,7 @@ class AnalysedPart:
     shapes_digest: str  # of the predictions without their ids
     repairs: dict[str, dict[str, Any]]
     rows: tuple[Rows, Rows] | None
-    nouns: tuple[str, str]  # what one predicted shape is called, and several
+    nouns: Nouns
     measure: Measure | None
     # Under global identities; the frames above then run on from one video to the next.
     videos: tuple[JoinedVideo, ...]
@@ -73,7 +76,7 @@ class AnalysisRequest:
             replace(pred, ids=nameless, score=None, labels=None, flags={}).digest(),
             repaired_counts(sequence, details, plan.threshold) if self.repairs else {},
             (sequence.gt, pred) if self.keep_rows else None,
-            (pred.geometry.noun, pred.geometry.kind),
+            nouns_scored(views, label, plan),
             sequence.measure,
             sequence.timeline.videos,
         )
@@ -84,9 +87,42 @@ class AnalysisRequest:
         return replace(evaluation, plan=plan).score(self)
 
 
+def nouns_scored(views: SequenceViews, label: str, _plan: Plan) -> Nouns:
+    """Those of the predictions, unless there are none: an empty file does not tell its geometry."""
+    sequence = views.view(View.ONE_CLASS, label)
+    return Nouns.of((sequence.pred if len(sequence.pred) else sequence.gt).geometry)
+
+
 def parts_of(run: Run, tracker: str) -> list[AnalysedPart]:
     return [
         replace(part.studied, sequence=name)
         for name, sequence in run.counts[tracker].items()
         for part in sequence.classes.values()
     ]
+
+
+def part_holding(
+    parts: Sequence[AnalysedPart], gt: str | None, pred: str | None, sequence: str | None, label: Any
+) -> AnalysedPart:
+    """The one sequence and class that has this object and this track."""
+    wanted = [
+        f"{noun} {quoted(name)}" for noun, name in (("object", gt), ("track", pred)) if name is not None
+    ]
+    holding = [
+        part
+        for part in parts
+        if sequence in (None, part.sequence) and (label is None or str(label) == part.label)
+        if all(
+            name is None or (name in side.names and (side.track == side.names.index(name)).any())
+            for name, side in ((gt, part.details.gt), (pred, part.details.pred))
+        )
+    ]
+    if not holding:
+        named = f" {quoted(sequence)}" if sequence else ""
+        raise ChoiceError(f"No sequence{named} has {listed(wanted)} among its scored {parts[0].nouns.many}.")
+    if len(holding) > 1:
+        places = dict.fromkeys(part.sequence for part in holding)
+        how = "--sequences (sequence= in Python)" if len(places) > 1 else "--class (label= in Python)"
+        choices = places if len(places) > 1 else [part.label for part in holding]
+        raise ChoiceError(f"There is {listed(wanted)} in {listed(choices)}. Choose one with {how}.")
+    return holding[0]

@@ -53,7 +53,7 @@ def video_of(table: pl.DataFrame) -> list[str]:
     return ["video"] if "video" in table.columns else []
 
 
-def boxes(parts: Sequence[AnalysedPart], side: str) -> pl.DataFrame:
+def side_rows(parts: Sequence[AnalysedPart], side: str) -> pl.DataFrame:
     """A row for each box of "gt" or "pred". `part`, `step` and `code` give the order of places, frames and ids."""
     numbers = {part: at for at, part in enumerate(parts)}
 
@@ -82,7 +82,7 @@ def boxes(parts: Sequence[AnalysedPart], side: str) -> pl.DataFrame:
 
 def events(gt: pl.DataFrame, pred: pl.DataFrame) -> pl.DataFrame:
     nobody, clear, previous = pl.lit(None, pl.String), pl.col("clear"), pl.col("previous")
-    found = (
+    by_kind = (
         gt.filter(clear.is_null()).with_columns(pred=nobody),
         pred.filter(clear.is_null()).with_columns(gt=nobody, previous=nobody),
         gt.filter(previous.is_not_null()).with_columns(pred=clear),
@@ -91,13 +91,13 @@ def events(gt: pl.DataFrame, pred: pl.DataFrame) -> pl.DataFrame:
     columns = (*PLACE, *video_of(gt), "frame", "kind", "gt", "pred", "previous")
     tables = [
         each.with_columns(kind=pl.lit(kind)).select("part", "step", *columns)
-        for kind, each in zip(KINDS, found, strict=True)
+        for kind, each in zip(KINDS, by_kind, strict=True)
     ]
     return pl.concat(tables).sort("part", "step", maintain_order=True).drop("part", "step")
 
 
 def event_runs(events: pl.DataFrame, gt: pl.DataFrame, pred: pl.DataFrame) -> pl.DataFrame:
-    """Events that are alike and consecutive, as one row. `gt` and `pred` are the tables of boxes.
+    """Events that are alike and consecutive, as one row. `gt` and `pred` are the tables of `side_rows`.
 
     `row` is the number of a run's first event, and `start` its timestep.
     """

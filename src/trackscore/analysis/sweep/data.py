@@ -1,7 +1,7 @@
-"""`sweep`: scores at each of several confidence cutoffs, from one reading of the files."""
+"""Scoring at each cutoff, from one reading of the files."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
@@ -10,43 +10,18 @@ from typing import Any
 import polars as pl
 
 from trackscore import limits
-from trackscore.analysis.explanation.data import overall
+from trackscore.analysis.shared.request import nouns_scored
 from trackscore.baselines.association import Baseline
-from trackscore.errors import InputError, InputWarning, raise_warnings
-from trackscore.evaluation.scoring import Evaluation, ground_truth
+from trackscore.errors import InputError
+from trackscore.evaluation.scoring import Evaluation
 from trackscore.forks import require_polars
 from trackscore.metrics.catalogue import with_analysed
 from trackscore.protocols.options import values
 from trackscore.protocols.options.filters import MIN_SCORE
 from trackscore.protocols.options.general import METRICS
-from trackscore.result import Result
+from trackscore.result import Result, overall
+from trackscore.tracks.geometry.nouns import Nouns
 from trackscore.wording import exact
-
-
-def sweep(
-    gt: Any,
-    pred: Any,
-    *more: Any,
-    cutoffs: str | Iterable[float] = values.DEFAULT_CUTOFFS,
-    method: str | Sequence[str] | None = None,
-    iou_threshold: float = 0.3,
-    max_misses: int = 3,
-    **options: Any,
-) -> "Sweep":
-    """Score at each cutoff. It takes the inputs and options of `evaluate`.
-
-    Without `method`, the tracks are filtered by score. With "last-box", "motion" or both, the detections that
-    reach each cutoff are tracked afresh, as by `track`.
-
-    >>> from trackscore import Tracks
-    >>> gt = Tracks(frame=[1, 2], id=[1, 1], xywh=[[0, 0, 10, 10]] * 2, score=[0.9, 1])
-    >>> sweep(gt, gt, cutoffs=[0.5, 0.95]).table.select("cutoff", "MOTA").rows()
-    [(0.5, 1.0), (0.95, 0.5)]
-    """
-    settings = SweepSettings.of(cutoffs, method, iou_threshold, max_misses)
-    swept = settings.run(Evaluation.of(ground_truth(gt, **options), [pred, *more], settings.retrack))
-    raise_warnings(swept.warnings)
-    return swept
 
 
 @dataclass(frozen=True)
@@ -78,7 +53,7 @@ class SweepSettings:
     def retrack(self) -> Baseline | None:
         return self.baselines[0] if self.baselines else None
 
-    def run(self, evaluation: Evaluation) -> "Sweep":
+    def run(self, evaluation: Evaluation) -> "SweepData":
         if evaluation.plan[MIN_SCORE] is not None:
             raise InputError("A sweep sets --min-score itself, to each of --cutoffs.")
         plan = evaluation.plan.with_values(metrics=with_analysed(evaluation.plan[METRICS]))
@@ -89,49 +64,41 @@ class SweepSettings:
                     settings.append(Setting(tracker, baseline.method if baseline else None, cutoff))
                     at_cutoff = replace(plan.with_values(min_score=cutoff), retrack=baseline)
                     variants[str(settings[-1])] = tracker, at_cutoff
-        run = replace(evaluation, plan=replace(plan, swept=MIN_SCORE.name)).score(variants=variants)
-        return Sweep(run.result, settings, self.baselines)
+        run = replace(evaluation, plan=replace(plan, swept=MIN_SCORE.name)).score(nouns_scored, variants)
+        sequences = run.counts[str(settings[0])].values()
+        nouns = next(part.studied for sequence in sequences for part in sequence.classes.values())
+        return SweepData(run.result, settings, self.baselines, nouns)
 
 
-class Sweep:
-    """Scores by cutoff. `.mode` is "filtered" for tracks cut by score, or "tracked" for detections tracked afresh."""
+@dataclass(frozen=True, eq=False)
+class SweepData:
+    """What renderers are handed. `Sweep` is the part of it that users see."""
 
-    def __init__(self, result: Result, settings: Sequence[Setting], baselines: Sequence[Baseline]) -> None:
-        self.mode = "tracked" if baselines else "filtered"
-        self.signature = result.signature
-        self.warnings: list[InputWarning] = result.warnings
-        self._result, self._settings, self._baselines = result, list(settings), list(baselines)
+    result: Result  # its trackers are the settings, as text
+    settings: list[Setting]
+    baselines: tuple[Baseline, ...]
+    nouns: Nouns
+
+    @property
+    def mode(self) -> str:
+        return "tracked" if self.baselines else "filtered"
 
     @cached_property
     def table(self) -> pl.DataFrame:
-        """A row for each cutoff, tracker and method, with every field over all sequences and classes."""
         require_polars("The table of a sweep")
-        scores = self._result.trackers
-        rows = [vars(setting) | overall(scores[str(setting)]).fields for setting in self._settings]
+        scores = self.result.trackers
+        rows = [vars(setting) | overall(scores[str(setting)]).fields for setting in self.settings]
         return pl.DataFrame(rows, schema_overrides={"method": pl.String})
 
-    def to_polars(self) -> pl.DataFrame:
-        return self.table
-
-    def to_json(self) -> str:
-        document: dict[str, Any] = self._result._document() | {"mode": self.mode}
-        settings = {str(setting): vars(setting) for setting in self._settings}
+    def document(self) -> dict[str, Any]:
+        document: dict[str, Any] = json.loads(self.result.to_json()) | {"mode": self.mode}
+        settings = {str(setting): vars(setting) for setting in self.settings}
         document["results"] = [row | settings[row["tracker"]] for row in document["results"]]
-        if self._baselines:
+        if self.baselines:
             document["tracking"] = {
-                key: vars(self._baselines[0])[key] for key in ("iou_threshold", "max_misses")
+                key: vars(self.baselines[0])[key] for key in ("iou_threshold", "max_misses")
             }
-        return json.dumps(document, allow_nan=False)
-
-    def __repr__(self) -> str:
-        from trackscore.render.sweep import sweep_text
-
-        return sweep_text(self)
-
-    def _repr_html_(self) -> str:
-        from trackscore.render.sweep import sweep_html
-
-        return sweep_html(self)
+        return document
 
 
 def _cutoffs(given: Any) -> tuple[float, ...]:

@@ -59,7 +59,7 @@ def run(
     matches = None if object is None else comparison.object(object, label=label)
 
     def as_json() -> str:
-        document = comparison._document() | ({} if matches is None else {"object": matches.to_dicts()})
+        document = comparison.document() | ({} if matches is None else {"object": matches.to_dicts()})
         return json.dumps(document, allow_nan=False)
 
     def as_blocks() -> list[Block]:
@@ -76,5 +76,5 @@ def run(
 
     table = comparison.changes if matches is None else matches
     destination.deliver(
-        comparison.warnings, as_json=as_json, as_csv=lambda: frame_csv(table), as_blocks=as_blocks
+        comparison.result.warnings, as_json=as_json, as_csv=lambda: frame_csv(table), as_blocks=as_blocks
     )

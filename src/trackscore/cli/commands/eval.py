@@ -20,7 +20,7 @@ from trackscore.render.gates import gates_document, gates_json
 from trackscore.render.layout.document import Block, as_text
 from trackscore.render.layout.terminal import Terminal
 from trackscore.render.scores import chosen_fields, result_csv, scores_document
-from trackscore.result import Result
+from trackscore.result import Result, with_json_keys
 
 _GATE_FAILED = 1
 _GATES = "Gates, which exit with status 1 on failure"
@@ -64,9 +64,8 @@ def run(
         destination.protect([*evaluation.paths(), *([Path(baseline)] if baseline else [])])
         result = evaluation.score().result
     judgements, cautions = apply_gates(result, gates, stored, baseline or "")
-    result = replace(
-        result, warnings=result.warnings + evaluation.vetted(cautions), _more=gates_json(judgements)
-    )
+    result = replace(result, warnings=result.warnings + evaluation.vetted(cautions))
+    result = with_json_keys(result, gates_json(judgements))
     summary = gates_document(judgements)
     columns = shown if fields else ()
 

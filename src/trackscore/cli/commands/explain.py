@@ -17,7 +17,7 @@ from trackscore.protocols.options.values import BadValueError
 from trackscore.wording import listed, quoted, suggestion
 
 if TYPE_CHECKING:
-    from trackscore.analysis.explanation.data import Explanation
+    from trackscore.analysis.explanation.data import ExplanationData
     from trackscore.render.explanation.selection import Selection
 
 _SHOW = (
@@ -79,25 +79,21 @@ def run(
         explanation = explain_tracker(evaluation, request, label)
     _refuse_unknown(explanation, selection)
     destination.deliver(
-        explanation.warnings,
+        explanation.result.warnings,
         as_json=lambda: _json(explanation, selection),
         as_csv=lambda: _csv(explanation, selection),
         as_blocks=lambda: explanation_document(explanation, selection),
     )
 
 
-def _json(explanation: "Explanation", selection: "Selection") -> str:
-    narrowed = {
-        name: selection.narrow(getattr(explanation, name))
-        for name in ("pairing", "associations", "events", "tracks")
-    }
-    document = explanation._document(narrowed)
+def _json(explanation: "ExplanationData", selection: "Selection") -> str:
+    document = explanation.document(selection.narrow)
     if selection.pair:
         document["pair"] = explanation.pair(*selection.pair, label=selection.label).to_dicts()
     return json.dumps(document, allow_nan=False)
 
 
-def _csv(explanation: "Explanation", selection: "Selection") -> str:
+def _csv(explanation: "ExplanationData", selection: "Selection") -> str:
     from trackscore.render.layout.data_frames import frame_csv
 
     if selection.pair:
@@ -110,17 +106,16 @@ def _csv(explanation: "Explanation", selection: "Selection") -> str:
     )
 
 
-def _refuse_unknown(explanation: "Explanation", selection: "Selection") -> None:
+def _refuse_unknown(explanation: "ExplanationData", selection: "Selection") -> None:
     """A mistyped id must not pass for an object without errors."""
-    asked = (
-        ("--object", selection.gt, "_gt", "gt"),
-        ("--track", selection.pred, "_pred", "pred"),
-    )
-    for flag, name, table, column in asked:
-        if name is not None and name not in (known := getattr(explanation, table)[column]):
+    for flag, name, side in (("--object", selection.gt, "gt"), ("--track", selection.pred, "pred")):
+        if name is None:
+            continue
+        known = (explanation.gt_rows if side == "gt" else explanation.pred_rows)[side]
+        if name not in known:
             choices = listed(known.unique(maintain_order=True), most=12) or "none"
             raise InputError(
-                f"{flag}: there is no {quoted(name)} among the scored boxes; there are {choices}."
+                f"{flag}: there is no {quoted(name)} among the scored {explanation.nouns.many}; there are {choices}."
             )
 
 

@@ -27,6 +27,7 @@ def run(kind: str, gt: str, preds: tuple[str, ...], output: Path, **options: Any
     """
     kind = values.parsed("KIND", values.one_of("alpha", "deta-assa", "timeline"), kind)
     from trackscore import plots
+    from trackscore.analysis.explanation.api import Explanation
     from trackscore.analysis.explanation.data import explain_tracker
     from trackscore.analysis.shared.request import AnalysisRequest
     from trackscore.render.figures.canvas import check_format, encoded
@@ -36,7 +37,7 @@ def run(kind: str, gt: str, preds: tuple[str, ...], output: Path, **options: Any
     with evaluation_of(gt, preds, options) as evaluation:
         check_output(output, evaluation.paths())
         if kind == "timeline":
-            explanation = explain_tracker(evaluation, AnalysisRequest())
+            explanation = Explanation(explain_tracker(evaluation, AnalysisRequest()))
             result, figure = explanation.result, plots.timeline(explanation)
         else:
             result = evaluation.score().result

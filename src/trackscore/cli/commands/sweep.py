@@ -50,6 +50,7 @@ def run(
     GT is the ground truth, and each PRED a tracker's output or, with --method, a detector's.
     """
     # Polars is slow to load, and --help should not wait for it.
+    from trackscore.analysis.sweep.api import Sweep
     from trackscore.analysis.sweep.data import SweepSettings
     from trackscore.render.layout.data_frames import frame_csv
     from trackscore.render.sweep import sweep_document
@@ -69,7 +70,8 @@ def run(
         destination.protect(evaluation.paths())
         if plot:
             check_output(plot, evaluation.paths())
-        swept = settings.run(evaluation)
+        data = settings.run(evaluation)
+    swept = Sweep(data)
 
     def as_csv() -> str:
         chosen = [field.name for field in shown if field.name in swept.table.columns]
@@ -79,6 +81,6 @@ def run(
         swept.warnings,
         as_json=swept.to_json,
         as_csv=as_csv,
-        as_blocks=lambda: sweep_document(swept, shown),
+        as_blocks=lambda: sweep_document(data, shown),
         figures={plot: canvas.encoded(scores.sweep_curves(swept), plot)} if plot else None,
     )

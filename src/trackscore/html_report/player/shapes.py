@@ -1,4 +1,4 @@
-"""Each kind of geometry as columns of integers. scripts/shapes.js draws them, under the same kind's name."""
+"""Each kind of geometry as columns of integers. scripts/shapes.js draws them."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,6 @@ from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.geometry.boxes3d import Boxes3D
 from trackscore.tracks.geometry.declaration import Geometry
 from trackscore.tracks.geometry.masks import Masks
-from trackscore.tracks.geometry.points import Points
 from trackscore.tracks.geometry.poses import Poses
 from trackscore.tracks.rows import Rows
 
@@ -23,34 +22,36 @@ _LEAST_COST = 4  # a row's frame, id and partner take room too
 
 
 @dataclass(frozen=True)
-class _Kind:
+class _Drawing:
+    name: str  # in scripts/shapes.js
     corners: Callable[[Any], Floats]  # (rows, corners, 2 or 3) that each shape lies within; NaN for none
     cost: Callable[[Any], Ints | int]  # the coordinates sent for each row, at most
     encode: Callable[[Any, Extent], dict[str, Any]]
 
 
 def encoded(geometry: Geometry, extent: Extent) -> dict[str, Any] | None:
-    """None for a geometry that cannot be drawn."""
-    kind = _KINDS.get(type(geometry))
-    return {"kind": geometry.kind} | kind.encode(geometry, extent) if kind else None
+    """None for rows that have no place."""
+    if type(geometry) is Geometry:
+        return None
+    drawing = _drawing_of(geometry)
+    return {"kind": drawing.name} | drawing.encode(geometry, extent)
 
 
 def costs(rows: Rows) -> Ints:
     """What each row takes of the budget of coordinates."""
-    kind = _KINDS.get(type(rows.geometry))
-    return np.broadcast_to(np.maximum(kind.cost(rows.geometry) if kind else 0, _LEAST_COST), len(rows))
+    return np.broadcast_to(np.maximum(_drawing_of(rows.geometry).cost(rows.geometry), _LEAST_COST), len(rows))
 
 
 def extent_of(sides: Sequence[Rows], reach: float, images: Sequence[tuple[float, float]]) -> Extent:
     """`reach` is the match radius, or 0; `images` are the sizes that the inputs give."""
     bounds, images, from_above = [np.empty((0, 4))], list(images), False
     for rows in sides:
-        if not len(rows) or not (kind := _KINDS.get(type(rows.geometry))):
+        if not len(rows):
             continue
         # At random, since every nth row may be the same animal each time.
         sample = np.random.default_rng(0).choice(len(rows), min(len(rows), _ROWS_SAMPLED), replace=False)
         geometry = rows.geometry.take(sample)
-        corners = kind.corners(geometry)[..., :2]
+        corners = _drawing_of(geometry).corners(geometry)[..., :2]
         bounds.append(np.hstack([np.fmin.reduce(corners, axis=1), np.fmax.reduce(corners, axis=1)]))
         from_above |= geometry.centres.shape[1] == 3
         if isinstance(geometry, Masks) and geometry.sizes.max(axis=0).all():
@@ -68,6 +69,11 @@ def dots(positions: Floats, extent: Extent) -> dict[str, Any]:
     latest = np.maximum.accumulate(np.where(seen, np.arange(len(flat)), 0))
     x, y = extent.columns(np.nan_to_num(flat[latest]))
     return {"rows": len(positions), "x": x, "y": y, "seen": seen}
+
+
+def _drawing_of(geometry: Geometry) -> _Drawing:
+    """A geometry without a drawing of its own is drawn as points."""
+    return _DRAWINGS.get(type(geometry), _CENTRES)
 
 
 def _encode_boxes(boxes: Boxes, extent: Extent) -> dict[str, Any]:
@@ -96,16 +102,22 @@ def _mask_corners(masks: Masks) -> Floats:
     return np.where(masks.areas[:, None] > 0, masks.bounds, np.nan).reshape(-1, 2, 2)
 
 
-_KINDS: dict[type[Geometry], _Kind] = {
-    Boxes: _Kind(lambda boxes: boxes.corners.reshape(-1, 2, 2), lambda _: 4, _encode_boxes),
-    Points: _Kind(
-        lambda points: points.values[:, None],
-        lambda _: 2,
-        lambda points, extent: dots(points.values[:, None], extent),
+_CENTRES = _Drawing(
+    "points",
+    lambda geometry: geometry.centres[:, None],
+    lambda _: 2,
+    lambda geometry, extent: dots(geometry.centres[:, None], extent),
+)
+_DRAWINGS: dict[type[Geometry], _Drawing] = {
+    Boxes: _Drawing("boxes", lambda boxes: boxes.corners.reshape(-1, 2, 2), lambda _: 4, _encode_boxes),
+    Poses: _Drawing(
+        "poses", lambda poses: poses.values, lambda poses: 2 * poses.values.shape[1], _encode_poses
     ),
-    Poses: _Kind(lambda poses: poses.values, lambda poses: 2 * poses.values.shape[1], _encode_poses),
-    Masks: _Kind(_mask_corners, lambda masks: 2 * corners_allowed(masks), _encode_masks),
-    Boxes3D: _Kind(
-        lambda boxes: boxes.footprints, lambda _: 8, lambda boxes, extent: dots(boxes.footprints, extent)
+    Masks: _Drawing("masks", _mask_corners, lambda masks: 2 * corners_allowed(masks), _encode_masks),
+    Boxes3D: _Drawing(
+        "3D boxes",
+        lambda boxes: boxes.footprints,
+        lambda _: 8,
+        lambda boxes, extent: dots(boxes.footprints, extent),
     ),
 }

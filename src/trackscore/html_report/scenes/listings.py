@@ -4,9 +4,9 @@ from typing import Any
 
 import polars as pl
 
-from trackscore.analysis.comparison.data import Comparison
-from trackscore.analysis.explanation.data import Explanation
-from trackscore.analysis.shared.tables import PLACE, event_runs, video_of
+from trackscore.analysis.comparison.data import ComparisonData
+from trackscore.analysis.explanation.data import ExplanationData
+from trackscore.analysis.shared.tables import PLACE, video_of
 from trackscore.html_report.budget import short_name
 from trackscore.html_report.clock import Clock
 from trackscore.render.layout.data_frames import frame_grid
@@ -16,7 +16,9 @@ _TITLES = {"previous": "Was", "pred": "Track", "matches": "Frames", "score": "Sc
 _HIDDEN = "^_.*$"
 
 
-def listed_tables(explanation: Explanation, comparison: Comparison | None, tracker: str) -> dict[str, Any]:
+def listed_tables(
+    explanation: ExplanationData, comparison: ComparisonData | None, tracker: str
+) -> dict[str, Any]:
     """By title: a caption, and the rows of all sequences, most telling first.
 
     A row leads to `_frame` in `_video`. Where `_order` is given, the rows that are kept are shown by it.
@@ -99,7 +101,7 @@ def _leading_to(table: pl.DataFrame, frame: str) -> pl.DataFrame:
     return table.with_columns(_video=pl.col("video") if video_of(table) else pl.lit(""), _frame=frame)
 
 
-def _checklist(explanation: Explanation) -> pl.DataFrame:
+def _checklist(explanation: ExplanationData) -> pl.DataFrame:
     """Switches first, then the longest misses, and of equals one for each object in turn."""
     table = explanation.checklist
     table = table.select(*PLACE, "gt", *video_of(table), "first", "last", "kind", "previous", "pred")
@@ -108,9 +110,9 @@ def _checklist(explanation: Explanation) -> pl.DataFrame:
     return table.sort(pl.col("kind") != "switch", pl.col("first") - pl.col("last"), turn, maintain_order=True)
 
 
-def _events(explanation: Explanation) -> pl.DataFrame:
+def _events(explanation: ExplanationData) -> pl.DataFrame:
     """Switches first, then the longest runs of each kind in turn."""
-    runs = event_runs(explanation.events, explanation._gt, explanation._pred)
+    runs = explanation.event_runs(explanation.events)
     place = [*PLACE, *video_of(runs)]
     rank = pl.col("length").rank("ordinal", descending=True).over(*PLACE, "kind")
     runs = runs.sort(pl.col("kind") != "switch", rank, maintain_order=True)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from trackscore.analysis.comparison.data import Comparison
-from trackscore.analysis.explanation.data import Explanation
+from trackscore.analysis.comparison.data import ComparisonData
+from trackscore.analysis.explanation.data import ExplanationData
 from trackscore.analysis.shared.request import AnalysedPart, parts_of
 from trackscore.analysis.shared.tables import PLACE, named
 from trackscore.evaluation.scoring import Run
@@ -24,7 +24,7 @@ from trackscore.html_report.scenes.packing import packed
 from trackscore.matching.prepared import JoinedVideo
 from trackscore.metrics.catalogue import FIELDS, SHORT_NAMES
 from trackscore.render.layout.grid import field_text
-from trackscore.result import POOLED
+from trackscore.result import POOLED, all_rows
 from trackscore.tracks.rows import Rows
 from trackscore.wording import counted
 
@@ -58,7 +58,7 @@ class _Share:
     rows: int  # in each table
 
 
-def staged(run: Run, explanations: Mapping[str, Explanation], comparison: Comparison | None) -> Stage:
+def staged(run: Run, explanations: Mapping[str, ExplanationData], comparison: ComparisonData | None) -> Stage:
     parts: dict[Place, dict[str, AnalysedPart]] = {}
     for tracker in explanations:
         for part in parts_of(run, tracker):
@@ -93,17 +93,17 @@ def staged(run: Run, explanations: Mapping[str, Explanation], comparison: Compar
 
 def _worst_places(parts: Mapping[Place, Mapping[str, AnalysedPart]], most: int) -> list[Place]:
     def errors(place: Place) -> int:
-        found = (player_data.error_frames(part.details) for part in parts[place].values())
-        return sum(len(frames) for each in found for frames in each.values())
+        by_tracker = (player_data.error_frames(part.details) for part in parts[place].values())
+        return sum(len(frames) for each in by_tracker for frames in each.values())
 
     worst = set(sorted(parts, key=errors, reverse=True)[:most])
     return [place for place in parts if place in worst]
 
 
 def _views(
-    parts: Sequence[AnalysedPart], explanation: Explanation, tables: dict[str, Any]
+    parts: Sequence[AnalysedPart], explanation: ExplanationData, tables: dict[str, Any]
 ) -> Iterator[_View]:
-    rows = explanation.result._rows
+    rows = all_rows(explanation.result)
     fields = {(row.sequence, row.label): row.fields for row in rows if row.class_kind != POOLED}
     runs = _of_each(parts, explanation.timeline)
     split = {title: (caption, _of_each(parts, table)) for title, (caption, table) in tables.items()}

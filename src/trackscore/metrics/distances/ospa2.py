@@ -94,9 +94,9 @@ class _Presence:
     def __init__(self, side: Side) -> None:
         # One more than there are timesteps, so that no run passes from one track into the next.
         self._period = np.int64(len(side.starts))
-        self._keys = np.sort(side.track.astype(np.int64) * self._period + side.steps())
-        opens = np.flatnonzero(np.diff(self._keys, prepend=-2) != 1)
-        track, self._start = np.divmod(self._keys[opens], self._period)
+        self.keys = np.sort(side.track.astype(np.int64) * self._period + side.steps())
+        opens = np.flatnonzero(np.diff(self.keys, prepend=-2) != 1)
+        track, self._start = np.divmod(self.keys[opens], self._period)
         self._stop = self._start + np.diff(opens, append=len(side))
         self.runs = np.bincount(track, minlength=len(side.lengths))
 
@@ -109,6 +109,6 @@ class _Presence:
             pair = owners(starts)
             run = np.arange(len(pair)) + (first_run[track] - starts[:-1])[pair]
             base = partner[pair].astype(np.int64) * self._period
-            before, through = (other._keys.searchsorted(base + end[run]) for end in (self._start, self._stop))
+            before, through = (other.keys.searchsorted(base + end[run]) for end in (self._start, self._stop))
             both.append(np.bincount(pair, through - before, len(track)))
         return np.concatenate(both, dtype=np.float64)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from trackscore.analysis.explanation.data import Explanation
-from trackscore.analysis.shared.tables import PLACE, event_runs, video_of
+from trackscore.analysis.explanation.data import ExplanationData
+from trackscore.analysis.shared.tables import PLACE, video_of
 from trackscore.render.explanation.selection import Selection
-from trackscore.render.explanation.sentences import arithmetic, summary
+from trackscore.render.explanation.sentences import arithmetic, repair_name, summary
 from trackscore.render.explanation.timelines import checklist_lines, object_lanes, pairing_matrix, track_lanes
 from trackscore.render.layout.data_frames import frame_grid, more_rows, top_rows
 from trackscore.render.layout.document import (
@@ -18,12 +18,9 @@ from trackscore.render.layout.document import (
     Signature,
     Table,
     Verbatim,
-    as_html,
-    as_text,
 )
 from trackscore.render.layout.grid import numbers, words
-from trackscore.render.layout.terminal import Terminal
-from trackscore.render.scores import protocol_note, scoring_notes, warning_blocks
+from trackscore.render.scores import protocol_note, scoring_notes
 from trackscore.wording import exact, natural_key
 
 _SMALL_BOXES, _SMALL_IDS = 100, 8
@@ -37,7 +34,7 @@ _DEEPER = (
 
 @dataclass(frozen=True)
 class _View:
-    explanation: Explanation
+    explanation: ExplanationData
     selection: Selection
     top: int
     brief: bool
@@ -54,7 +51,7 @@ class _View:
     @property
     def whereabouts(self) -> list[str]:
         """The columns that it takes, with a frame, to find a row."""
-        return self.places + ["video"] * bool(self.explanation._parts[0].videos)
+        return [*self.places, "video"] if self.explanation.parts[0].videos else self.places
 
     def under(self, title: str, matching: str) -> Heading:
         return Heading(f"{title} ({matching} at {exact(self.explanation.threshold)})")
@@ -63,9 +60,9 @@ class _View:
         return top_rows(table, self.top, titles)[: 1 if self.brief else None]
 
 
-def explanation_document(explanation: Explanation, selection: Selection) -> list[Block]:
+def explanation_document(explanation: ExplanationData, selection: Selection) -> list[Block]:
     asked = sections_asked(selection)
-    scores = explanation._overall
+    scores = explanation.overall
     small = explanation.detection.height == 1 and max(scores["GT_Dets"], scores["Dets"]) <= _SMALL_BOXES
     small = small and max(scores["GT_IDs"], scores["IDs"]) <= _SMALL_IDS
     brief = not (asked or small)
@@ -76,7 +73,7 @@ def explanation_document(explanation: Explanation, selection: Selection) -> list
         "summary",
         "repairs",
         "objects",
-        "windows" if explanation._nouns[1] == "boxes" else "checklist",
+        "windows" if explanation.nouns.many == "boxes" else "checklist",
     ]
     names = asked or (
         overview if brief else [name for name in SECTIONS if name not in ("windows", "checklist")]
@@ -86,9 +83,9 @@ def explanation_document(explanation: Explanation, selection: Selection) -> list
         return [
             *blocks,
             Prose([_DEEPER, protocol_note(explanation.result)]),
-            Signature(explanation.signature),
+            Signature(explanation.result.signature),
         ]
-    return [*blocks, Prose(scoring_notes(explanation.result)), Signature(explanation.signature)]
+    return [*blocks, Prose(scoring_notes(explanation.result)), Signature(explanation.result.signature)]
 
 
 def sections_asked(selection: Selection) -> list[str]:
@@ -98,20 +95,14 @@ def sections_asked(selection: Selection) -> list[str]:
         return [*(SECTIONS if "all" in selection.sections else selection.sections), *pair]
     if selection.kinds:
         return ["events"]
-    about = ["objects", "timeline"] * (selection.gt is not None) + ["track-timeline"] * (
-        selection.pred is not None
-    )
-    return [*about, "pairing", "associations", "events"] if about else ["events"] * bool(selection.between)
-
-
-def explanation_text(explanation: Explanation) -> str:
-    return as_text(
-        explanation_document(explanation, Selection()) + warning_blocks(explanation.warnings), Terminal()
-    )
-
-
-def explanation_html(explanation: Explanation) -> str:
-    return as_html(explanation_document(explanation, Selection()) + warning_blocks(explanation.warnings))
+    about = []
+    if selection.gt is not None:
+        about += ["objects", "timeline"]
+    if selection.pred is not None:
+        about.append("track-timeline")
+    if about:
+        return [*about, "pairing", "associations", "events"]
+    return ["events"] if selection.between else []
 
 
 def _summary(view: _View) -> list[Block]:
@@ -122,7 +113,7 @@ def _detection(view: _View) -> list[Block]:
     table = view.table("detection").drop("IDTP", "IDFP", "IDFN")
     titles = {"IDP": "Id precision", "IDR": "Id recall"}
     return [
-        view.under("Detection and identity", f"{view.explanation._nouns[1]} alone, and Identity,"),
+        view.under("Detection and identity", f"{view.explanation.nouns.many} alone, and Identity,"),
         *view.rows(table, titles),
     ]
 
@@ -200,10 +191,7 @@ def _arithmetic(view: _View) -> list[Block]:
 
 def _events(view: _View) -> list[Block]:
     """Misses and false positives in consecutive frames share a row."""
-    runs = event_runs(
-        view.selection.narrow(view.explanation.events), view.explanation._gt, view.explanation._pred
-    )
-    runs = runs.sort("row")
+    runs = view.explanation.event_runs(view.selection.narrow(view.explanation.events)).sort("row")
     table = runs.select(*view.whereabouts, "first", "last", "kind", "gt", "pred", "previous")
     return [view.under("Events", "CLEAR"), *view.rows(table)]
 
@@ -226,7 +214,7 @@ def _objects(view: _View) -> list[Block]:
     )
     return [
         view.under("Objects, worst first", "CLEAR"),
-        *view.rows(table, {"boxes": view.explanation._nouns[1]}),
+        *view.rows(table, {"boxes": view.explanation.nouns.many}),
     ]
 
 
@@ -237,15 +225,7 @@ def _windows(view: _View) -> list[Block]:
 
 def _repairs(view: _View) -> list[Block]:
     repairs = view.explanation.repairs.sort("HOTA_gain", descending=True, maintain_order=True)
-    grid = [
-        words(
-            "Repair",
-            [
-                name.replace("-", " ").replace("boxes", view.explanation._nouns[1])
-                for name in repairs["repair"]
-            ],
-        )
-    ]
+    grid = [words("Repair", [repair_name(repair, view.explanation.nouns) for repair in repairs["repair"]])]
     for name in ("HOTA", "MOTA", "IDF1"):
         grid += [
             *frame_grid(repairs.select(name)),

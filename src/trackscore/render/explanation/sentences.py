@@ -1,27 +1,45 @@
 """An explanation in words: what costs most, and the arithmetic of each score."""
 
-from trackscore.analysis.explanation.data import Explanation
+from typing import NamedTuple
+
+from trackscore.analysis.explanation.data import ExplanationData
 from trackscore.analysis.shared.score_terms import SCORES
+from trackscore.tracks.geometry.nouns import Nouns
 from trackscore.wording import counted, exact
 
-# By repair: the fault, and the mending of it. The gap is for "boxes", "poses" and the like.
+
+class _RepairWords(NamedTuple):
+    """Templates for `Nouns.fill`."""
+
+    name: str
+    fault: str
+    mending: str
+
+
 _REPAIR_WORDS = {
-    "delete-false-boxes": ("False {}", "deleting the false {}"),
-    "add-missed-boxes": ("Missed {}", "adding the missed {}"),
-    "join-split-tracks": ("Split tracks", "joining the split tracks"),
-    "separate-merged-tracks": ("Merged tracks", "separating the merged tracks"),
-    "snap-to-truth": ("Loose {}", "snapping matched {} to the truth"),
+    "delete-false-boxes": _RepairWords(
+        "delete false {shapes}", "False {shapes}", "deleting the false {shapes}"
+    ),
+    "add-missed-boxes": _RepairWords("add missed {shapes}", "Missed {shapes}", "adding the missed {shapes}"),
+    "join-split-tracks": _RepairWords("join split tracks", "Split tracks", "joining the split tracks"),
+    "separate-merged-tracks": _RepairWords(
+        "separate merged tracks", "Merged tracks", "separating the merged tracks"
+    ),
+    "snap-to-truth": _RepairWords(
+        "snap to truth", "Loose {shapes}", "snapping matched {shapes} to the truth"
+    ),
 }
 _NEGLIGIBLE = 5e-6
 _MOST_TERMS = 6
 
 
-def summary(explanation: Explanation) -> list[str]:
-    scores, (one, many) = explanation._overall, explanation._nouns
-    faults = {repair: fault.format(many) for repair, (fault, _) in _REPAIR_WORDS.items()}
-    mending = {repair: words.format(many) for repair, (_, words) in _REPAIR_WORDS.items()}
+def summary(explanation: ExplanationData) -> list[str]:
+    scores, nouns = explanation.overall, explanation.nouns
+    one, many = nouns.one, nouns.many
+    faults = {repair: nouns.fill(words.fault) for repair, words in _REPAIR_WORDS.items()}
+    mending = {repair: nouns.fill(words.mending) for repair, words in _REPAIR_WORDS.items()}
     sentences = [
-        f"{explanation._tracker} scores {', '.join(f'{name} {100 * scores[name]:.3f}' for name in SCORES)}. "
+        f"{explanation.tracker} scores {', '.join(f'{name} {100 * scores[name]:.3f}' for name in SCORES)}. "
         f"It misses {scores['CLR_FN']:,} of {counted(scores['GT_Dets'], f'true {one}', f'true {many}')}, reports "
         f"{counted(scores['CLR_FP'], f'false {one}', f'false {many}')} and switches ids "
         f"{counted(scores['IDSW'], 'time')}."
@@ -46,10 +64,14 @@ def summary(explanation: Explanation) -> list[str]:
     return sentences
 
 
-def arithmetic(explanation: Explanation) -> list[str]:
-    scores, pairs = explanation._overall, explanation.associations
+def repair_name(repair: str, nouns: Nouns) -> str:
+    return nouns.fill(_REPAIR_WORDS[repair].name)
+
+
+def arithmetic(explanation: ExplanationData) -> list[str]:
+    scores, pairs = explanation.overall, explanation.associations
     true, predicted = scores["GT_Dets"], scores["Dets"]
-    found, right = scores["Det_TP"], scores["IDTP"]
+    detected, right = scores["Det_TP"], scores["IDTP"]
     tp = int(pairs["TPA"].sum())
     earned = float((pairs["TPA"] * pairs["score"]).sum())
     detection, association = tp / max(1, true + predicted - tp), earned / max(1, tp)
@@ -61,10 +83,10 @@ def arithmetic(explanation: Explanation) -> list[str]:
     threshold = exact(explanation.threshold)
     return [
         f"Detection, ignoring ids, at {threshold}:",
-        f"  precision = {found}/{predicted} = {scores['Det_Precision']:.3f}",
-        f"  recall = {found}/{true} = {scores['Det_Recall']:.3f}",
+        f"  precision = {detected}/{predicted} = {scores['Det_Precision']:.3f}",
+        f"  recall = {detected}/{true} = {scores['Det_Recall']:.3f}",
         f"CLEAR, at {threshold}:",
-        "  MOTA = 1 - (misses + false positives + switches) / true boxes",
+        f"  MOTA = 1 - (misses + false positives + switches) / true {explanation.nouns.many}",
         f"       = 1 - ({scores['CLR_FN']} + {scores['CLR_FP']} + {scores['IDSW']}) / {true} = {scores['MOTA']:.4f}",
         f"Identity, at {threshold}: IDTP {right}, IDFP {scores['IDFP']}, IDFN {scores['IDFN']}",
         f"  IDF1 = 2 IDTP / (2 IDTP + IDFP + IDFN) = {2 * right}/{true + predicted} = {scores['IDF1']:.3f}",

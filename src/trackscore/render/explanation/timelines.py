@@ -16,7 +16,9 @@ _MOST_CHECKS_IN_BRIEF = 5
 
 def object_lanes(runs: pl.DataFrame, places: Sequence[str], top: int) -> list[Block]:
     def covered_by(run: dict[str, Any], at_start: bool) -> str:
-        return "miss" if run["pred"] is None else run["pred"] + "*" * (run["switch"] and at_start)
+        if run["pred"] is None:
+            return "miss"
+        return f"{run['pred']}*" if run["switch"] and at_start else run["pred"]
 
     key = "The track that covers each object. * marks a switch."
     return _lanes(runs, "gt", "Object", covered_by, key, places, top)
@@ -24,7 +26,9 @@ def object_lanes(runs: pl.DataFrame, places: Sequence[str], top: int) -> list[Bl
 
 def track_lanes(runs: pl.DataFrame, places: Sequence[str], top: int) -> list[Block]:
     def lies_on(run: dict[str, Any], _at_start: bool) -> str:
-        return "x" if run["gt"] is None else run["gt"] + "!" * (run["state"] == "wrong-id")
+        if run["gt"] is None:
+            return "x"
+        return f"{run['gt']}!" if run["state"] == "wrong-id" else run["gt"]
 
     key = "The object under each track. ! marks a wrong id, and x one that is unmatched."
     return _lanes(runs, "pred", "Track", lies_on, key, places, top)
@@ -40,12 +44,12 @@ def checklist_lines(checks: pl.DataFrame, places: Sequence[str], brief: bool) ->
             for at, old, new in table.filter(kind="switch").select("first", "previous", "pred").rows()
         ]
         misses = [frame_range(*ends) for ends in table.filter(kind="miss").select("first", "last").rows()]
-        found = [
+        clauses = [
             f"{what} {listed(items, most)}"
             for what, items in (("switches at", switches), ("missed in", misses))
             if items
         ]
-        lines.append(f"{', '.join([*place, f'Object {name}'])}: {'; '.join(found)}.")
+        lines.append(f"{', '.join([*place, f'Object {name}'])}: {'; '.join(clauses)}.")
     return lines
 
 

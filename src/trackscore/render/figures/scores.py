@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.figure import Figure
 
-from trackscore.analysis.sweep.data import Sweep
+from trackscore.analysis.sweep.api import Sweep
 from trackscore.errors import InputError
 from trackscore.metrics.catalogue import field_named
 from trackscore.metrics.hota import HOTA_ALPHAS
 from trackscore.render.figures.canvas import add_legend, label, line_style, panels
-from trackscore.result import CLASS_MEAN, Result, Row
+from trackscore.result import CLASS_MEAN, Result, Row, headline_rows
 
 
 def alpha_curves(result: Result, fields: Sequence[str] = ("HOTA", "DetA", "AssA")) -> Figure:
@@ -76,7 +76,7 @@ def sweep_curves(sweep: Sweep, fields: Sequence[str] = ("HOTA", "MOTA", "IDF1", 
                 table[field.name].to_numpy() * (100 if ratio else 1),
                 **line_style(at),
             )
-        axes.set(title=field.name + " (%)" * ratio, xlabel="Score cutoff")
+        axes.set(title=f"{field.name} (%)" if ratio else field.name, xlabel="Score cutoff")
         axes.locator_params(axis="y", integer=not ratio)
         axes.grid(alpha=0.25)
     names = [
@@ -88,7 +88,7 @@ def sweep_curves(sweep: Sweep, fields: Sequence[str] = ("HOTA", "MOTA", "IDF1", 
 
 
 def _named_rows(result: Result) -> list[tuple[str, Row]]:
-    rows = [row for row in result._headline_rows() if row.class_kind != CLASS_MEAN] or result._headline_rows()
+    rows = [row for row in headline_rows(result) if row.class_kind != CLASS_MEAN] or headline_rows(result)
     if "HOTA" not in rows[0].curves:
         raise InputError("This figure needs hota among the metrics.")
     varying = [key for key in ("tracker", "label") if len({getattr(row, key) for row in rows}) > 1] or [

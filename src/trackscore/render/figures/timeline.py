@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from trackscore.analysis.explanation.data import Explanation
+from trackscore.analysis.explanation.api import Explanation
 from trackscore.errors import ChoiceError
 from trackscore.render.figures.canvas import COLOURS, add_legend, label, panels
 from trackscore.wording import listed
@@ -43,7 +43,8 @@ def timeline(explanation: Explanation, sequence: str | None = None, *, objects: 
     axes.set_yticks(range(len(lanes)), [label(f"{of} {gt}" if several else gt) for of, gt in lanes])
     axes.set(xlabel="Frame", ylabel="Object", ylim=(max(1, len(lanes)) - 0.4, -0.6))
     some = f" (the worst {len(lanes)} of {ranked.height} objects)" if len(lanes) < ranked.height else ""
-    axes.set_title(f"{label(explanation._tracker)} on {label(sequence)}{some}", fontsize=10)
+    [tracker] = explanation.result.trackers
+    axes.set_title(f"{label(tracker)} on {label(sequence)}{some}", fontsize=10)
     keys = [
         Patch(color=COLOURS[0]),
         Patch(color=_MISS),

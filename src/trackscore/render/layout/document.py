@@ -69,7 +69,8 @@ def as_markdown(blocks: Sequence[Block]) -> str:
             case Heading():
                 return f"### {markdown_text(block.text)}"
             case Prose():
-                return "\n".join("- " * (len(block.lines) > 1) + markdown_text(line) for line in block.lines)
+                bullet = "- " if len(block.lines) > 1 else ""
+                return "\n".join(bullet + markdown_text(line) for line in block.lines)
             case Table():
                 return markdown_table(block.grid)
             case Verbatim():

@@ -56,34 +56,32 @@ class Terminal:
 
     def _block(self, names: list[Column], values: list[Column]) -> str:
         """Where the names do not fit beside the values, the leading ones become headings over their rows."""
-        leading = 0
-        while (
-            leading < len(names) - 1
-            and _span([*names[leading:], *values], 1) + 2 * bool(leading) > self.width
-        ):
-            leading += 1
-        indent = "  " * bool(leading)
-        header, *rows = replace(self, width=self.width - len(indent))._rows(names[leading:], values)
+        leading, indent = 0, ""
+        while leading < len(names) - 1 and _span([*names[leading:], *values], 1) + len(indent) > self.width:
+            leading, indent = leading + 1, "  "
+        header, *rows = self._rows(names[leading:], values, self.width - len(indent))
         headings = ["  ".join(map(_shown, cells)) for cells in rows_of(names[:leading])] or [""] * len(rows)
         lines = [indent + line for line in header]
         for heading, above, row in zip(headings, ["", *headings], rows, strict=False):
-            lines += chop_cells(heading, self.width) * (heading != above) + [indent + line for line in row]
+            if heading != above:
+                lines += chop_cells(heading, self.width)
+            lines += [indent + line for line in row]
         return "\n".join(lines)
 
-    def _rows(self, names: list[Column], values: list[Column]) -> list[list[str]]:
+    def _rows(self, names: list[Column], values: list[Column], width: int) -> list[list[str]]:
         """The lines of the header, and of each row."""
         columns = names + values
-        cramped = _span(columns, 1) > self.width
-        gap = 2 if (_span(values, 2) + 2 if cramped else _span(columns, 2)) <= self.width else 1
+        cramped = _span(columns, 1) > width
+        gap = 2 if (_span(values, 2) + 2 if cramped else _span(columns, 2)) <= width else 1
         widths = [_width(column) for column in columns]
         if cramped:
-            widths[0] = self.width - _span(columns[1:], gap) - gap
+            widths[0] = width - _span(columns[1:], gap) - gap
         rows = []
         for cells in (tuple(Cell(column.title, bold=True) for column in columns), *rows_of(columns)):
             above = []
             if cell_len(_shown(cells[0])) > widths[0]:
                 # A name too long for its column gets a line to itself, and is never cut short.
-                above, cells = chop_cells(_shown(cells[0]), self.width), (Cell(""), *cells[1:])
+                above, cells = chop_cells(_shown(cells[0]), width), (Cell(""), *cells[1:])
             padded = [self._padded(*each) for each in zip(cells, columns, widths, strict=True)]
             rows.append([*above, (" " * gap).join(padded).rstrip()])
         return rows
