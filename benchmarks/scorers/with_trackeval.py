@@ -24,10 +24,14 @@ def prepare(scene: Scene) -> dict[str, Any]:
     return data
 
 
+# TrackEval has no public name for its IoU.
+_BOX_IOUS = MotChallenge2DBox._calculate_box_ious  # noqa: SLF001
+
+
 def score(sequences: list[dict[str, Any]]) -> dict[str, float]:
     results = {family: {} for family in three_families()}
     for number, data in enumerate(sequences):
-        ious = list(map(MotChallenge2DBox._calculate_box_ious, data["gt_dets"], data["tracker_dets"]))
+        ious = list(map(_BOX_IOUS, data["gt_dets"], data["tracker_dets"]))
         for family, by_sequence in results.items():
             by_sequence[number] = family.eval_sequence({**data, "similarity_scores": ious})
     return flattened(family.combine_sequences(by_sequence) for family, by_sequence in results.items())

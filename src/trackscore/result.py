@@ -203,7 +203,7 @@ class Result(Displayed):
 
 
 def all_rows(result: Result) -> tuple[Row, ...]:
-    return result._rows
+    return result._rows  # noqa: SLF001
 
 
 def headline_rows(result: Result) -> list[Row]:
@@ -225,7 +225,7 @@ class TruthDigests(NamedTuple):
 
 
 def truth_digests(result: Result) -> TruthDigests:
-    return TruthDigests(result._digests, result._digest_parts or {})
+    return TruthDigests(result._digests, result._digest_parts or {})  # noqa: SLF001
 
 
 def with_rows(result: Result, rows: Iterable[Row]) -> Result:

@@ -55,6 +55,13 @@ class CachedSource(Source):
         """From here on, any process has the rows that the profile is of, or refuses."""
         self._pinned = checksums
 
+    def become_copy(self, token: bytes, pinned: Checksums | None) -> None:
+        """Stand, in a worker, for the source that has this token."""
+        self._token, self._is_copy, self._pinned = token, True, pinned
+
+    def rows_held(self) -> int:
+        return len(self._rows or ())
+
     def _read(self) -> Rows:
         if not self._is_copy and self._pinned is None:
             return self._source.load(self._reading)
@@ -79,11 +86,10 @@ def _arrived(token: bytes, source: Source, reading: ReadOptions, pinned: Checksu
     """The one copy in this process, so that a worker reads a file once for all the jobs that it is sent."""
     with _RECENT_LOCK:
         kept = _RECENT.pop(token, None) or CachedSource(source, reading)
-        kept._token, kept._is_copy, kept._pinned = token, True, pinned
+        kept.become_copy(token, pinned)
         if not isinstance(source, Loaded):
             while (
-                len(_RECENT) >= _MOST_FILES
-                or sum(len(each._rows or ()) for each in _RECENT.values()) > _MOST_ROWS
+                len(_RECENT) >= _MOST_FILES or sum(each.rows_held() for each in _RECENT.values()) > _MOST_ROWS
             ):
                 del _RECENT[next(iter(_RECENT))]
             _RECENT[token] = kept

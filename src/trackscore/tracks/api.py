@@ -222,7 +222,7 @@ def tracks_of(rows: Rows, cls: type[_Tracks]) -> _Tracks:
 
 
 def rows_in(tracks: Tracks) -> Rows:
-    return tracks._rows
+    return tracks._rows  # noqa: SLF001
 
 
 def _by_name(attributes: Mapping[str, ArrayLike] | None) -> dict[str, ArrayLike]:

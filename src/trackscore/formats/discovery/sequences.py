@@ -17,7 +17,7 @@ from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.sleap.reader import read_project
 from trackscore.formats.tables.memory import read_table
 from trackscore.formats.tables.roles import role_of
-from trackscore.tracks.api import Tracks
+from trackscore.tracks.api import Tracks, rows_in
 from trackscore.tracks.building import no_rows
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
@@ -71,7 +71,7 @@ def _find(given: Any, reading: ReadOptions, role: str, search: Search) -> Sequen
             raise InputError(f"The {role} has sequences whose names are the same as text.")
         return SequenceSources(sources, f"the {role}")
     if isinstance(given, Tracks):
-        rows = given._rows
+        rows = rows_in(given)
         rows = (
             replace(rows, origin=replace(rows.origin, name=role)) if rows.origin.format == "memory" else rows
         )

@@ -56,7 +56,7 @@ class Table:
         if not len(self.source_line):
             return {"": no_rows(self.origin)}
         if "sequence" not in self.columns:
-            return {"": self._rows(duplicates)}
+            return {"": self.rows(duplicates)}
         names: dict[str, int] = {}
         group = np.array([names.setdefault(str(v), len(names)) for v in self.columns["sequence"].tolist()])
         limits.refuse_past(limits.SEQUENCES, len(names), "sequences", self.origin.name)
@@ -68,10 +68,10 @@ class Table:
                     f"{self.origin.at(int(self.source_line[rows[0]]))}: the sequence has no name."
                 )
             columns = {role: values[rows] for role, values in self.columns.items()}
-            found[name] = replace(self, columns=columns, source_line=self.source_line[rows])._rows(duplicates)
+            found[name] = replace(self, columns=columns, source_line=self.source_line[rows]).rows(duplicates)
         return found
 
-    def _rows(self, duplicates: Duplicates) -> Rows:
+    def rows(self, duplicates: Duplicates) -> Rows:
         form, roles = self._shape()
         parts = [self.columns[role] for role in roles]
         if len(parts) > 1 and any(part.ndim != 1 for part in parts):
