@@ -131,9 +131,9 @@ def _terms(
     level = (HOTA_ALPHAS - EPSILON).searchsorted(graph.edges.similarity[edge[gt_row]], side="right")
     possible[:, _ALPHAS] = (true + predicted)[:, None] - _passing(pred_unit[pred_row], level, units)
     # Matches of one pair in one unit earn alike, so they are counted first and weighed once.
-    pairs, found = track_pairs(graph), associations(graph, Hota().alphas)
+    pairs, matched_pairs = track_pairs(graph), associations(graph, Hota().alphas)
     score = np.zeros((len(pairs), len(HOTA_ALPHAS)))
-    score[found.pairs] = found.score
+    score[matched_pairs.pairs] = matched_pairs.score
     keys, key = np.unique(
         gt_unit[gt_row].astype(np.int64) * len(pairs) + pairs.of_edge[edge[gt_row]], return_inverse=True
     )

@@ -28,18 +28,18 @@ class Extent:
 
     @classmethod
     def around(
-        cls, bounds: Floats, reach: float, images: Sequence[tuple[float, float]], from_above: bool
+        cls, bounds: Floats, match_radius: float, images: Sequence[tuple[float, float]], from_above: bool
     ) -> "Extent":
         """The largest image, if any is known; else these (rows, 4) least and greatest x and y, but for strays."""
         sizes = (bounds[:, 2:] - bounds[:, :2]).max(axis=1)
-        usual = float(np.median(sizes[sizes > 0])) if sizes.any() else 2 * reach
+        usual = float(np.median(sizes[sizes > 0])) if sizes.any() else 2 * match_radius
         if images and not from_above:
             width, height = np.max(images, axis=0).tolist()
             return cls(0, 0, width, height, True, False, usual)
         if not len(bounds):
             return cls(0, 0, 16, 9, False, from_above, 0)
         low, high = np.quantile(bounds.reshape(-1, 2), [_STRAY_SHARE, 1 - _STRAY_SHARE], 0, method="nearest")
-        margin = max(_MARGIN * (high - low).max(), 1.2 * reach) or 1.0
+        margin = max(_MARGIN * (high - low).max(), 1.2 * match_radius) or 1.0
         top = high[1] + margin if from_above else low[1] - margin
         width, height = (high - low + 2 * margin).tolist()
         return cls(float(low[0] - margin), float(top), width, height, False, from_above, usual)

@@ -60,8 +60,8 @@ def kept_positions(parts: Sequence[AnalysedPart], clock: Clock, coordinates: int
     return clock.positions(clock.frames[np.sort(ranked[fits[:-1]])])
 
 
-def footage(
-    part: AnalysedPart, clock: Clock, kept: Ints | None, extent: Extent, reach: MatchRadius | None
+def shapes_and_matches(
+    part: AnalysedPart, clock: Clock, kept: Ints | None, extent: Extent, match_radius: MatchRadius | None
 ) -> dict[str, Any]:
     details, (gt_rows, pred_rows) = part.details, sides_of(part)
 
@@ -71,7 +71,7 @@ def footage(
         return {
             "position": clock.positions(shown.frame),
             "shapes": encoded(shown.geometry, extent),
-            "centres": reach.centres(shown, other, extent) if reach else None,
+            "centres": match_radius.centres(shown, other, extent) if match_radius else None,
         }, order
 
     gt, gt_order = side(gt_rows, pred_rows, details.gt)

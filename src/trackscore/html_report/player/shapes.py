@@ -42,8 +42,8 @@ def costs(rows: Rows) -> Ints:
     return np.broadcast_to(np.maximum(_drawing_of(rows.geometry).cost(rows.geometry), _LEAST_COST), len(rows))
 
 
-def extent_of(sides: Sequence[Rows], reach: float, images: Sequence[tuple[float, float]]) -> Extent:
-    """`reach` is the match radius, or 0; `images` are the sizes that the inputs give."""
+def extent_of(sides: Sequence[Rows], match_radius: float, images: Sequence[tuple[float, float]]) -> Extent:
+    """`match_radius` is 0 where there is none; `images` are the sizes that the inputs give."""
     bounds, images, from_above = [np.empty((0, 4))], list(images), False
     for rows in sides:
         if not len(rows):
@@ -58,7 +58,7 @@ def extent_of(sides: Sequence[Rows], reach: float, images: Sequence[tuple[float,
             height, width = geometry.sizes.max(axis=0).tolist()
             images.append((width, height))
     known = np.concatenate(bounds)
-    return Extent.around(known[~np.isnan(known).any(axis=1)], reach, images, from_above)
+    return Extent.around(known[~np.isnan(known).any(axis=1)], match_radius, images, from_above)
 
 
 def dots(positions: Floats, extent: Extent) -> dict[str, Any]:

@@ -84,8 +84,8 @@ def staged(run: Run, explanations: Mapping[str, ExplanationData], comparison: Co
     packs, thinned = {}, 0
     for at, (place, scene) in enumerate(scenes.items()):
         share = _Share(coordinates[at], ids[at], most_runs, most_rows)
-        reach = MatchRadius.of(casts[at][0].measure, run.plan.threshold)
-        document = _document(scene, list(explanations), share, reach)
+        match_radius = MatchRadius.of(casts[at][0].measure, run.plan.threshold)
+        document = _document(scene, list(explanations), share, match_radius)
         packs[place] = packed(document)
         thinned += document["clock"]["kept"] is not None
     return Stage(list(explanations), packs, _notes(len(parts), len(places), thinned))
@@ -120,11 +120,11 @@ def _of_each(parts: Sequence[AnalysedPart], table: pl.DataFrame) -> list[pl.Data
 
 
 def _document(
-    views: Mapping[str, _View], trackers: list[str], share: _Share, reach: MatchRadius | None
+    views: Mapping[str, _View], trackers: list[str], share: _Share, match_radius: MatchRadius | None
 ) -> dict[str, Any]:
     parts = on_common_frames([view.part for view in views.values()])
     sides = [rows for part in parts for rows in player_data.sides_of(part)]
-    videos, radius = parts[0].videos, reach.radius if reach else 0
+    videos, radius = parts[0].videos, match_radius.radius if match_radius else 0
     clock = Clock([rows.frames() for rows in sides], videos)
     extent = extent_of(sides, radius, _image_sizes(sides, videos))
     kept = player_data.kept_positions(parts, clock, share.coordinates, share.ids)
@@ -132,7 +132,7 @@ def _document(
     objects = timeline.lane_objects(object_tables, min(budget.LANES, share.runs))
 
     def view_document(view: _View, part: AnalysedPart) -> dict[str, Any]:
-        return player_data.footage(part, clock, kept, extent, reach) | {
+        return player_data.shapes_and_matches(part, clock, kept, extent, match_radius) | {
             "scores": {SHORT_NAMES.get(n, n): field_text(FIELDS[n], view.fields[n]) for n in _SCORES_SHOWN},
             "runs": timeline.lanes(view.runs, objects, clock, share.runs),
             "errors": timeline.errors_over_time(part.details, clock),
