@@ -65,21 +65,40 @@ def edited(content, changes):
     return content
 
 
-def scores_or_refuses(path):
-    other = ts.Tracks(frame=[1], id=[1], xywh=[[0, 0, 10, 10]])
+def scores(path):
+    """HOTA with the file on each side in turn, or the message with which it is refused."""
+    other, outcomes = ts.Tracks(frame=[1], id=[1], xywh=[[0, 0, 10, 10]]), []
     for sides in ((other, path), (path, other)):
-        with suppress(ts.InputError):
-            assert 0 <= ts.evaluate(*sides, image_size="99x99", jobs=1)["HOTA"] <= 1
-    return True
+        try:
+            outcomes.append(ts.evaluate(*sides, image_size="99x99", jobs=1)["HOTA"])
+        except ts.InputError as error:
+            outcomes.append(str(error))
+    return outcomes
+
+
+def scores_or_refuses(path):
+    """A refusal must name the file."""
+    return all(str(path) in each if isinstance(each, str) else 0 <= each <= 1 for each in scores(path))
+
+
+def saved(name, content, write):
+    write("a/gt.txt", ROWS)
+    path = write(name, content)
+    return path.parent if "/" in name else path
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_each_sample_is_scored_before_it_is_edited(name, write):
+    # Only the Ultralytics labels lie elsewhere in the image than the other side's box.
+    outcomes = scores(saved(name, SAMPLES[name], write))
+    assert outcomes == [0, 0] if name.startswith("labels") else all(hota > 0.3 for hota in outcomes)
 
 
 @pytest.mark.parametrize("name", SAMPLES)
 @with_fixtures
 @given(changes=edits)
 def test_an_edited_file(name, changes, write):
-    write("a/gt.txt", ROWS)
-    path = write(name, edited(SAMPLES[name], changes))
-    assert scores_or_refuses(path.parent if "/" in name else path)
+    assert scores_or_refuses(saved(name, edited(SAMPLES[name], changes), write))
 
 
 @with_fixtures

@@ -15,7 +15,7 @@ import sleap_io as sio
 from PIL import Image, PngImagePlugin
 
 import trackscore as ts
-from trackscore.formats.catalogue import read_file
+from trackscore.formats.discovery.detection import read_file
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
 

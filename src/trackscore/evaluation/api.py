@@ -68,17 +68,17 @@ def read(
         raise InputError(f"boxes must be xywh, xyxy or cxcywh, not {boxes!r}.")
     choices = Choices.of(columns=columns, duplicates=duplicates, image_size=image_size)
     plan = choices.plan()
-    found = find_sequences(path, plan.read_options, "input")
-    sequences = {name: tracks_of(rows, Tracks) for name, rows in read_alone(found, boxes, plan, choices)}
-    return next(iter(sequences.values())) if found.lone else sequences
+    side = find_sequences(path, plan.read_options, "input")
+    sequences = {name: tracks_of(rows, Tracks) for name, rows in read_alone(side, boxes, plan, choices)}
+    return next(iter(sequences.values())) if side.lone else sequences
 
 
 def read_alone(
-    found: SequenceSources, boxes: Layout | None, plan: Plan, choices: Choices
+    side: SequenceSources, boxes: Layout | None, plan: Plan, choices: Choices
 ) -> Iterator[tuple[str, Rows]]:
     """Each sequence of one side, in pixels, without another side to take the image's size from."""
     headers, has_rows = set(), False
-    for name, source in found.sources.items():
+    for name, source in side.sources.items():
         rows = with_layout(source.load(plan.pred_read_options), boxes, "--boxes")
         rows = in_pixels(rows, plan[IMAGE_SIZE]) if rows.origin.normalised else rows
         headers.add(rows.origin.header)

@@ -80,12 +80,12 @@ class GroundTruth:
         if isinstance(first, Loaded) and first.rows.origin.facts:
             read_options = replace(read_options, truth=first.rows.origin.facts)
         wanted = "det" if plan.retrack else "gt"
-        find = partial(find_sequences, reading=read_options, role="prediction", wanted=wanted)
+        find = partial(find_sequences, options=read_options, role="prediction", wanted=wanted)
         trackers = {}
-        for name, found in named_trackers(given, self.everything, read_options, find).items():
-            sources, warnings = pair_sequences(self.chosen, found, storable(name), plan)
-            own_names = list(found.sources) if found.lone else []
-            trackers[storable(name)] = TrackerInput(sources, warnings, own_names, found.paths())
+        for name, side in named_trackers(given, self.everything, read_options, find).items():
+            sources, warnings = pair_sequences(self.chosen, side, storable(name), plan)
+            own_names = list(side.sources) if side.lone else []
+            trackers[storable(name)] = TrackerInput(sources, warnings, own_names, side.paths())
         return trackers
 
 

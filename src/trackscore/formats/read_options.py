@@ -12,5 +12,11 @@ class ReadOptions:
     columns: tuple[tuple[str, str], ...] = ()  # (role, the user's name for its column)
     duplicates: Duplicates = "error"
     shapes: str | None = None  # the kind to take from a file that holds several, such as boxes and masks
+    format: str | None = None  # by its name in the table of formats; None to tell it from the input
+    format_option: str = "--gt-format"  # the flag that names this side's format, for messages
     # For predictions that mean nothing without their ground truth's file: the `Origin.facts` of its first sequence.
     truth: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def format_as_typed(self) -> str:
+        return f"{self.format_option} {self.format}"

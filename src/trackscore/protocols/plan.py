@@ -15,7 +15,7 @@ from trackscore.protocols.options import OPTIONS
 from trackscore.protocols.options.declaration import Adjust, Filter, Option
 from trackscore.protocols.options.general import METRICS
 from trackscore.protocols.options.matching import IDENTITIES, SIMILARITY, THRESHOLD
-from trackscore.protocols.options.reading import COLUMNS, DUPLICATES
+from trackscore.protocols.options.reading import COLUMNS, DUPLICATES, GT_FORMAT, PRED_FORMAT
 from trackscore.similarity.catalogue import MEASURES
 from trackscore.tracks.rows import Rows
 
@@ -69,12 +69,13 @@ class Plan:
     def read_options(self) -> ReadOptions:
         similarity = self[SIMILARITY]
         shapes = MEASURES[similarity].needs if isinstance(similarity, str) else None
-        return ReadOptions(self[COLUMNS], self[DUPLICATES], shapes)
+        return ReadOptions(self[COLUMNS], self[DUPLICATES], shapes, self[GT_FORMAT])
 
     @cached_property
     def pred_read_options(self) -> ReadOptions:
+        options = replace(self.read_options, format=self[PRED_FORMAT], format_option="--pred-format")
         # Detectors fill the id column with -1, 0 or anything else, so a repeat there is no fault.
-        return replace(self.read_options, duplicates="allow") if self.retrack else self.read_options
+        return replace(options, duplicates="allow") if self.retrack else options
 
     @cached_property
     def adjustments(self) -> list[Adjust]:

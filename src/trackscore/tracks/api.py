@@ -107,7 +107,7 @@ class Tracks:
         >>> Tracks.from_table({"frame": [1], "track_id": [7], "x1": [0], "y1": [0], "x2": [4], "y2": [8]}).xywh
         array([[0., 0., 4., 8.]])
         """
-        from trackscore.formats.tables.memory import read_one_table
+        from trackscore.formats.discovery.sequences import read_one_table
 
         return tracks_of(read_one_table(table, columns, _checked(duplicates)), cls)
 

@@ -12,7 +12,8 @@ from trackscore.cli.messages import show, tell
 from trackscore.cli.options import OUTPUT, TRACKING, option
 from trackscore.errors import InputError
 from trackscore.evaluation.tracking import OPTIONS, Tracking
-from trackscore.formats.catalogue import SUFFIXES, TEXT
+from trackscore.formats.declaration import TEXT_FILE
+from trackscore.formats.discovery.detection import readable_suffixes
 from trackscore.formats.discovery.sequences import SequenceSources
 from trackscore.output_files import check_output, write_together
 from trackscore.protocols.options.declaration import HOW_TO_READ
@@ -48,7 +49,7 @@ def run(
     targets = _targets(tracking.found, output)
     for target in targets.values():
         check_output(target, tracking.paths)
-        if target.suffix.lower() in set(SUFFIXES) - set(TEXT.suffixes.split()):
+        if target.suffix.lower() in readable_suffixes() - set(TEXT_FILE.suffixes):
             raise InputError(f"{target}: the output is MOTChallenge text, so name it .txt or .csv.")
     tracked, set_aside = tracking.run()
     if targets:

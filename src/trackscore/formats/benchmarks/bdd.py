@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from trackscore import limits
 from trackscore.formats.benchmarks.clips import Table, with_frames
+from trackscore.formats.declaration import JSON_FILE, FolderLayout, Format, always, marked_by
 from trackscore.formats.files.json_document import (
     FLAG,
     LIST,
@@ -22,8 +23,8 @@ from trackscore.tracks.rows import Rows
 from trackscore.wording import storable
 
 
-def read_bdd(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
-    document, file = read_document(entry), str(entry)
+def read_bdd(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
+    document, file = read_document(path), str(path)
     frames = Objects.numbered(
         document.get("frames") if isinstance(document, dict) else document, file, "image"
     )
@@ -39,7 +40,7 @@ def read_bdd(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
     table = _labels(frames, numbers, [code_of[video] for video in videos], file)
     origin = Origin(file, "image number", "bdd100k")
     origins = [with_frames(replace(origin, title=name), held) for name, held in listed.items()]
-    return dict(zip(listed, table.split(origins, reading), strict=True))
+    return dict(zip(listed, table.split(origins, options), strict=True))
 
 
 def _labels(frames: Objects, numbers: list[int], videos: list[int], file: str) -> Table:
@@ -69,3 +70,17 @@ def _labels(frames: Objects, numbers: list[int], videos: list[int], file: str) -
         columns,
         flags={"region": crowd} if any(crowd) else {},
     )
+
+
+BDD100K = Format(
+    "bdd100k",
+    "BDD100K's JSON",
+    file_types=(JSON_FILE,),
+    claim=marked_by(
+        rb'(?s)\A(?=.*"(?:frameIndex|index|box2d)"\s*:)(?=.*"(?:labels|videoName)"\s*:)'
+        rb'[^\[{]*(?:\[|\{.*?"frames"\s*:\s*\[)'
+    ),
+    read=read_bdd,
+    may_name_sequences=always,
+    layout=FolderLayout(one_file_for_all=True),
+)

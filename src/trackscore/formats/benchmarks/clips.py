@@ -30,18 +30,18 @@ class Table:
     flags: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # further attributes
     reals: Mapping[str, Sequence[Any]] = field(default_factory=dict)
 
-    def split(self, origins: Sequence[Origin], reading: ReadOptions) -> list[Rows]:
+    def split(self, origins: Sequence[Origin], options: ReadOptions) -> list[Rows]:
         held: list[list[int]] = [[] for _ in origins]
         for row, video in enumerate(self.video):
             held[video].append(row)
-        return [self._rows(rows, origin, reading) for rows, origin in zip(held, origins, strict=True)]
+        return [self._rows(rows, origin, options) for rows, origin in zip(held, origins, strict=True)]
 
-    def _rows(self, rows: list[int], origin: Origin, reading: ReadOptions) -> Rows:
+    def _rows(self, rows: list[int], origin: Origin, options: ReadOptions) -> Rows:
         def taken(column: Sequence[Any]) -> Any:
             return list(column) if len(rows) == len(column) else [column[row] for row in rows]
 
-        place = np.array(taken(self.source_line), dtype=np.int32)
-        checked = Columns(origin, place)
+        source_line = np.array(taken(self.source_line), dtype=np.int32)
+        checked = Columns(origin, source_line)
         attributes: dict[str, Any] = {name: checked.flags(taken(c), name) for name, c in self.flags.items()}
         attributes |= {name: checked.reals(taken(column), name) for name, column in self.reals.items()}
         given = {name: taken(column) for name, column in self.columns.items()}
@@ -49,8 +49,8 @@ class Table:
             origin,
             **given,
             form=self.form,
-            source_line=place,
-            duplicates=reading.duplicates,
+            source_line=source_line,
+            duplicates=options.duplicates,
             flags=attributes,
         )
 

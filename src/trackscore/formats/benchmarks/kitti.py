@@ -1,17 +1,16 @@
 """KITTI's tracking text: frame, id, class, truncation, occlusion, angle, a 2D box, a 3D box and maybe a score."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
-import polars as pl
 
 from trackscore.arrays import Floats, Mask
 from trackscore.errors import InputError
-from trackscore.formats.benchmarks.seqinfo import seqmap_length
+from trackscore.formats.benchmarks.seqinfo import KITTI_FOLDERS, seqmap_length
+from trackscore.formats.declaration import FIRST_ROW, TEXT_FILE, FolderLayout, Format, marked_by
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
-from trackscore.formats.text.cells import Cells
-from trackscore.formats.text.reader import headless_cells
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.columns import Columns
 from trackscore.tracks.geometry.boxes import IMAGE_BOX
@@ -20,16 +19,21 @@ from trackscore.tracks.names import Names
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
 
+if TYPE_CHECKING:
+    from trackscore.formats.text.cells import Cells
+
 _CLASS, _TRUNCATION, _OCCLUSION, _BOX, _BOX_3D, _SCORE = 2, 3, 4, 6, 10, 17
 _EDGES = ("left", "top", "right", "bottom")
 _SOLID = ("height", "width", "length", "camera x", "camera y", "camera z", "rotation")
 
 
-def read_kitti(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
-    length = seqmap_length(entry, "evaluate_tracking.seqmap")
-    origin = Origin(str(entry), "line", "kitti", length, first_frame=0)
+def read_kitti(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
+    from trackscore.formats.text.reader import headless_cells
+
+    length = seqmap_length(path, "evaluate_tracking.seqmap")
+    origin = Origin(str(path), "line", "kitti", length, first_frame=0)
     # Many trackers end each line with a space, which would cost the file the fast path.
-    cells = headless_cells(entry.read().replace(b" \n", b"\n"), reading, origin, _SCORE)
+    cells = headless_cells(path.read().replace(b" \n", b"\n"), options, origin, _SCORE)
     columns = Columns(origin, cells.lines)
     classes = _classes(cells)
     region = classes.among(frozenset({"dontcare"}))
@@ -38,27 +42,29 @@ def read_kitti(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
     attributes: dict[str, Floats | Mask] = {"region": region}
     for name, at in (("truncation", _TRUNCATION), ("occlusion", _OCCLUSION)):
         attributes[name] = columns.reals(cells.column(name, at), name)
-    if reading.shapes == Boxes3D.kind:
+    if options.shapes == Boxes3D.kind:
         attributes |= dict(zip(IMAGE_BOX, boxes.T, strict=True))
     rows = build_rows(
         origin,
         frame=cells.column("frame", 0),
         # To KITTI, every negative id is none.
         ids=np.where(region | (cells.numbers(1) < 0), -1, ids),
-        shapes=_upright(cells, region) if reading.shapes == Boxes3D.kind else boxes,
-        form="boxes3d" if reading.shapes == Boxes3D.kind else "xyxy",
+        shapes=_upright(cells, region) if options.shapes == Boxes3D.kind else boxes,
+        form="boxes3d" if options.shapes == Boxes3D.kind else "xyxy",
         score=cells.column("score", _SCORE) if cells.width > _SCORE else None,
         label=classes.codes,
         source_line=cells.lines,
-        duplicates=reading.duplicates,
+        duplicates=options.duplicates,
     )
     in_file = cells.lines.searchsorted(rows.source_line)
     attributes = {name: column[in_file] for name, column in attributes.items()}
     return {"": replace(rows, labels=classes.take(in_file), flags=attributes)}
 
 
-def _classes(cells: Cells) -> Names:
+def _classes(cells: "Cells") -> Names:
     """Each spelling is looked at once, which saves a fifth of the time to read a file."""
+    import polars as pl
+
     words = cells.columns[_CLASS].cast(pl.String).fill_null("")
     first = words.arg_unique().to_numpy()
     spellings = words.gather(first)
@@ -67,11 +73,11 @@ def _classes(cells: Cells) -> Names:
     return names.take(words.cast(pl.Enum(spellings)).to_physical().to_numpy().astype(np.int64))
 
 
-def _numbers(cells: Cells, first: int, names: tuple[str, ...]) -> Floats:
+def _numbers(cells: "Cells", first: int, names: tuple[str, ...]) -> Floats:
     return np.column_stack([cells.column(name, at) for at, name in enumerate(names, first)])
 
 
-def _upright(cells: Cells, region: Mask) -> Floats:
+def _upright(cells: "Cells", region: Mask) -> Floats:
     """KITTI gives the middle of the bottom face, in a camera whose y points down and whose z points ahead."""
     height, width, length, x, y, z, rotation = _numbers(cells, _BOX_3D, _SOLID).T
     if not region.all() and (height[~region] <= 0).all():
@@ -80,3 +86,13 @@ def _upright(cells: Cells, region: Mask) -> Floats:
             f"row has a positive height (column {_BOX_3D + 1}). Leave the option out to score the 2D boxes."
         )
     return np.column_stack([x, z, height / 2 - y, length, width, height, -rotation])
+
+
+KITTI = Format(
+    "kitti",
+    "KITTI's tracking text",
+    file_types=(TEXT_FILE,),
+    claim=marked_by(FIRST_ROW + rb"(?:[-+.\d]+[ \t,]+){2}[A-Za-z]\w*(?:[ \t,]+[-+.\w]+){14}"),
+    read=read_kitti,
+    layout=FolderLayout(gt_folders=KITTI_FOLDERS[:1]),
+)

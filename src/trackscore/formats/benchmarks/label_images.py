@@ -1,7 +1,7 @@
 """A folder of indexed PNGs, one for each frame, in which a pixel's value is its object's id, as in DAVIS."""
 
 import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from trackscore import limits
 from trackscore.errors import InputError, needing_extra
+from trackscore.formats.declaration import Children, Claim, FileGroups, FolderLayout, Format
 from trackscore.formats.files.paths import InputPath, refusing
+from trackscore.formats.read_options import ReadOptions
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.geometry.spans import counts_of
 from trackscore.tracks.origin import Origin
@@ -19,13 +21,21 @@ _VOID = 255
 _ONE_BYTE_MODES = ("P", "L", "1")
 
 
-def frame_images(children: Mapping[str, InputPath]) -> tuple[InputPath, ...]:
+def frame_images(children: Children) -> tuple[InputPath, ...]:
     """The PNGs of a folder, if they are numbered like frames."""
-    images = tuple(child for child in children.values() if child.suffix == ".png")
+    images = tuple(
+        child for name, child in children.items() if name.lower().endswith(".png") and not child.is_folder
+    )
     return images if any(image.stem[-1:].isdecimal() for image in images) else ()
 
 
-def read_images(files: Sequence[InputPath]) -> Rows:
+def _find(children: Children) -> tuple[Claim, dict[str, tuple[InputPath, ...]]]:
+    """The claim is general, since numbered images are far more often a video's frames."""
+    images = frame_images(children)
+    return Claim.GENERAL, {"": images} if images else {}
+
+
+def read_images(files: Sequence[InputPath], options: ReadOptions) -> Rows:
     """As in TrackEval, frames are counted from 0 in the order of the files, whatever their numbers."""
     folder, shape, held = str(files[0].parent), None, 0
     frames: list[int] = []
@@ -53,8 +63,8 @@ def read_images(files: Sequence[InputPath]) -> Rows:
         first_frame=0,
         places=tuple(file.name for file in files),
     )
-    place = np.array(frames, dtype=np.int32)
-    rows = build_rows(origin, frame=place, ids=ids, shapes=masks, form="masks", source_line=place)
+    source_line = np.array(frames, dtype=np.int32)
+    rows = build_rows(origin, frame=source_line, ids=ids, shapes=masks, form="masks", source_line=source_line)
     return replace(rows, flags={"region": np.array(ids) == _VOID})
 
 
@@ -81,3 +91,6 @@ def _objects(image: NDArray[np.uint8]) -> Iterator[tuple[int, bytes]]:
     for value in np.unique(values[values > 0]).tolist():
         runs = np.flatnonzero(values == value)
         yield value, counts_of(np.column_stack([cuts[runs], cuts[runs + 1]]), pixels.size)
+
+
+DAVIS = Format("davis", "indexed PNG masks", layout=FolderLayout(groups=FileGroups(_find, read_images)))

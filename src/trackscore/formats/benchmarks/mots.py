@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from trackscore.formats.benchmarks.seqinfo import seqmap_length
+from trackscore.formats.benchmarks.seqinfo import KITTI_FOLDERS, seqmap_length
+from trackscore.formats.declaration import FIRST_ROW, TEXT_FILE, FolderLayout, Format, marked_by
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
-from trackscore.formats.text.dialect import SPACES, Dialect
-from trackscore.formats.text.reader import headless_cells
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.columns import Columns
 from trackscore.tracks.origin import Origin
@@ -18,10 +17,13 @@ _ORDER = ("frame", "id", "class", "image height", "image width", "mask")
 _CAR, _IGNORE = 1, 10
 
 
-def read_mots(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
-    origin = Origin(str(entry), "line", "mots")
+def read_mots(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
+    from trackscore.formats.text.dialect import SPACES, Dialect
+    from trackscore.formats.text.reader import headless_cells
+
+    origin = Origin(str(path), "line", "mots")
     # A mask may hold semicolons or look like a number, so nothing is left to be guessed from the first row.
-    cells = headless_cells(entry.read(), reading, origin, len(_ORDER), Dialect(SPACES, None, 0, _ORDER))
+    cells = headless_cells(path.read(), options, origin, len(_ORDER), Dialect(SPACES, None, 0, _ORDER))
     columns = Columns(origin, cells.lines)
     frame, ids = cells.column("frame", 0), cells.column("id", 1)
     classes, heights, widths = whole = [cells.column(f"the {_ORDER[at]}", at) for at in (2, 3, 4)]
@@ -30,7 +32,7 @@ def read_mots(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
         columns.refuse(~fits, column, f"the {name} must be a whole number")
     region = classes == _IGNORE
     sizes = np.column_stack([heights, widths]).astype(np.int64).tolist()
-    last_frame = seqmap_length(entry, "evaluate_mots.seqmap")
+    last_frame = seqmap_length(path, "evaluate_mots.seqmap")
     if last_frame is not None or (classes == _CAR).any():
         # TrackEval takes the seqmap's count for the number of the last frame.
         length = None if last_frame is None else last_frame + 1
@@ -43,6 +45,19 @@ def read_mots(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
         form="masks",
         label=classes,
         source_line=cells.lines,
-        duplicates=reading.duplicates,
+        duplicates=options.duplicates,
     )
     return {"": replace(rows, flags={"region": region[cells.lines.searchsorted(rows.source_line)]})}
+
+
+MOTS = Format(
+    "mots",
+    "MOTS text",
+    file_types=(TEXT_FILE,),
+    claim=marked_by(
+        FIRST_ROW
+        + rb"(?:-?\d+[ \t]+){5}(?!\d+(?:[eE]\d+)?(?:\s|\Z))[0-o]+(?:[ \t]+[-.\d]+)?[ \t]*(?:[\r\n]|\Z)"
+    ),
+    read=read_mots,
+    layout=FolderLayout(gt_folders=KITTI_FOLDERS),
+)

@@ -14,7 +14,8 @@ from trackscore.wording import listed, quoted
 
 # The name, the word "empty", the first frame and the number of frames.
 _KITTI_ROW = re.compile(r"(\S+)\s+[A-Za-z]\S*\s+[0-9]+\s+([0-9]{1,15})")
-KITTI_FOLDERS = ("label_02", "instances_txt")
+SEQINFO = "seqinfo.ini"
+KITTI_FOLDERS = ("label_02", "instances_txt")  # of boxes or masks, and of masks
 _KITTI_SPLITS = ("", ".training", ".train", ".val")
 
 

@@ -19,20 +19,20 @@ _MASK = Kind("an RLE object or a list of polygons", (dict, list))
 _BOX = "a box as [left, top, width, height]"
 
 
-def has_masks(objects: Objects, reading: ReadOptions) -> bool:
+def has_masks(objects: Objects, options: ReadOptions) -> bool:
     """Boxes are taken where there are both, except in the layout that YouTube-VIS made for masks."""
     if _are_tracks(objects):
         return objects.has("segmentations")
-    return objects.has("segmentation") and (reading.shapes == Masks.kind or not objects.has("bbox"))
+    return objects.has("segmentation") and (options.shapes == Masks.kind or not objects.has("bbox"))
 
 
 def read_annotations(
-    objects: Objects, index: CocoIndex, origins: Sequence[Origin], reading: ReadOptions, whose: str
+    objects: Objects, index: CocoIndex, origins: Sequence[Origin], options: ReadOptions, whose: str
 ) -> list[Rows]:
     """The rows of each video. `whose` names the file that the index is of, as in "the ground truth's"."""
     if not _are_tracks(objects):
-        return _by_image(objects, index, whose).split(origins, reading)
-    return [_without_stand_ins(rows) for rows in _by_track(objects, index, whose).split(origins, reading)]
+        return _by_image(objects, index, whose).split(origins, options)
+    return [_without_stand_ins(rows) for rows in _by_track(objects, index, whose).split(origins, options)]
 
 
 def _are_tracks(objects: Objects) -> bool:

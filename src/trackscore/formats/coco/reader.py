@@ -23,11 +23,13 @@ from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
 
 
-def read_coco(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
-    document = read_document(entry)
-    index = read_index(document, str(entry))
-    objects = Objects.numbered(document.get("annotations"), str(entry), "annotation")
-    index = replace(index, masks=has_masks(objects, reading))
+def read_coco(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
+    document = read_document(path)
+    if not isinstance(document, dict):
+        raise InputError(f'{path}: expected an object with "videos", "annotations" and "categories".')
+    index = read_index(document, str(path))
+    objects = Objects.numbered(document.get("annotations"), str(path), "annotation")
+    index = replace(index, masks=has_masks(objects, options))
     listed = frozenset(index.classes)
     annotated = listed.intersection(index.labels(objects))
     origins = [
@@ -37,23 +39,23 @@ def read_coco(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
     first = min(range(len(origins)), key=lambda video: origins[video].title)
     facts = {**origins[first].facts, INDEX: index, UNANNOTATED: unannotated}
     origins[first] = replace(origins[first], facts=facts)
-    return by_title(read_annotations(objects, index, origins, reading, "the file's"))
+    return by_title(read_annotations(objects, index, origins, options, "the file's"))
 
 
-def read_results(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
+def read_results(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
     """Every video of the ground truth is there, with no rows if the file does not mention it."""
-    index = reading.truth.get(INDEX)
+    index = options.truth.get(INDEX)
     if index is None:
         try:
-            return read_json_lines(entry, reading)
+            return read_json_lines(path, options)
         except InputError as error:
             raise InputError(
                 f"{error} If these are COCO-style results, they can be read only as the prediction, with the "
                 "file of annotations whose ids they use as the ground truth."
             ) from None
-    objects = Objects.numbered(read_document(entry), str(entry), "result")
-    origins = result_origins(index, entry, "result number")
-    videos = read_annotations(objects, index, origins, reading, "the ground truth's")
+    objects = Objects.numbered(read_document(path), str(path), "result")
+    origins = result_origins(index, path, "result number")
+    videos = read_annotations(objects, index, origins, options, "the ground truth's")
     below_one = _first_track(videos) if index.format == "youtube-vis" else _unshared_below_one(videos)
     return by_title(
         [
@@ -76,8 +78,8 @@ def _unshared_below_one(videos: list[Rows]) -> list[list[str]]:
     return [[text for text in texts if uses[text] == 1] for texts in low]
 
 
-def result_origins(index: CocoIndex, entry: InputPath, unit: str) -> list[Origin]:
-    origin = Origin(str(entry), unit, index.format, facts={ONE_OF_MANY: True})
+def result_origins(index: CocoIndex, path: InputPath, unit: str) -> list[Origin]:
+    origin = Origin(str(path), unit, index.format, facts={ONE_OF_MANY: True})
     return [replace(origin, title=video.title) for video in index.origins]
 
 

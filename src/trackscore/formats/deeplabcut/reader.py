@@ -10,6 +10,7 @@ import numpy as np
 from trackscore import limits
 from trackscore.arrays import Floats, Index
 from trackscore.errors import InputError
+from trackscore.formats.deeplabcut.format import LEVELS, UNIQUE_PARTS
 from trackscore.formats.deeplabcut.pandas_hdf import Label, stored_frame
 from trackscore.formats.deeplabcut.pickled_data import NotPlainDataError
 from trackscore.formats.files.hdf import open_hdf
@@ -25,36 +26,33 @@ from trackscore.wording import quoted
 Heading = tuple[str, str, str]  # individual, body part, coordinate
 
 ONLY_ANIMAL = "animal"  # the id in a single-animal table, which names none
-_UNIQUE_PARTS = "single"
+_UNIQUE_INDIVIDUAL = "single"
 _COORDINATES = ("x", "y", "z", "likelihood")
 _IMAGE = re.compile(r"(?:.*/)?([^/]*)/[^/]*?([0-9]+)\.[a-zA-Z]+")
-_LEVELS = ("bodyparts", "coords")
 
 
-def read_hdf(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
-    with open_hdf(entry, "a DeepLabCut table") as file:
+def read_hdf(input_path: InputPath, options: ReadOptions) -> dict[str, Rows]:
+    with open_hdf(input_path, "a DeepLabCut table") as file:
         try:
-            table = stored_frame(file, str(entry))
+            table = stored_frame(file, str(input_path))
         except NotPlainDataError as error:
             raise InputError(
-                f"{entry}: this holds a pickle that asks for {error}, and code from a file is never run. "
+                f"{input_path}: this holds a pickle that asks for {error}, and code from a file is never run. "
                 "Use DeepLabCut's CSV of the same table."
             ) from None
-        if table is None or not all(level in table.levels for level in _LEVELS):
-            raise InputError(f"{entry}: this is not a DeepLabCut table. Save other tables as CSV or Parquet.")
+        if table is None or not all(level in table.levels for level in LEVELS):
+            raise InputError(
+                f"{input_path}: this is not a DeepLabCut table. Save other tables as CSV or Parquet."
+            )
         headings = _headings(table.levels, table.labels)
     index = list(map("/".join, table.index))
-    return _read_columns(headings, table.columns.__getitem__, index, reading, str(entry))
+    return _read_columns(headings, table.columns.__getitem__, index, options, str(input_path))
 
 
-def is_data_frame(table: Any) -> bool:
-    return hasattr(table, "iloc") and set(_LEVELS) <= set(getattr(getattr(table, "columns", ()), "names", ()))
-
-
-def read_data_frame(table: Any, reading: ReadOptions, where: str) -> dict[str, Rows]:
+def read_data_frame(table: Any, options: ReadOptions, where: str) -> dict[str, Rows]:
     headings = _headings(table.columns.names, [tuple(map(str, label)) for label in table.columns])
     index = ["/".join(map(str, key)) if isinstance(key, tuple) else str(key) for key in table.index]
-    return _read_columns(headings, lambda at: table.iloc[:, at].to_numpy(), index, reading, where)
+    return _read_columns(headings, lambda at: table.iloc[:, at].to_numpy(), index, options, where)
 
 
 def _headings(levels: Sequence[Any], labels: Sequence[Label]) -> list[Heading]:
@@ -66,12 +64,12 @@ def _read_columns(
     headings: Sequence[Heading],
     column: Callable[[int], Any],
     index: Sequence[str],
-    reading: ReadOptions,
+    options: ReadOptions,
     where: str,
 ) -> dict[str, Rows]:
     columns = Columns(Origin(where, "row", "deeplabcut"), np.arange(len(index), dtype=np.int32), copy=False)
     return read_poses(
-        headings, lambda at: columns.floats(column(at), "a coordinate"), index, columns, reading
+        headings, lambda at: columns.floats(column(at), "a coordinate"), index, columns, options
     )
 
 
@@ -80,14 +78,14 @@ def read_poses(
     column: Callable[[int], Floats],
     index: Sequence[str],
     columns: Columns,
-    reading: ReadOptions,
+    options: ReadOptions,
 ) -> dict[str, Rows]:
     """`index` holds each row's frame number, or the path of its labelled image."""
     origin = replace(columns.origin, pictures_from_zero=True)
     _refuse_odd_headings(headings, origin.name)
     individuals = list(dict.fromkeys(individual for individual, _, _ in headings))
     # Unique body parts are landmarks that nothing tracks, so they would only add easy matches.
-    animals = [name for name in individuals if name != _UNIQUE_PARTS] or individuals
+    animals = [name for name in individuals if name != _UNIQUE_INDIVIDUAL] or individuals
     nodes = list(dict.fromkeys(part for individual, part, _ in headings if individual in animals))
     axes = [axis for axis in _COORDINATES[:3] if any(axis == heading[2] for heading in headings)]
     limits.refuse_past(limits.CELLS, len(index) * len(animals) * len(nodes) * len(axes), "cells", origin.name)
@@ -107,7 +105,7 @@ def read_poses(
         poses = values[rows].reshape(-1, *values.shape[2:])
         landmarks = int(has_landmarks[rows].sum())
         sequences[video] = build_rows(
-            replace(origin, skipped=(("unique-parts", landmarks),) * bool(landmarks)),
+            replace(origin, skipped=((UNIQUE_PARTS, landmarks),) if landmarks else ()),
             frame=frames[rows].repeat(len(animals)),
             ids=np.tile(np.array(animals, dtype=object), len(rows)),
             shapes=poses[..., :-1],
@@ -115,7 +113,7 @@ def read_poses(
             skeleton=Skeleton.of(nodes, (), origin.name),
             score=_mean_likelihood(poses[..., -1]),
             source_line=columns.source_line[rows].repeat(len(animals)),
-            duplicates=reading.duplicates,
+            duplicates=options.duplicates,
             copy=False,
         )
     return sequences

@@ -7,6 +7,7 @@ import polars as pl
 
 from trackscore import limits
 from trackscore.errors import InputError
+from trackscore.forks import require_polars
 from trackscore.formats.deeplabcut.reader import ONLY_ANIMAL, read_poses
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
@@ -20,9 +21,10 @@ from trackscore.wording import counted
 _LEVEL = re.compile(r'[ "]*(scorer|individuals|bodyparts|coords)[ "]*([,;\t|])', re.IGNORECASE)
 
 
-def read_csv(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
-    origin = Origin(str(entry), "line", "deeplabcut")
-    levels, separator, lines = _parted(entry)
+def read_csv(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
+    require_polars(f"Reading {path}")
+    origin = Origin(str(path), "line", "deeplabcut")
+    levels, separator, lines = _parted(path)
     coords = levels["coords"]
     width = max(at for at, cell in enumerate(coords) if cell) + 1
     # Since version 2.2 an image's path takes three columns.
@@ -39,23 +41,23 @@ def read_csv(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
         lambda at: cells.column("coordinate", first + at),
         index,
         Columns(origin, cells.lines),
-        reading,
+        options,
     )
 
 
-def _parted(entry: InputPath) -> tuple[dict[str, list[str]], str, dict[int, str]]:
+def _parted(path: InputPath) -> tuple[dict[str, list[str]], str, dict[int, str]]:
     """The rows of headings by name, the separator, and the lines below by number."""
     levels: dict[str, list[str]] = {}
     separator, lines = ",", {}
-    for number, line in enumerate(entry.text().splitlines(), start=1):
+    for number, line in enumerate(path.text().splitlines(), start=1):
         if level := _LEVEL.match(line):
             name, separator = level[1].lower(), level[2]
             if levels.setdefault(name, split(line, separator)) != split(line, separator):
-                raise InputError(f"{entry}, line {number}: a second table starts here. Keep one of them.")
+                raise InputError(f"{path}, line {number}: a second table starts here. Keep one of them.")
         elif "coords" in levels and not re.match(BLANK, line) and not is_comment(line):
             lines[number] = line
     if not {"bodyparts", "coords"} <= levels.keys():
-        raise InputError(f"{entry}: a DeepLabCut table needs rows that start with bodyparts and coords.")
+        raise InputError(f"{path}: a DeepLabCut table needs rows that start with bodyparts and coords.")
     return levels, separator, lines
 
 

@@ -1,24 +1,33 @@
 """Finding the sequences in whatever was given as one side: a file, a folder, a zip, or objects in memory."""
 
 import os
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from trackscore.errors import InputError
-from trackscore.formats.catalogue import Format, format_of, read_file
-from trackscore.formats.discovery.folders import Role, Search, file_sequence_name, normal, sequence_name
-from trackscore.formats.discovery.sources import File, LabelFiles, Loaded, Source
+from trackscore.formats.benchmarks.seqinfo import SEQINFO
+from trackscore.formats.declaration import Format, Glance, Sequences
+from trackscore.formats.discovery.detection import (
+    format_of,
+    format_of_object,
+    is_recognised,
+    not_a_file,
+    object_claims,
+    read_file,
+)
+from trackscore.formats.discovery.folders import FolderSearch, Role, normal, sequence_name
+from trackscore.formats.discovery.layouts import layouts
+from trackscore.formats.discovery.sources import File, FileGroup, Loaded, Source
 from trackscore.formats.discovery.videos import ProjectVideo, told_apart
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
-from trackscore.formats.sleap.reader import read_project
-from trackscore.formats.tables.memory import read_table
-from trackscore.formats.tables.roles import role_of
+from trackscore.formats.tables.roles import parse_columns, refuse_unknown_columns, role_of
+from trackscore.formats.tables.table import only_sequence
 from trackscore.tracks.api import Tracks, rows_in
 from trackscore.tracks.building import no_rows
+from trackscore.tracks.duplicates import Duplicates
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
 from trackscore.wording import listed, natural_key, quoted
@@ -31,7 +40,7 @@ class SequenceSources:
     sources: dict[str, Source]
     where: str
     lone: bool = False  # a single sequence whose name is incidental
-    # Of SLEAP projects, by name: every video listed, including those that hold nothing and so have no source.
+    # Every video that a project lists, by name, including those that hold nothing and so have no source.
     videos: dict[str, ProjectVideo] = field(default_factory=dict)
 
     def paths(self) -> list[Path]:
@@ -42,80 +51,98 @@ def is_path(given: Any) -> bool:
     return isinstance(given, str | os.PathLike)
 
 
-def is_project(given: Any) -> bool:
-    """Whether this is sleap-io's `Labels`."""
-    return hasattr(given, "labeled_frames") and hasattr(given, "videos")
+def is_known_object(given: Any) -> bool:
+    """Whether a format recognises this as another library's object, and not just as a table."""
+    return is_recognised(object_claims(given))
 
 
-def find_sequences(given: Any, reading: ReadOptions, role: Role, wanted: str = "gt") -> SequenceSources:
-    """`wanted` is the file to take from a MOTChallenge sequence's folder."""
-    return _find(given, reading, role, Search(role, wanted))
+def find_sequences(given: Any, options: ReadOptions, role: Role, wanted: str = "gt") -> SequenceSources:
+    """`wanted` is the file to take from a sequence's folder: "gt" or "det"."""
+    return _find(given, role, FolderSearch(role, wanted, options))
 
 
-def _find(given: Any, reading: ReadOptions, role: str, search: Search) -> SequenceSources:
+def read_one_table(table: Any, columns: str | Mapping[str, str] | None, duplicates: Duplicates) -> Rows:
+    options = ReadOptions(parse_columns(columns) if columns else (), duplicates)
+    rows = only_sequence(_read_object(table, options, "Tracks.from_table")[1])
+    if len(rows):
+        refuse_unknown_columns(options.columns, [rows.origin.header])
+    return rows
+
+
+def _find(given: Any, role: str, search: FolderSearch) -> SequenceSources:
     """`role` names the side in messages."""
+    options, where = search.options, f"the {role}"
     if isinstance(given, SequenceSources):
         return given
     if is_path(given):
-        entry = InputPath.at(given)
-        return _in_folder(entry, search, reading) if entry.is_folder else _in_file(entry, reading)
-    if is_project(given):
-        return _in_projects([(None, read_project(given, reading, role))], {}, f"the {role}")
-    if isinstance(given, Mapping) and not is_columns(given, reading):
+        path = InputPath.at(given)
+        return _in_folder(path, search) if path.is_folder else _in_file(path, options)
+    if isinstance(given, Tracks):
+        if options.format:
+            raise not_a_file(role, options)
+        rows = rows_in(given)
+        if rows.origin.format == "memory":
+            rows = replace(rows, origin=replace(rows.origin, name=role))
+        return SequenceSources({"sequence": Loaded(rows)}, where, lone=True)
+    if isinstance(given, Mapping) and not is_columns(given, options) and not is_known_object(given):
         if not given:
             raise InputError(f"The {role} holds no sequences.")
-        sources = {
-            normal(str(name)): _one(held, reading, f"{role} {name}", search) for name, held in given.items()
-        }
+        sources = {normal(str(name)): _one(held, f"{role} {name}", search) for name, held in given.items()}
         if len(sources) < len(given):
             raise InputError(f"The {role} has sequences whose names are the same as text.")
-        return SequenceSources(sources, f"the {role}")
-    if isinstance(given, Tracks):
-        rows = rows_in(given)
-        rows = (
-            replace(rows, origin=replace(rows.origin, name=role)) if rows.origin.format == "memory" else rows
-        )
-        return SequenceSources({"sequence": Loaded(rows)}, f"the {role}", lone=True)
-    sequences = read_table(given, reading, Origin(role))
+        return SequenceSources(sources, where)
+    format, sequences = _read_object(given, options, role)
+    if format.by_video:
+        return _in_projects(format, [(None, sequences)], {}, where)
     return SequenceSources(
-        {name or "sequence": Loaded(rows) for name, rows in sequences.items()},
-        f"the {role}",
-        len(sequences) == 1,
+        {name or "sequence": Loaded(rows) for name, rows in sequences.items()}, where, len(sequences) == 1
     )
 
 
-def is_columns(given: Mapping[Any, Any], reading: ReadOptions) -> bool:
+def _read_object(given: Any, options: ReadOptions, where: str) -> tuple[Format, Sequences]:
+    format = format_of_object(given, options, where)
+    assert format.in_memory is not None
+    return format, format.in_memory.read(given, options, where)
+
+
+def is_columns(given: Mapping[Any, Any], options: ReadOptions) -> bool:
     """Whether a dict is a table, and not sequences or trackers by name."""
-    chosen = dict(reading.columns).get("frame")
+    chosen = dict(options.columns).get("frame")
     return any(
         (name == chosen or role_of(str(name)) == "frame") and not isinstance(held, Tracks)
         for name, held in given.items()
     )
 
 
-def _one(given: Any, reading: ReadOptions, role: str, search: Search) -> Source:
-    found = _find(given, reading, role, search)
-    if len(found.sources) > 1:
+def _one(given: Any, role: str, search: FolderSearch) -> Source:
+    side = _find(given, role, search)
+    if len(side.sources) > 1:
         raise InputError(
-            f"{found.where} holds several sequences ({listed(found.sources)}) where one is expected."
+            f"{side.where} holds several sequences ({listed(side.sources)}) where one is expected."
         )
-    return next(iter(found.sources.values()))
+    return next(iter(side.sources.values()))
 
 
-def _in_folder(folder: InputPath, search: Search, reading: ReadOptions) -> SequenceSources:
+def _in_folder(folder: InputPath, search: FolderSearch) -> SequenceSources:
+    options = search.options
     if sources := search.sequences(folder):
-        files = {
-            name: s.entry for name, s in sources.items() if isinstance(s, File) and s.entry.suffix == ".slp"
-        }
-        if files:
-            projects = ((entry.path, read_file(entry, reading)) for entry in files.values())
-            return _in_projects(projects, {n: s for n, s in sources.items() if n not in files}, str(folder))
-        (name, source), *others = sources.items()
-        if not others and (found := _in_only_json(name, source, reading)):
-            return found
-        lone = not others and (name == sequence_name(folder) or isinstance(source, LabelFiles))
+        if projects := _projects_among(sources, options):
+            format = min((format for _, format in projects.values()), key=lambda format: format.name)
+            contents = ((path.path, read_file(path, options)) for path, _ in projects.values())
+            others = {name: source for name, source in sources.items() if name not in projects}
+            return _in_projects(format, contents, others, str(folder))
+        name, source = next(iter(sources.items()))
+        if len(sources) == 1 and (side := _in_only_file(name, source, options)):
+            return side
+        lone = len(sources) == 1 and (name == sequence_name(folder) or isinstance(source, FileGroup))
         return SequenceSources(sources, str(folder), lone)
-    if search.wanted != "det" and Search("input", "det").sequences(folder):
+    if options.format and FolderSearch(search.role, search.wanted, replace(options, format=None)).sequences(
+        folder
+    ):
+        raise InputError(
+            f"{folder} holds sequences, but none that {options.format_as_typed} reads. Try without that option."
+        )
+    if search.wanted != "det" and FolderSearch("input", "det", options).sequences(folder):
         raise InputError(
             f"{folder} holds only raw detections (det/det.txt), not tracks. Run a tracker on them."
         )
@@ -125,26 +152,35 @@ def _in_folder(folder: InputPath, search: Search, reading: ReadOptions) -> Seque
             f"{folder} holds several sets of sequences: {listed(parts)}. Give the folder of each one that "
             f"you mean, such as {children[parts[0]]}."
         )
+    wanted, suffix = search.wanted, layouts(options.format).usual_suffix
     raise InputError(
-        f"{folder}: found no sequences. Expected <sequence>.txt or <sequence>/{search.wanted}/{search.wanted}.txt; "
+        f"{folder}: found no sequences. Expected <sequence>{suffix} or <sequence>/{wanted}/{wanted}{suffix}; "
         f"the folder holds {listed(map(quoted, children)) or 'nothing'}."
     )
 
 
-def _in_only_json(name: str, source: Source, reading: ReadOptions) -> SequenceSources | None:
-    """TAO and YouTube-VIS keep all their videos in one file, alone in its folder."""
-    if not (isinstance(source, File) and source.entry.suffix == ".json" and format_of(source.entry).many):
+def _projects_among(sources: dict[str, Source], options: ReadOptions) -> dict[str, tuple[InputPath, Format]]:
+    """The files whose sequences are named after videos. Only those with such a format's suffix are opened."""
+    suffixes = layouts(options.format).video_suffixes
+    files = {name: s.path for name, s in sources.items() if isinstance(s, File) and s.path.suffix in suffixes}
+    formats = {name: format_of(Glance(path), options) for name, path in files.items()}
+    return {name: (files[name], format) for name, format in formats.items() if format.by_video}
+
+
+def _in_only_file(name: str, source: Source, options: ReadOptions) -> SequenceSources | None:
+    """The sequences of a file that is alone in its folder, if its format keeps them all in one."""
+    if not (isinstance(source, File) and format_of(Glance(source.path), options).layout.one_file_for_all):
         return None
-    found = _in_file(source.entry, reading)
-    if not all(isinstance(each, Loaded) for each in found.sources.values()):
+    side = _in_file(source.path, options)
+    if not all(isinstance(each, Loaded) for each in side.sources.values()):
         return None
-    return replace(found, lone=found.lone and name not in found.sources)
+    return replace(side, lone=side.lone and name not in side.sources)
 
 
 def _in_projects(
-    projects: Iterable[tuple[Path | None, dict[str, Rows]]], others: dict[str, Source], where: str
+    format: Format, projects: Iterable[tuple[Path | None, Sequences]], others: dict[str, Source], where: str
 ) -> SequenceSources:
-    """SLEAP projects, whose sequences are named after their videos, beside any other sequences."""
+    """Projects, whose sequences are named after their videos, beside any other sequences."""
     held: dict[str, Loaded] = {}
     for file, sequences in projects:
         for path, rows in ((normal(path), rows) for path, rows in sequences.items()):
@@ -161,45 +197,37 @@ def _in_projects(
     }
     if twice := named.keys() & others.keys():
         raise InputError(
-            f"{where}: a SLEAP project and another file both hold {listed(twice)}. Move one away."
+            f"{where}: {format.described} and another file both hold {listed(twice)}. Move one away."
         )
     sources = dict(sorted((named | others).items(), key=lambda item: natural_key(item[0])))
     if not sources:
         # A project that holds nothing is an empty file.
-        empty = Loaded(no_rows(Origin(where, format="sleap")))
+        empty = Loaded(no_rows(Origin(where, format=format.name)))
         sources = {video.name: held[path] for path, video in videos.items()} or {"sequence": empty}
     return SequenceSources(
         sources, where, len(sources) == 1, {video.name: video for video in videos.values()}
     )
 
 
-def _in_file(entry: InputPath, reading: ReadOptions) -> SequenceSources:
-    format = format_of(entry)
+def _in_file(path: InputPath, options: ReadOptions) -> SequenceSources:
+    glance = Glance(path)
+    format = format_of(glance, options)
     if format.by_video:
-        return _in_projects([(entry.path, read_file(entry, reading))], {}, str(entry))
-    if _may_hold_sequences(entry, format, reading):
-        sequences = read_file(entry, reading)
-        if "" in sequences and format.stem_has_video:
-            sequences = {file_sequence_name(entry): sequences[""]}
+        return _in_projects(format, [(path.path, read_file(path, options))], {}, str(path))
+    # A file that cannot be read is refused here, before any work is done.
+    if format.read is None or format.may_name_sequences(glance, options):
+        sequences = read_file(path, options)
+        if "" in sequences and format.layout.name_in_stem:
+            sequences = {format.layout.name_in_stem(path.stem): sequences[""]}
         if "" not in sequences:
             loaded: dict[str, Source] = {
-                normal(name): Loaded(rows, entry.path) for name, rows in sequences.items()
+                normal(name): Loaded(rows, path.path) for name, rows in sequences.items()
             }
-            return SequenceSources(loaded, str(entry), lone=len(loaded) == 1)
-    in_sequence_folder = entry.stem in ("gt", "det") and entry.parent.name == entry.stem
-    folder = entry.parent.parent if entry.parent.name in ("gt", "det") else entry.parent
+            return SequenceSources(loaded, str(path), lone=len(loaded) == 1)
+    in_sequence_folder = path.stem in ("gt", "det") and path.parent.name == path.stem
+    folder = path.parent.parent if path.parent.name in ("gt", "det") else path.parent
     # Beside other sequences' files, a seqinfo.ini need not be about this one.
-    described = entry.stem in ("gt", "det") or (folder != entry.parent and entry.stem.startswith("gt"))
-    seqinfo = folder.child("seqinfo.ini") if described else None
-    name = folder.name if in_sequence_folder or seqinfo else entry.stem
-    return SequenceSources({normal(name): File(entry, seqinfo)}, str(entry), lone=True)
-
-
-def _may_hold_sequences(entry: InputPath, format: Format, reading: ReadOptions) -> bool:
-    """A glance at the start of a table, so that most files need not be read until they are scored."""
-    if format.many or format.mark or entry.suffix == ".xml":
-        return format.many
-    return (
-        "sequence" in dict(reading.columns)
-        or re.search(rb"(?i)seq|video|camera", entry.read(4096)) is not None
-    )
+    described = path.stem in ("gt", "det") or (folder != path.parent and path.stem.startswith("gt"))
+    seqinfo = folder.child(SEQINFO) if described else None
+    name = folder.name if in_sequence_folder or seqinfo else path.stem
+    return SequenceSources({normal(name): File(path, seqinfo)}, str(path), lone=True)

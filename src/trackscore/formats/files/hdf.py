@@ -19,71 +19,72 @@ _PLUG_INS = {305: "lzo", 307: "bzip2", 32001: "blosc", 32004: "lz4", 32015: "zst
 
 
 @contextmanager
-def open_hdf(entry: InputPath, kind: str, is_read: Callable[[str], bool] = lambda _: True) -> Iterator[Any]:
+def open_hdf(
+    hdf_path: InputPath, kind: str, is_read: Callable[[str], bool] = lambda _: True
+) -> Iterator[Any]:
     """An `h5py.File` that has passed the checks. `is_read` says, by name, which data sets will be unpacked."""
     with needing_extra("poses", f"Reading {kind}"):
         import h5py  # type: ignore[import-untyped]
-    with entry.on_disk() as path, refusing(entry, kind), h5py.File(path, "r") as file:
+    with hdf_path.on_disk() as path, refusing(hdf_path, kind), h5py.File(path, "r") as file:
         links: dict[str, Any] = {}
         file.visititems_links(links.__setitem__)
         # Before any link is followed, since one inside the file may lead through one that leaves it.
         for name, link in links.items():
             if isinstance(link, h5py.ExternalLink):
-                raise _points_outside(entry, name, "a link to another file")
+                raise _points_outside(hdf_path, name, "a link to another file")
         unpacked = 0
         for name in ("/", *links):
             if (node := file.get(name)) is None:
                 continue
             for attribute in node.attrs:
-                _refuse_raw_objects(node.attrs.get_id(attribute).dtype, entry, name)
+                _refuse_raw_objects(node.attrs.get_id(attribute).dtype, hdf_path, name)
             if isinstance(node, h5py.Dataset):
-                _refuse_outside_storage(node, entry, name)
-                _refuse_raw_objects(node.dtype, entry, name)
+                _refuse_outside_storage(node, hdf_path, name)
+                _refuse_raw_objects(node.dtype, hdf_path, name)
                 if is_read(name):
-                    _refuse_plug_ins(node, entry)
+                    _refuse_plug_ins(node, hdf_path)
                     unpacked += node.dtype.itemsize * max(node.size or 0, math.prod(node.chunks or ()))
         gained = unpacked - Path(path).stat().st_size
         advice = "Save it without compression, or in parts."
-        limits.refuse_past(limits.UNPACKED_BYTES, gained, "bytes gained by unpacking", str(entry), advice)
+        limits.refuse_past(limits.UNPACKED_BYTES, gained, "bytes gained by unpacking", str(hdf_path), advice)
         yield file
 
 
-def hdf_suffix(entry: InputPath) -> str:
-    """Which program wrote an HDF5 file whose name does not say."""
-    with open_hdf(entry, "an HDF5 file", is_read=lambda _: False) as file:
-        return ".slp" if "videos_json" in file else ".h5"
+def top_level_names(hdf_path: InputPath) -> frozenset[str]:
+    with open_hdf(hdf_path, "an HDF5 file", is_read=lambda _: False) as file:
+        return frozenset(file)
 
 
-def _refuse_outside_storage(dataset: Any, entry: InputPath, name: str) -> None:
+def _refuse_outside_storage(dataset: Any, hdf_path: InputPath, name: str) -> None:
     if dataset.is_virtual:
-        raise _points_outside(entry, name, "a virtual data set, made of parts of other files")
+        raise _points_outside(hdf_path, name, "a virtual data set, made of parts of other files")
     if dataset.external:
-        raise _points_outside(entry, name, "stored in another file")
+        raise _points_outside(hdf_path, name, "stored in another file")
 
 
-def _points_outside(entry: InputPath, name: str, what: str) -> InputError:
+def _points_outside(hdf_path: InputPath, name: str, what: str) -> InputError:
     return InputError(
-        f"{entry}: {quoted(name)} is {what}, and only the file that you name is read. "
+        f"{hdf_path}: {quoted(name)} is {what}, and only the file that you name is read. "
         "Save a file that holds its own data."
     )
 
 
-def _refuse_raw_objects(dtype: np.dtype[Any], entry: InputPath, name: str) -> None:
+def _refuse_raw_objects(dtype: np.dtype[Any], hdf_path: InputPath, name: str) -> None:
     """A file can label its bytes with any NumPy type, and so have them taken for addresses in memory."""
     marks: Mapping[str, Any] = dtype.metadata or {}
     if marks.get("h5py_opaque") and dtype.hasobject:
-        raise InputError(f"{entry}: {quoted(name)} claims to hold Python objects, which are never loaded.")
+        raise InputError(f"{hdf_path}: {quoted(name)} claims to hold Python objects, which are never loaded.")
     parts = [dtype[field] for field in dtype.names or ()]
     for part in (*parts, dtype.subdtype and dtype.base, marks.get("vlen")):
         if isinstance(part, np.dtype):
-            _refuse_raw_objects(part, entry, name)
+            _refuse_raw_objects(part, hdf_path, name)
 
 
-def _refuse_plug_ins(dataset: Any, entry: InputPath) -> None:
+def _refuse_plug_ins(dataset: Any, hdf_path: InputPath) -> None:
     properties = dataset.id.get_create_plist()
     for code, *_ in map(properties.get_filter, range(properties.get_nfilters())):
         if code not in _BUILT_IN_FILTERS:
             raise InputError(
-                f"{entry}: this is compressed with {_PLUG_INS.get(code, f'filter {code}')}, which needs a plug-in. "
+                f"{hdf_path}: this is compressed with {_PLUG_INS.get(code, f'filter {code}')}, which needs a plug-in. "
                 'Save it again without compression or with zlib: in pandas, to_hdf(..., complib="zlib").'
             )

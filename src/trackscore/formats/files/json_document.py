@@ -1,6 +1,6 @@
 """A JSON file that is one document, whose lists of objects are read as columns of checked types."""
 
-import json
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, repeat
@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from trackscore import limits
 from trackscore.errors import InputError
-from trackscore.formats.files.paths import InputPath
+from trackscore.formats.files.paths import InputPath, decode
 from trackscore.wording import listed, quoted
 
 
@@ -30,24 +30,33 @@ LIST = Kind("a list", (list,))
 OBJECT = Kind("an object", (dict,))
 
 
-def read_document(entry: InputPath) -> Any:
-    text = entry.text()
+def read_document(path: InputPath) -> Any:
+    import jiter
+
+    content = path.read().removeprefix(b"\xef\xbb\xbf")
     # Parsed JSON takes many times the memory of its text, so it is sized first.
-    brackets = text.count("{") + text.count("[")
+    brackets = content.count(b"{") + content.count(b"[")
     limits.refuse_past(
-        limits.JSON_BRACKETS_PER_ROW * limits.LOOSE_ROWS, brackets, "objects and lists", str(entry)
+        limits.JSON_BRACKETS_PER_ROW * limits.LOOSE_ROWS, brackets, "objects and lists", str(path)
     )
-    limits.refuse_past(limits.CELLS, text.count(","), "values", str(entry))
+    limits.refuse_past(limits.CELLS, content.count(b","), "values", str(path))
     try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        hint = " Was the file cut off?" * (error.pos >= len(text.rstrip()) or "Unterminated" in error.msg)
-        raise InputError(
-            f"{entry}, line {error.lineno}, column {error.colno}: this is not valid JSON "
-            f"({error.msg.removesuffix(' at')}).{hint}"
-        ) from None
-    except (RecursionError, ValueError):
-        raise InputError(f"{entry}: the JSON is nested too deeply, or holds an endless number.") from None
+        # Python's own json writes a bare NaN, and so users' results hold them.
+        return jiter.from_json(content, allow_inf_nan=True)
+    except ValueError as error:
+        # For a file in another encoding, that is the better message.
+        decode(content, str(path))
+        raise InputError(_explained(str(error), str(path))) from None
+
+
+def _explained(error: str, file: str) -> str:
+    cause, _, position = error.rpartition(" at line ")
+    where = f"{file}, line {position.replace(' column', ', column')}"
+    if re.match("recursion limit|number out of range", cause):
+        return f"{where}: the JSON is nested too deeply, or holds an endless number."
+    if cause.startswith("EOF"):
+        return f"{where}: this is not valid JSON (it ends too soon). Was the file cut off?"
+    return f"{where}: this is not valid JSON ({cause})."
 
 
 class Objects:

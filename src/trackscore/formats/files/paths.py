@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 from typing import Any
 
 from trackscore import limits
@@ -30,7 +30,7 @@ class InputPath:
 
     @classmethod
     def at(cls, given: str | os.PathLike[str]) -> "InputPath":
-        """The entry for a path that a user gave."""
+        """A path as a user gave it."""
         if not os.fspath(given):
             raise InputError("A path is empty.")
         path = Path(os.path.expanduser(given))
@@ -59,17 +59,23 @@ class InputPath:
     def name(self) -> str:
         if self.member:
             return PurePosixPath(self.member).name
+        if self.member is None and not self.is_folder:
+            return self.path.name
         # Not resolve(): a link is known by its own name.
         path = Path(os.path.abspath(self.path))
         return path.name if self.member is None else path.stem
 
     @property
     def stem(self) -> str:
-        return self.name if self.is_folder else PurePosixPath(self.name).stem
+        return self.name if self.is_folder else self._name_as_path.stem
 
     @property
     def suffix(self) -> str:
-        return "" if self.is_folder else PurePosixPath(self.name).suffix.lower()
+        return "" if self.is_folder else self._name_as_path.suffix.lower()
+
+    @property
+    def _name_as_path(self) -> PurePath:
+        return self.path if self.member is None else PurePosixPath(self.name)
 
     @property
     def parent(self) -> "InputPath":
@@ -81,11 +87,11 @@ class InputPath:
         """What a folder holds, by name in natural order, without the litter of operating systems."""
         with _naming(self):
             if self.member is None:
-                with os.scandir(self.path) as found:
-                    held = {e.name: InputPath(self.path / e.name, is_folder=e.is_dir()) for e in found}
+                with os.scandir(self.path) as scanned:
+                    held = {e.name: InputPath(self.path / e.name, is_folder=e.is_dir()) for e in scanned}
             else:
                 names = open_zip(self.path).folders.get(self.member, {})
-                held = {name: InputPath(self.path, *found) for name, found in names.items()}
+                held = {name: InputPath(self.path, *member) for name, member in names.items()}
         wanted = [name for name in held if not name.startswith((".", "~$", "__MACOSX"))]
         return {name: held[name] for name in sorted(wanted, key=natural_key)}
 
@@ -138,7 +144,7 @@ class InputPath:
 
 
 @contextmanager
-def refusing(entry: InputPath, kind: str) -> Iterator[None]:
+def refusing(input_path: InputPath, kind: str) -> Iterator[None]:
     """Around another library's reader, which may raise anything at a file that is not what it expects."""
     try:
         yield
@@ -146,7 +152,7 @@ def refusing(entry: InputPath, kind: str) -> Iterator[None]:
         raise
     except Exception as error:
         cause = str(error).strip().rpartition("\n")[2] or type(error).__name__
-        raise InputError(f"{entry}: this cannot be read as {kind}: {cause}") from error
+        raise InputError(f"{input_path}: this cannot be read as {kind}: {cause}") from error
 
 
 def decode(content: bytes, where: str, first_line: int = 1) -> str:

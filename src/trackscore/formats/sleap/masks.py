@@ -18,9 +18,11 @@ def masks_of(frames: Sequence[Any], videos: Sequence[Any], where: str) -> Annota
     shapes = np.fromiter((_on_image(mask, sizes[id(frame.video)]) for frame, mask in held), dtype=object)
     # Proofreading leaves the track on the instance alone.
     tracks = [mask.track or getattr(mask.instance, "track", None) for _, mask in held]
-    found = Annotations.of_objects(held, tracks, videos, shapes=shapes, form="masks", skeleton=None)
+    annotations = Annotations.of_objects(held, tracks, videos, shapes=shapes, form="masks", skeleton=None)
     replaced = [mask for frame in frames for mask in _replaced(frame)]
-    return replace(found, superseded=found.superseded | (places_in(replaced, [m for _, m in held]) >= 0))
+    return replace(
+        annotations, superseded=annotations.superseded | (places_in(replaced, [m for _, m in held]) >= 0)
+    )
 
 
 def _replaced(frame: Any) -> list[Any]:

@@ -14,6 +14,7 @@ from trackscore.formats.files.hdf import open_hdf
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.sleap.annotations import Annotations
+from trackscore.formats.sleap.format import SUPERSEDED
 from trackscore.formats.sleap.masks import masks_of
 from trackscore.formats.sleap.poses import poses_of, stored_poses
 from trackscore.tracks.building import build_rows
@@ -26,16 +27,16 @@ from trackscore.wording import quoted
 _UNSCORED = ("centroids", "bboxes", "rois", "label_images")
 
 
-def read_sleap(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
+def read_sleap(input_path: InputPath, options: ReadOptions) -> dict[str, Rows]:
     """The rows of every listed video, by its path without the suffix."""
     with needing_extra("poses", "Reading a .slp file"):
         from sleap_io import load_slp  # type: ignore[import-untyped]
-    with open_hdf(entry, "a SLEAP project", _is_read) as file:
+    with open_hdf(input_path, "a SLEAP project", _is_read) as file:
         labels = load_slp(file.filename, open_videos=False, lazy=True)
         # Only a full load links masks to their instances.
         if labels.masks:
             labels = load_slp(file.filename, open_videos=False)
-        return read_project(labels, reading, str(entry))
+        return read_project(labels, options, str(input_path))
 
 
 def _is_read(dataset: str) -> bool:
@@ -43,15 +44,15 @@ def _is_read(dataset: str) -> bool:
     return not dataset.endswith("/video") and dataset != "label_image_data"
 
 
-def read_project(labels: Any, reading: ReadOptions, where: str) -> dict[str, Rows]:
-    videos, found = _annotations(labels, reading, where)
+def read_project(labels: Any, options: ReadOptions, where: str) -> dict[str, Rows]:
+    videos, annotations = _annotations(labels, options, where)
     limits.refuse_past(limits.SEQUENCES, len(videos), "videos", where)
-    if not len(found.frame) and (others := [kind for kind in _UNSCORED if getattr(labels, kind, None)]):
+    if not len(annotations.frame) and (others := [kind for kind in _UNSCORED if getattr(labels, kind, None)]):
         raise InputError(
             f"{where}: the project holds {others[0]}, but only its poses or masks can be scored."
         )
-    order = np.lexsort((found.frame, found.video))
-    members = np.split(order, found.video[order].searchsorted(np.arange(1, len(videos))))
+    order = np.lexsort((annotations.frame, annotations.video))
+    members = np.split(order, annotations.video[order].searchsorted(np.arange(1, len(videos))))
     sequences: dict[str, Rows] = {}
     for video, path, rows in zip(videos, _paths(videos), members, strict=False):
         if len(rows) and len(sequences.get(path, ())):
@@ -61,11 +62,11 @@ def read_project(labels: Any, reading: ReadOptions, where: str) -> dict[str, Row
         if len(rows) or path not in sequences:
             name = f"{where}, video {path.rpartition('/')[2]}"
             origin = Origin(name, "frame", "sleap", pictures_from_zero=True, image_size=_image_size(video))
-            sequences[path] = _rows(found, rows, origin, reading)
+            sequences[path] = _rows(annotations, rows, origin, options)
     return sequences
 
 
-def _annotations(labels: Any, reading: ReadOptions, where: str) -> tuple[list[Any], Annotations]:
+def _annotations(labels: Any, options: ReadOptions, where: str) -> tuple[list[Any], Annotations]:
     # The file's own arrays are read many times faster than an object for each instance.
     store = getattr(labels, "_lazy_store", None)
     if store is not None and not labels.masks:
@@ -74,38 +75,38 @@ def _annotations(labels: Any, reading: ReadOptions, where: str) -> tuple[list[An
     # A frame that was appended by hand may have a video that the project does not list.
     videos = list({id(video): video for video in (*labels.videos, *(f.video for f in frames))}.values())
     has_masks = any(getattr(frame, "masks", None) for frame in frames)
-    as_masks = has_masks and (reading.shapes == Masks.kind or not any(frame.instances for frame in frames))
+    as_masks = has_masks and (options.shapes == Masks.kind or not any(frame.instances for frame in frames))
     return videos, masks_of(frames, videos, where) if as_masks else poses_of(frames, videos)
 
 
-def _rows(found: Annotations, members: Ints, origin: Origin, reading: ReadOptions) -> Rows:
-    kept = members[~found.superseded[members]]
+def _rows(annotations: Annotations, members: Ints, origin: Origin, options: ReadOptions) -> Rows:
+    kept = members[~annotations.superseded[members]]
     if len(kept) < len(members):
-        origin = replace(origin, skipped=(("superseded", len(members) - len(kept)),))
-    predicted = found.predicted[kept]
+        origin = replace(origin, skipped=((SUPERSEDED, len(members) - len(kept)),))
+    predicted = annotations.predicted[kept]
     rows = build_rows(
         origin,
-        frame=found.frame[kept],
-        ids=np.array([*found.track_names, -1], dtype=object)[found.track[kept]],
-        shapes=found.shapes[kept],
-        form=found.form,
-        skeleton=found.skeleton,
+        frame=annotations.frame[kept],
+        ids=np.array([*annotations.track_names, -1], dtype=object)[annotations.track[kept]],
+        shapes=annotations.shapes[kept],
+        form=annotations.form,
+        skeleton=annotations.skeleton,
         # What a person placed among the predictions is certain.
-        score=np.where(predicted, found.score[kept], 1.0) if predicted.any() else None,
-        source_line=found.frame[kept].astype(np.int32),
+        score=np.where(predicted, annotations.score[kept], 1.0) if predicted.any() else None,
+        source_line=annotations.frame[kept].astype(np.int32),
         duplicates="allow",
         copy=False,
     )
-    if reading.duplicates == "error" and (repeat := first_repeat(rows.frame, rows.ids)):
+    if options.duplicates == "error" and (repeat := first_repeat(rows.frame, rows.ids)):
         name = rows.ids.text(repeat[0])
         cause = (
             f"two tracks are named {quoted(name)}, and both are in this frame. Rename one"
-            if found.track_names.count(name) > 1
+            if annotations.track_names.count(name) > 1
             else f"the track {quoted(name)} has two instances. Delete one, or keep the higher score with "
             "--duplicates keep-best"
         )
         raise InputError(f"{rows.at(repeat[0])}: {cause}.")
-    return settle_duplicates(rows, reading.duplicates)
+    return settle_duplicates(rows, options.duplicates)
 
 
 def _paths(videos: list[Any]) -> list[str]:

@@ -7,23 +7,25 @@ from typing import Any
 
 from trackscore import limits
 from trackscore.errors import InputError
+from trackscore.formats.declaration import JSON_FILE, FileType, Format
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.tables.memory import Records, read_records
+from trackscore.formats.tables.table import may_have_sequence_column
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
 from trackscore.wording import quoted
 
 _BETWEEN = re.compile(r"[\s,\ufeff]*")
 _OPENING = re.compile(r"\s*\[")
-# The standard parser, unlike Polars', keeps ids of mixed types apart and can name a bad line.
+# Only the standard parser says where an object ends, which gives each box its line however the file is laid out.
 _DECODER = json.JSONDecoder()
 
 
-def read_json_lines(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
-    origin = Origin(str(entry), "line", "json-lines")
-    records = Records(reading, origin)
-    for line, record in _objects(entry.text(), origin):
+def read_json_lines(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
+    origin = Origin(str(path), "line", "json-lines")
+    records = Records(options, origin)
+    for line, record in _objects(path.text(), origin):
         records.add(record, line)
     return read_records(records)
 
@@ -64,3 +66,12 @@ def _inside_array(text: str, origin: Origin) -> tuple[int, int]:
     if end < 0 or text[end + 1 :].strip():
         raise InputError(f"{origin.name}: the JSON array is never closed. Was the file cut off?")
     return opening.end(), end
+
+
+JSON_LINES = Format(
+    "json",
+    "JSON with an object for each box",
+    file_types=(JSON_FILE, FileType((".jsonl", ".ndjson"))),
+    read=read_json_lines,
+    may_name_sequences=may_have_sequence_column,
+)

@@ -12,68 +12,60 @@ from trackscore import limits
 from trackscore.arrays import Index
 from trackscore.errors import InputError
 from trackscore.forks import require_polars
-from trackscore.formats.deeplabcut.reader import is_data_frame, read_data_frame
+from trackscore.formats.declaration import Claim, Format, InMemory
 from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.tables.roles import (
     MOT_ORDER,
     MOT_REQUIRED,
-    parse_columns,
-    refuse_unknown_columns,
     role_of,
     roles_by_name,
     roles_by_place,
 )
-from trackscore.formats.tables.table import EXACT_ROLES, Table, only_sequence
+from trackscore.formats.tables.table import EXACT_ROLES, Table
 from trackscore.tracks.building import no_rows
 from trackscore.tracks.columns import as_array
-from trackscore.tracks.duplicates import Duplicates
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
 
 
-def read_one_table(table: Any, columns: str | Mapping[str, str] | None, duplicates: Duplicates) -> Rows:
-    reading = ReadOptions(parse_columns(columns) if columns else (), duplicates)
-    rows = only_sequence(read_table(table, reading, Origin("Tracks.from_table")))
-    if len(rows):
-        refuse_unknown_columns(reading.columns, [rows.origin.header])
-    return rows
-
-
-def read_table(table: Any, reading: ReadOptions, origin: Origin) -> dict[str, Rows]:
-    if is_data_frame(table):
-        return read_data_frame(table, reading, origin.name)
+def read_table(table: Any, options: ReadOptions, where: str) -> dict[str, Rows]:
+    origin = Origin(where)
     if isinstance(table, Sequence) and table and all(isinstance(record, Mapping) for record in table):
-        records = Records(reading, origin)
+        records = Records(options, origin)
         for row, record in enumerate(table):
             records.add(record, row)
         return read_records(records)
     named = _named_columns(table)
     if named is None:
-        return _read_array(table, reading, origin)
+        return _read_array(table, options, origin)
     lengths = {len(column) if hasattr(column, "__len__") else None for _, column in named}
     if len(lengths) > 1 or None in lengths:
         raise InputError(f"{origin.name}: the columns must be arrays or lists of one length.")
-    place = np.arange(next(iter(lengths), 0) or 0, dtype=np.int32)
-    return read_columns([name for name, _ in named], lambda at: named[at][1], place, reading, origin)
+    source_line = np.arange(next(iter(lengths), 0) or 0, dtype=np.int32)
+    return read_columns([name for name, _ in named], lambda at: named[at][1], source_line, options, origin)
 
 
 def read_records(records: "Records") -> dict[str, Rows]:
-    place = np.array(records.places, dtype=np.int32)
-    return read_columns(records.names, records.column, place, records.reading, records.origin)
+    source_line = np.array(records.places, dtype=np.int32)
+    return read_columns(records.names, records.column, source_line, records.options, records.origin)
 
 
 def read_columns(
-    names: Sequence[str], column: Callable[[int], Any], place: Index, reading: ReadOptions, origin: Origin
+    names: Sequence[str],
+    column: Callable[[int], Any],
+    source_line: Index,
+    options: ReadOptions,
+    origin: Origin,
 ) -> dict[str, Rows]:
     """Only the columns that have a role are asked for."""
     origin = replace(origin, header=tuple(names))
-    if not len(place):
+    if not len(source_line):
         return {"": no_rows(origin)}
-    roles, roles_by_position = roles_by_name(names, reading.columns, origin.name)
+    roles, roles_by_position = roles_by_name(names, options.columns, origin.name)
     fetched = Table.of(
-        origin, roles, lambda role, at: _array(column(at), role, origin), place, roles_by_position
+        origin, roles, lambda role, at: _array(column(at), role, origin), source_line, roles_by_position
     )
-    return fetched.sequences(reading.duplicates)
+    return fetched.sequences(options.duplicates)
 
 
 def _named_columns(table: Any) -> list[tuple[str, Any]] | None:
@@ -118,7 +110,7 @@ def _array(column: Any, role: str, origin: Origin) -> NDArray[Any]:
         return np.fromiter(column, dtype=object, count=len(column))
 
 
-def _read_array(table: Any, reading: ReadOptions, origin: Origin) -> dict[str, Rows]:
+def _read_array(table: Any, options: ReadOptions, origin: Origin) -> dict[str, Rows]:
     cells = as_array(table, "the table", origin, exact=True)
     if cells.size == 0:
         return {"": no_rows(origin)}
@@ -128,9 +120,9 @@ def _read_array(table: Any, reading: ReadOptions, origin: Origin) -> dict[str, R
             f"{origin.name}: expected a path, Tracks, a data frame, or rows of "
             f"{', '.join(MOT_ORDER[:MOT_REQUIRED])}; found {found}."
         )
-    place = np.arange(len(cells), dtype=np.int32)
-    fetched = Table.of(origin, roles_by_place(cells.shape[1]), lambda _, at: cells[:, at], place, True)
-    return fetched.sequences(reading.duplicates)
+    source_line = np.arange(len(cells), dtype=np.int32)
+    fetched = Table.of(origin, roles_by_place(cells.shape[1]), lambda _, at: cells[:, at], source_line, True)
+    return fetched.sequences(options.duplicates)
 
 
 class Records:
@@ -139,8 +131,8 @@ class Records:
     It keeps only what could have a role, since records may also carry embeddings or masks.
     """
 
-    def __init__(self, reading: ReadOptions, origin: Origin) -> None:
-        self.reading, self.origin = reading, origin
+    def __init__(self, options: ReadOptions, origin: Origin) -> None:
+        self.options, self.origin = options, origin
         self.places = array("i")
         self._columns: dict[Any, list[Any] | None] = {}
 
@@ -152,21 +144,21 @@ class Records:
         column = list(self._columns.values())[at] or []
         return column + [None] * (len(self.places) - len(column))
 
-    def add(self, record: Mapping[Any, Any], place: int) -> None:
+    def add(self, record: Mapping[Any, Any], source_line: int) -> None:
         row = len(self.places)
-        self.places.append(place)
+        self.places.append(source_line)
         for name, value in _flat(record).items():
             if name not in self._columns:
-                self._admit(name, place)
+                self._admit(name, source_line)
             if (column := self._columns[name]) is not None:
                 if len(column) < row:
                     column += [None] * (row - len(column))
                 column.append(value)
 
-    def _admit(self, name: Any, place: int) -> None:
-        limits.refuse_past(limits.COLUMNS, len(self._columns) + 1, "columns", self.origin.at(place))
+    def _admit(self, name: Any, source_line: int) -> None:
+        limits.refuse_past(limits.COLUMNS, len(self._columns) + 1, "columns", self.origin.at(source_line))
         text = str(name).strip().lower()
-        chosen = any(text == given.lower() for _, given in self.reading.columns)
+        chosen = any(text == given.lower() for _, given in self.options.columns)
         # pandas numbers the columns that were given no names.
         self._columns[name] = [] if chosen or role_of(text) or text[-1:].isdecimal() else None
 
@@ -177,3 +169,6 @@ def _flat(record: Mapping[Any, Any]) -> Mapping[Any, Any]:
         return record
     inner = {k: v for value in record.values() if isinstance(value, dict) for k, v in value.items()}
     return inner | {name: value for name, value in record.items() if not isinstance(value, dict)}
+
+
+TABLE = Format("table", "a table in memory", in_memory=InMemory(lambda _: Claim.GENERAL, read_table))

@@ -23,9 +23,9 @@ def position_roles(
     position = _position(names, roles, chosen)
     if position is None:
         return None
-    found = {role: at for role, at in roles.items() if role not in _GEOMETRY} | position
+    kept = {role: at for role, at in roles.items() if role not in _GEOMETRY} | position
     if {"z", "length", "width"} <= roles.keys() or {"z", "yaw", "width"} <= roles.keys():
-        return found | {role: roles[role] for role in BOX_3D[2:] if role in roles}
+        return kept | {role: roles[role] for role in BOX_3D[2:] if role in roles}
     unknown = [
         name for at, name in enumerate(names) if at not in roles.values() and not _NO_SIZE.fullmatch(name)
     ]
@@ -33,7 +33,7 @@ def position_roles(
     may_be_boxes = bool(_SIZES & roles.keys()) or len(unknown) + ("length" in roles) > 1
     if has_box or (may_be_boxes and not {"cx", "cy"} <= chosen.keys()):
         return None
-    return found | ({"z": roles["z"]} if "z" in roles else {})
+    return kept | ({"z": roles["z"]} if "z" in roles else {})
 
 
 def _position(

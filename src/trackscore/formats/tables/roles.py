@@ -149,8 +149,8 @@ def _chosen_roles(header: Sequence[str], chosen: tuple[tuple[str, str], ...]) ->
     """The option serves both sides, so a name that this table lacks is passed over."""
     places = {name.strip().lower(): at for at, name in enumerate(header)}
     places |= {name: at for at, name in enumerate(header)}
-    found = {role: places.get(name, places.get(name.lower())) for role, name in chosen}
-    return {role: at for role, at in found.items() if at is not None}
+    named = {role: places.get(name, places.get(name.lower())) for role, name in chosen}
+    return {role: at for role, at in named.items() if at is not None}
 
 
 def _usual_roles(names: list[str], chosen: dict[str, int]) -> dict[str, int]:
@@ -159,9 +159,9 @@ def _usual_roles(names: list[str], chosen: dict[str, int]) -> dict[str, int]:
     if {"x0", "y0", "x1", "y1"} <= free.keys() and "x2" not in free:
         usual = {"left": free["x0"], "top": free["y0"], "right": free["x1"], "bottom": free["y1"]}
     for role, spellings in SPELLINGS.items():
-        found = [free[spelling] for spelling in spellings if spelling in free]
-        if found:
-            usual.setdefault(role, found[0])
+        present = [free[spelling] for spelling in spellings if spelling in free]
+        if present:
+            usual.setdefault(role, present[0])
     if {"z", "length", "yaw"} <= (usual | chosen).keys():
         return usual | chosen
     # A box that the user spelt out beats another that happens to have usual names.

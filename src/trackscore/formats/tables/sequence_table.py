@@ -77,13 +77,13 @@ def read_sequence_table(given: Any) -> SequenceTable:
     if not isinstance(given, str | os.PathLike):
         return _table(_columns_in_memory(given), "groups=")
     require_polars("Reading a table of sequences")
-    entry = InputPath.at(given)
-    content = entry.read()
+    path = InputPath.at(given)
+    content = path.read()
     if not content.startswith(b"PAR1"):
-        return _table(_columns_of_text(content, str(entry)), str(entry))
-    with refusing(entry, "Parquet"):
+        return _table(_columns_of_text(content, str(path)), str(path))
+    with refusing(path, "Parquet"):
         frame = pl.read_parquet(io.BytesIO(content))
-    return _table(_columns_in_memory(frame), str(entry))
+    return _table(_columns_in_memory(frame), str(path))
 
 
 def table_files(given: Any) -> list[Path]:

@@ -1,5 +1,6 @@
 """From a table whose columns have roles to `Rows`, whatever the table was read from."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -11,6 +12,8 @@ from numpy.typing import NDArray
 from trackscore import limits
 from trackscore.arrays import Index
 from trackscore.errors import InputError
+from trackscore.formats.declaration import Glance
+from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.tables.positions import BOX_3D, POINT
 from trackscore.formats.tables.roles import box_roles
 from trackscore.tracks.building import build_rows, no_rows
@@ -35,7 +38,7 @@ class Table:
         origin: Origin,
         roles: Mapping[str, int],
         column: Callable[[str, int], NDArray[Any]],
-        place: Index,
+        source_line: Index,
         roles_by_position: bool,
     ) -> "Table":
         """Fetch each role's column. `roles_by_position` says that roles come from places, not from names."""
@@ -45,7 +48,7 @@ class Table:
             columns = {
                 role: values for role, values in columns.items() if role not in ("class", "visibility")
             }
-        return cls(origin, columns, place)
+        return cls(origin, columns, source_line)
 
     @classmethod
     def empty(cls, origin: Origin) -> "Table":
@@ -61,15 +64,17 @@ class Table:
         group = np.array([names.setdefault(str(v), len(names)) for v in self.columns["sequence"].tolist()])
         limits.refuse_past(limits.SEQUENCES, len(names), "sequences", self.origin.name)
         members = np.split(np.argsort(group, kind="stable"), np.bincount(group).cumsum()[:-1])
-        found = {}
+        sequences = {}
         for name, rows in sorted(zip(names, members, strict=True), key=lambda p: natural_key(p[0])):
             if name in ("", "None", "nan", "<NA>"):
                 raise InputError(
                     f"{self.origin.at(int(self.source_line[rows[0]]))}: the sequence has no name."
                 )
             columns = {role: values[rows] for role, values in self.columns.items()}
-            found[name] = replace(self, columns=columns, source_line=self.source_line[rows]).rows(duplicates)
-        return found
+            sequences[name] = replace(self, columns=columns, source_line=self.source_line[rows]).rows(
+                duplicates
+            )
+        return sequences
 
     def rows(self, duplicates: Duplicates) -> Rows:
         form, roles = self._shape()
@@ -105,7 +110,7 @@ class Table:
         for row, cell in enumerate(cells):
             if not isinstance(cell, list | tuple | np.ndarray) or len(cell) != 4:
                 where = self.origin.at(int(self.source_line[row]))
-                raise InputError(f"{where}: a box must be four numbers; found {quoted(boxes[row])}.")
+                raise InputError(f"{where}: a box must be four numbers; sequences {quoted(boxes[row])}.")
         return np.fromiter(chain.from_iterable(cells), dtype=object).reshape(-1, 4)
 
 
@@ -131,3 +136,10 @@ def _is_fraction(text: str) -> bool:
         return float(text) % 1 > 0
     except ValueError:
         return False
+
+
+def may_have_sequence_column(glance: Glance, options: ReadOptions) -> bool:
+    """Judged by the start of the file, so that most tables need not be read until they are scored."""
+    return (
+        "sequence" in dict(options.columns) or re.search(rb"(?i)seq|video|camera", glance.start) is not None
+    )

@@ -9,6 +9,7 @@ import numpy as np
 from trackscore import limits
 from trackscore.arrays import Floats
 from trackscore.errors import InputError
+from trackscore.forks import require_polars
 from trackscore.formats.files.paths import InputPath, decode
 from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.tables.roles import (
@@ -32,21 +33,23 @@ _LINE = re.compile(rb"([^\r\n]*)(?:\r\r\n|\r\n|\n|\r|\Z)")
 _LARGEST_SCORE = 1.5
 
 
-def read_text(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
-    return _table(entry, reading).sequences(reading.duplicates)
+def read_text(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
+    require_polars(f"Reading {path}")
+    return _table(path, options).sequences(options.duplicates)
 
 
 def headless_cells(
-    content: bytes, reading: ReadOptions, origin: Origin, width: int, dialect: Dialect | None = None
+    content: bytes, options: ReadOptions, origin: Origin, width: int, dialect: Dialect | None = None
 ) -> Cells:
     """For a benchmark's text, whose first `width` columns are known. Given a dialect, all cells stay text."""
+    require_polars(f"Reading {origin.name}")
     _refuse_long_lines(content, origin)
     limits.refuse_past(limits.ROWS, content.count(b"\n"), "rows", origin.name)
     cells = None
     if dialect is None:
         dialect = replace(sniff(_lines(content, origin), [], origin.name), header=None)
         limits.refuse_past(limits.CELLS, content.count(b"\n") * len(dialect.first_row), "cells", origin.name)
-        cells = regular_cells(content, dialect, reading, origin)
+        cells = regular_cells(content, dialect, options, origin)
     cells = cells or irregular_cells(content, dialect, origin)
     # Trackers add columns of their own, but twice as many are two rows that have run together.
     if not width <= cells.width < 2 * width:
@@ -56,11 +59,11 @@ def headless_cells(
     return cells
 
 
-def _table(entry: InputPath, reading: ReadOptions) -> Table:
+def _table(path: InputPath, options: ReadOptions) -> Table:
     """Apart from `read_text`, so that the text is freed before the rows are built."""
-    content, origin = entry.read(), Origin(str(entry), "line", "text")
+    content, origin = path.read(), Origin(str(path), "line", "text")
     _refuse_long_lines(content, origin)
-    dialect = sniff(_lines(content, origin), [name for _, name in reading.columns], origin.name)
+    dialect = sniff(_lines(content, origin), [name for _, name in options.columns], origin.name)
     origin = replace(origin, header=dialect.header or ())
     if not dialect.first_row:
         return Table.empty(origin)
@@ -68,7 +71,7 @@ def _table(entry: InputPath, reading: ReadOptions) -> Table:
         lines = content.count(b"\n") or content.count(b"\r")
         limits.refuse_past(limits.ROWS, lines - dialect.skip, "rows", origin.name)
         limits.refuse_past(limits.CELLS, lines * len(dialect.first_row), "cells", origin.name)
-    cells = regular_cells(content, dialect, reading, origin) or irregular_cells(content, dialect, origin)
+    cells = regular_cells(content, dialect, options, origin) or irregular_cells(content, dialect, origin)
     if not len(cells.lines):
         return Table.empty(origin)
     if _starts_with_row_labels(cells, dialect):
@@ -78,7 +81,7 @@ def _table(entry: InputPath, reading: ReadOptions) -> Table:
         roles, roles_by_position = roles_by_place(cells.width), True
     else:
         cells = cells.under(dialect.header)
-        roles, roles_by_position = roles_by_name(dialect.header, reading.columns, origin.name)
+        roles, roles_by_position = roles_by_name(dialect.header, options.columns, origin.name)
     cells.refuse_grouped_thousands(roles, marks=",." if dialect.separator == ";" else ",")
     return Table.of(origin, roles, cells.column, cells.lines, roles_by_position)
 

@@ -15,11 +15,11 @@ from trackscore.tracks.origin import Origin
 _TAIL_BYTES = 256
 
 
-def regular_cells(content: bytes, dialect: Dialect, reading: ReadOptions, origin: Origin) -> Cells | None:
+def regular_cells(content: bytes, dialect: Dialect, options: ReadOptions, origin: Origin) -> Cells | None:
     """None for anything irregular, which is left to `irregular_cells` to read or to refuse."""
     if _needs_care(content, dialect):
         return None
-    roles = _likely_roles(dialect, reading)
+    roles = _likely_roles(dialect, options)
     types = [_type_of(cell, roles.get(at)) for at, cell in enumerate(dialect.first_row)]
     try:
         table = pl.read_csv(
@@ -68,8 +68,8 @@ def _needs_care(content: bytes, dialect: Dialect) -> bool:
     )
 
 
-def _likely_roles(dialect: Dialect, reading: ReadOptions) -> dict[int, str | None]:
-    chosen = {name.lower(): role for role, name in reading.columns}
+def _likely_roles(dialect: Dialect, options: ReadOptions) -> dict[int, str | None]:
+    chosen = {name.lower(): role for role, name in options.columns}
     named = [chosen.get(name.lower()) or role_of(name) for name in dialect.header or ()]
     return dict(enumerate(named if "frame" in named else MOT_ORDER))
 

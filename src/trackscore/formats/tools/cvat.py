@@ -9,36 +9,39 @@ import numpy as np
 
 from trackscore import limits
 from trackscore.errors import InputError
+from trackscore.formats.declaration import XML_FILE, FolderLayout, Format
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.origin import Origin
+from trackscore.tracks.reasons import reason
 from trackscore.tracks.rows import Rows
 from trackscore.wording import quoted
 
+NOT_A_BOX = reason("not-a-box", "of other shapes")
 _CORNERS = ("xtl", "ytl", "xbr", "ybr")
 _TRUE = ("1", "true")
 _EXPORT = 'Export the task as "CVAT for video".'
 
 
-def read_cvat(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
-    export = _Export(str(entry), expat.ParserCreate())
-    content = entry.read()
-    limits.refuse_past(limits.LOOSE_ROWS, content.count(b"<box "), "boxes", str(entry))
+def read_cvat(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
+    export = _Export(str(path), expat.ParserCreate())
+    content = path.read()
+    limits.refuse_past(limits.LOOSE_ROWS, content.count(b"<box "), "boxes", str(path))
     export.parse(content)
     boxes = export.boxes
     if not boxes and (export.images or export.other_shapes):
         held = "shapes without tracks" if export.images else "tracks of other shapes"
-        raise InputError(f"{entry}: this holds {held}, but no tracks of boxes. {_EXPORT}")
+        raise InputError(f"{path}: this holds {held}, but no tracks of boxes. {_EXPORT}")
     width, height, length = (export.number(name) for name in ("width", "height", "size"))
     origin = Origin(
-        str(entry),
+        str(path),
         "line",
         "cvat",
         first_frame=0,
         length=int(length) if length else None,
         image_size=(width, height) if width and height else None,
-        skipped=(("not-a-box", export.other_shapes),) * bool(export.other_shapes),
+        skipped=((NOT_A_BOX, export.other_shapes),) if export.other_shapes else (),
     )
     rows = build_rows(
         origin,
@@ -50,7 +53,7 @@ def read_cvat(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
         visibility=[box.visibility for box in boxes] if export.attributes["visibility"] else None,
         ignore=[box.ignored for box in boxes] if export.attributes["ignored"] else None,
         source_line=np.array([box.line for box in boxes], dtype=np.int32),
-        duplicates=reading.duplicates,
+        duplicates=options.duplicates,
         copy=False,
     )
     return {"": rows}
@@ -161,3 +164,12 @@ class _Export:
 
     def _error(self, cause: str) -> InputError:
         return InputError(f"{self.where}, line {self.parser.CurrentLineNumber}: {cause}")
+
+
+CVAT = Format(
+    "cvat",
+    "CVAT's XML",
+    file_types=(XML_FILE,),
+    read=read_cvat,
+    layout=FolderLayout(gt_files=("annotations.xml",)),
+)

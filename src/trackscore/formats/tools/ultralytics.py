@@ -2,13 +2,14 @@
 
 import re
 from array import array
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
 
 from trackscore import limits
 from trackscore.errors import InputError
+from trackscore.formats.declaration import Children, Claim, FileGroups, FolderLayout, Format
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
 from trackscore.tracks.building import build_rows
@@ -22,33 +23,34 @@ _FILES_TO_JUDGE_BY = 3
 _FRACTION = 1.5  # a box may overhang the image
 
 
-def label_files(children: Mapping[str, InputPath]) -> dict[str, list[InputPath]]:
-    """The label files of each video in a folder, or nothing if this is no folder of labels."""
+def _label_files(children: Children) -> tuple[Claim, dict[str, list[InputPath]]]:
+    """The numbered text files of each video in a folder, and whether they hold labels."""
     videos: dict[str, list[InputPath]] = {}
-    for name, entry in children.items():
-        if not entry.is_folder and (match := _FRAME_FILE.fullmatch(name)):
-            videos.setdefault(match[1], []).append(entry)
+    for name, path in children.items():
+        if not path.is_folder and (match := _FRAME_FILE.fullmatch(name)):
+            videos.setdefault(match[1], []).append(path)
     # Frames without detections may have empty files.
-    starts = (entry.read(256).removeprefix(b"\xef\xbb\xbf").split() for v in videos.values() for entry in v)
-    return videos if any(map(_is_label, islice(filter(None, starts), _FILES_TO_JUDGE_BY))) else {}
+    starts = (path.read(256).removeprefix(b"\xef\xbb\xbf").split() for v in videos.values() for path in v)
+    are_labels = any(map(_is_label, islice(filter(None, starts), _FILES_TO_JUDGE_BY)))
+    return Claim.LIKELY if are_labels else Claim.NONE, videos
 
 
-def read_labels(files: Sequence[InputPath], reading: ReadOptions) -> Rows:
+def read_labels(files: Sequence[InputPath], options: ReadOptions) -> Rows:
     frames, numbers, labels, lasts, places = array("q"), array("d"), [], [], []
-    for entry, frame, line, row in _rows(files):
+    for path, frame, line, row in _rows(files):
         try:
             if not _BOX_ONLY <= len(row) <= _BOTH:
                 raise ValueError
             numbers.extend([*map(float, row[1:]), np.nan, np.nan][: _BOTH - 1])
         except ValueError:
             raise InputError(
-                f"{entry}, line {line}: expected class, centre x, centre y, width, height, [confidence] "
+                f"{path}, line {line}: expected class, centre x, centre y, width, height, [confidence] "
                 f"and id; found {quoted(' '.join(row))}."
             ) from None
         frames.append(frame)
         labels.append(row[0])
         lasts.append(row[-1])
-        places.append(f"{entry.name} line {line}")
+        places.append(f"{path.name} line {line}")
     table = np.array(numbers).reshape(-1, _BOTH - 1)
     sixth, seventh = table[:, 4], table[:, 5]
     # Frames without a confirmed track lack the id, so a sixth cell is a confidence or an id.
@@ -64,7 +66,7 @@ def read_labels(files: Sequence[InputPath], reading: ReadOptions) -> Rows:
         form="cxcywh",
         score=sixth if scored else None,
         label=labels,
-        duplicates=reading.duplicates,
+        duplicates=options.duplicates,
     )
 
 
@@ -80,13 +82,18 @@ def _is_label(cells: list[bytes]) -> bool:
 def _rows(files: Sequence[InputPath]) -> Iterator[tuple[InputPath, int, int, list[str]]]:
     """Each row's file, frame, line and cells."""
     lines = 0
-    for entry in files:
-        match, text = _FRAME_FILE.fullmatch(entry.name), entry.text()
+    for path in files:
+        match, text = _FRAME_FILE.fullmatch(path.name), path.text()
         assert match is not None
         lines += text.count("\n") or text.count("\r")
-        limits.refuse_past(
-            limits.LOOSE_ROWS, lines, "rows", str(entry.path if entry.member else entry.parent)
-        )
+        limits.refuse_past(limits.LOOSE_ROWS, lines, "rows", str(path.path if path.member else path.parent))
         for number, line in enumerate(text.splitlines(), start=1):
             if row := line.split(maxsplit=_BOTH):
-                yield entry, int(match[2]), number, row
+                yield path, int(match[2]), number, row
+
+
+ULTRALYTICS = Format(
+    "ultralytics",
+    "Ultralytics' labels",
+    layout=FolderLayout(sequence_folders=("labels",), groups=FileGroups(_label_files, read_labels)),
+)

@@ -21,6 +21,8 @@ OPTIONS: dict[str, Option[Any]] = {
         matching.RADIUS,
         matching.SIGMA,
         matching.NODES,
+        reading.GT_FORMAT,
+        reading.PRED_FORMAT,
         reading.COLUMNS,
         reading.DUPLICATES,
         matching.IDENTITIES,

@@ -1,10 +1,40 @@
 """The options that readers are given."""
 
+from typing import Any
+
+from trackscore.formats.discovery.detection import readable_formats
 from trackscore.formats.tables.roles import parse_columns
 from trackscore.protocols.options import values
 from trackscore.protocols.options.declaration import HOW_TO_READ, Option
 from trackscore.tracks import duplicates
 
+
+def _format_name(given: Any) -> str:
+    names = readable_formats()
+    name = given.strip().lower() if isinstance(given, str) else None
+    if name is None or name not in names:
+        raise values.BadValueError(f"one of {', '.join(names)}", given)
+    return name
+
+
+def _format_option(side: str, help: str) -> Option[str | None]:
+    return Option(
+        f"{side}_format",
+        "NAME",
+        help,
+        parse=_format_name,
+        default=None,
+        heading=HOW_TO_READ,
+        key=f"{side}-format",
+        may_differ=True,
+    )
+
+
+GT_FORMAT = _format_option(
+    "gt",
+    f"The ground truth's format, where it cannot be told from the files: {', '.join(readable_formats())}.",
+)
+PRED_FORMAT = _format_option("pred", "The predictions' format, named as for --gt-format.")
 COLUMNS: Option[tuple[tuple[str, str], ...]] = Option(
     "columns",
     "MAP",

@@ -9,11 +9,11 @@ from typing import Any, ClassVar
 
 from trackscore.compat.trackeval.config import Config, TrackEvalException, warn
 from trackscore.compat.trackeval.datasets.clips import Clip, MotPrediction, MotTruth, Proposals
-from trackscore.formats.benchmarks.label_images import frame_images
+from trackscore.formats.benchmarks.label_images import frame_images, read_images
 from trackscore.formats.benchmarks.seqinfo import with_seqinfo
 from trackscore.formats.coco.index import ANNOTATED, INDEX, LISTED
 from trackscore.formats.discovery.sequences import SequenceSources, find_sequences
-from trackscore.formats.discovery.sources import File, LabelImages, Source
+from trackscore.formats.discovery.sources import File, FileGroup, Source
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
 from trackscore.tracks.origin import Origin
@@ -203,7 +203,7 @@ class Davis(Layout):
             raise TrackEvalException(
                 f"{folder} holds {len(images)} images, but the sequence has {self.lengths[sequence]} frames."
             )
-        return LabelImages(images)
+        return FileGroup(images, read_images)
 
 
 class Tao(Layout):

@@ -9,16 +9,18 @@ import polars as pl
 
 from trackscore import limits
 from trackscore.errors import InputError
+from trackscore.forks import require_polars
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.tables.memory import read_columns
-from trackscore.formats.tables.parquet_footer import claims_objects, unpacked_sizes
+from trackscore.formats.tables.parquet.footer import claims_objects, unpacked_sizes
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
 
 
-def read_parquet(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
-    content, origin = entry.read(), Origin(str(entry), "row", "parquet")
+def read_parquet(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
+    require_polars(f"Reading {path}")
+    content, origin = path.read(), Origin(str(path), "row", "parquet")
     if claims_objects(content):
         raise InputError(
             f"{origin.name}: a column claims to hold Python objects, which are never loaded. "
@@ -45,8 +47,8 @@ def read_parquet(entry: InputPath, reading: ReadOptions) -> dict[str, Rows]:
         limits.refuse_past(limits.UNPACKED_BYTES, _text_bytes(values), "unpacked bytes", where)
         return values
 
-    place = np.arange(1, rows + 1, dtype=np.int32)
-    return read_columns([name for name, _, _ in fields], column, place, reading, origin)
+    source_line = np.arange(1, rows + 1, dtype=np.int32)
+    return read_columns([name for name, _, _ in fields], column, source_line, options, origin)
 
 
 def _fields(schema: pl.Schema) -> Iterator[tuple[str, str, pl.Expr]]:

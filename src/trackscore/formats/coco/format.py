@@ -1,0 +1,32 @@
+"""How COCO-style files are recognised. TAO and YouTube-VIS keep all their videos in one, alone in its folder."""
+
+from functools import partial
+
+from trackscore.formats.coco.mmtracking import read_mmtracking
+from trackscore.formats.coco.reader import read_coco, read_results
+from trackscore.formats.declaration import JSON_FILE, Claim, FolderLayout, Format, always, marked_by
+
+_many_videos = partial(
+    Format, file_types=(JSON_FILE,), may_name_sequences=always, layout=FolderLayout(one_file_for_all=True)
+)
+
+COCO = _many_videos(
+    "coco",
+    "COCO-style annotations",
+    claim=marked_by(
+        rb'(?s)\A[^\[{]*\{.*"(?:videos|images|annotations|categories)"\s*:\s*\[\s*[{\]]', Claim.LIKELY
+    ),
+    read=read_coco,
+)
+COCO_RESULTS = _many_videos(
+    "coco-results",
+    "COCO-style results",
+    claim=marked_by(rb'(?s)\A[^\[{]*\[\s*(?:\]|\{.*"(?:image_id|segmentations?|bboxes)"\s*:)', Claim.LIKELY),
+    read=read_results,
+)
+MMTRACKING = _many_videos(
+    "mmtracking",
+    "MMTracking's results",
+    claim=marked_by(rb'\A[^\[{]*\{\s*"track_(?:bboxes|masks)"'),
+    read=read_mmtracking,
+)
