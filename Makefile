@@ -11,7 +11,7 @@ KERNELS := $(shell find src -name '*.pyx' -o -name '*.pxd')
 # An empty file here records when each set-up step last ran.
 DONE := $(VENV)/.done
 
-.PHONY: demo test sanitize lint benchmark clean same-python
+.PHONY: demo test sanitize lint docs benchmark clean same-python
 
 CLIP := examples/basketball
 
@@ -42,6 +42,9 @@ lint: $(DONE)/package $(DONE)/group-lint
 	PATH="$(BIN):$$PATH" $(BIN)/cython-lint $(KERNELS)
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+docs: $(DONE)/package $(DONE)/group-test
+	PYTHONPATH=tests $(BIN)/python -m support.reference
 
 benchmark: $(DONE)/package $(DONE)/group-benchmark
 	@$(BIN)/python -m benchmarks $(ARGS)

@@ -20,13 +20,16 @@ _CALLS = 200
 # What no program in Python with these libraries could avoid.
 _FLOOR = """
 from pathlib import Path
-import numpy, polars, typer
-def parse(gt: Path, pred: Path):
+import click, numpy, polars
+@click.command()
+@click.argument("gt", type=Path)
+@click.argument("pred", type=Path)
+def parse(gt, pred):
     for path in (*gt.glob("*/gt/gt.txt"), *pred.glob("*.txt")):
         content = path.read_bytes()
         width = content[: content.index(b"\\n")].count(b",") + 1
         polars.read_csv(content, has_header=False, schema={str(at): polars.Float64 for at in range(width)})
-typer.run(parse)
+parse()
 """
 
 

@@ -5,19 +5,24 @@ import re
 import shlex
 
 import pytest
+from support import reference
 from support.command import trackscore
 from support.shared import EXAMPLES, ROOT
 
 from trackscore.metrics.catalogue import FIELDS
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.choices import Choices
-from trackscore.protocols.options import OPTIONS
 from trackscore.tracks.geometry.nouns import Nouns
-from trackscore.wording import flag
+from trackscore.warning_codes import WARNING_CODES
 
 PAGES = {
     page.name: page
-    for page in [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+    for page in [
+        ROOT / "README.md",
+        ROOT / "CONTRIBUTING.md",
+        ROOT / "CHANGELOG.md",
+        *sorted((ROOT / "docs").glob("*.md")),
+    ]
 }
 TEXT = {name: page.read_text(encoding="utf-8") for name, page in PAGES.items()}
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
@@ -41,6 +46,8 @@ def test_commands(name):
         finished = trackscore(*shlex.split(command)[1:])
         printed = finished.out + finished.err
         assert doctest.OutputChecker().check_output(shown, printed, FLAGS), f"{command}\n{printed}"
+        status = 2 if re.search("^error: ", shown, re.MULTILINE) else 1 if "FAILED" in shown else 0
+        assert finished.status == status, f"{command}\n{printed}"
 
 
 @pytest.mark.usefixtures("scratch")
@@ -63,17 +70,24 @@ def test_links(name):
     assert [target for target in targets if not (PAGES[name].parent / target).exists()] == []
 
 
-def test_every_field_option_protocol_and_warning_is_listed():
+@pytest.mark.parametrize("name", reference.TABLES)
+def test_derived_tables_are_current(name):
+    path, text = reference.derived(name)
+    assert path.read_text(encoding="utf-8") == text, "Run make docs."
+
+
+def test_every_code_that_the_source_raises_can_be_allowed():
     source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "src").rglob("*.py"))
+    assert set(re.findall(r'(?:Finding|InputWarning)\(\s*"([a-z-]+)"', source)) == set(WARNING_CODES)
+
+
+def test_every_field_protocol_and_warning_is_listed():
     wanted = {
         "metrics.md more-metrics.md": [
             f"| `{field.name}` | {Nouns('box', 'boxes').fill(field.meaning)} |" for field in FIELDS.values()
         ],
-        "cli.md": [f"`{flag(option)}" for option in OPTIONS],
         "protocols.md": [f"`{name}`" for name in BENCHMARKS],
-        "warnings.md": [
-            f"| `{code}` |" for code in re.findall(r'(?:Finding|InputWarning)\(\s*"([a-z-]+)"', source)
-        ],
+        "warnings.md": [f"| `{code}` |" for code in WARNING_CODES],
     }
     text = {names: "".join(TEXT[name] for name in names.split()) for names in wanted}
     assert [entry for names, entries in wanted.items() for entry in entries if entry not in text[names]] == []

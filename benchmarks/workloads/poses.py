@@ -28,7 +28,7 @@ def main() -> None:
         ts.Tracks(frame=frame, id=animal, keypoints=truth, copy=False),
         ts.Tracks(frame=frame, id=track, keypoints=seen, copy=False),
     )
-    result = ts.evaluate(gt, pred)
+    result = ts.evaluate(gt, pred, similarity="oks")
     print(time.perf_counter() - start)
     assert result["MOTA"] > 0.9
 

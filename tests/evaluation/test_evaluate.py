@@ -5,7 +5,7 @@ import sys
 import polars as pl
 import pytest
 from support.scenes import TWO_PLAYERS, walking_scene, write_benchmark
-from support.small import codes, lanes
+from support.small import codes, lanes, tracks
 
 import trackscore as ts
 
@@ -113,3 +113,23 @@ def test_trackers_by_name_may_each_be_one_table_of_several_cameras(tmp_path):
     assert {name: each["CLR_TP"] for name, each in result.trackers.items()} == {"old": 2, "new": 2}
     with pytest.raises(ts.InputError, match="Nothing pairs"):
         ts.evaluate(both, {"hall": tmp_path / "one.csv"}, radius=1, sequences=["door"])
+
+
+@pytest.mark.parametrize("suffix", [".pq", ".jsonl", ".txt"])
+def test_a_dict_of_trackers_whose_files_hold_several_sequences(suffix, tmp_path):
+    table = pl.DataFrame({"video": ["a", "b"], "frame": 1, "id": 1, "x": 0, "y": 0, "w": 10, "h": 10})
+    write = {".pq": table.write_parquet, ".jsonl": table.write_ndjson, ".txt": table.write_csv}[suffix]
+    write(path := tmp_path / f"run{suffix}")
+    result = ts.evaluate(table, {"old": path, "new": path})
+    assert {name: each["HOTA"] for name, each in result.trackers.items()} == {"old": 1, "new": 1}
+
+
+def test_a_users_attributes_change_neither_a_score_nor_a_digest():
+    rows = (2, 1, 0), (1, 1, 0)
+    marked = tracks(
+        *rows, attributes={"region": [True, False], "ignore": ["yes", "no"], "visibility": [0, 0]}
+    )
+    assert marked.attributes["ignore"].tolist() == ["no", "yes"]
+    assert ts.evaluate(marked, marked).to_json() == ts.evaluate(tracks(*rows), tracks(*rows)).to_json()
+    with pytest.raises(ts.InputError, match="'team' must have one value for each of the 2 rows"):
+        tracks(*rows, attributes={"team": ["red"]})

@@ -109,4 +109,7 @@ def test_exchanged_sides(family):
     forward, backward = score(family), score(family, gt=SCENE.pred, pred=SCENE.gt)
     mirror = dict(MIRRORED) | {second: first for first, second in MIRRORED}
     names = forward.keys() - ONE_SIDED
+    if not names:
+        # A family with nothing to mirror must then really tell the sides apart.
+        assert any(not np.array_equal(forward[name], backward[name]) for name in forward)
     assert_same_fields({n: backward[mirror.get(n, n)] for n in names}, {n: forward[n] for n in names})

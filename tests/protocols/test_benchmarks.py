@@ -17,6 +17,8 @@ def street(label, flag=0):
         ("MOT20-01", street(7), "mot20"),
         ("yard", street(7), "mot17"),
         ("yard", street(1), "plain"),
+        ("yard", street(2), "plain"),
+        ("trained-on-MOT17-half", street(2, flag=1), "plain"),
         ("yard", street(7, flag=1), "plain"),
         ("yard", street(20), "plain"),
         ("MOT17-02", lanes("a"), "plain"),
@@ -24,6 +26,13 @@ def street(label, flag=0):
 )
 def test_what_auto_picks(name, gt, picked):
     assert ts.evaluate({name: gt}, {name: lanes("1")}).protocol["name"] == picked
+
+
+@pytest.mark.parametrize("labels", [[1, 2, 2], [1, 7, 7], [1, 2, 7]])
+def test_one_flag_0_row_does_not_make_a_users_classes_mot17s(labels):
+    rows = (1, 1, 0), (1, 2, 100), (1, 3, 200)
+    result = ts.evaluate(tracks(*rows, label=labels, score=[1, 1, 0]), tracks(*rows[:2]))
+    assert (result.protocol["name"], result["HOTA"], codes(result)) == ("plain", 1, [])
 
 
 def test_auto_refuses_a_mix_of_benchmarks():

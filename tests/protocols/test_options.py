@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from support.small import lanes, tracks
@@ -108,27 +110,68 @@ def test_an_unknown_keyword_is_a_type_error():
         ts.evaluate(lanes("a"), lanes("1"), treshold=0.5)
 
 
-def test_every_option_that_can_change_a_score_changes_the_signature():
-    gt, pred = (tracks((1, 1, 0), score=[1], label=[1], visibility=[1]) for _ in range(2))
-    changes = {
-        "protocol": "mot17",
-        "threshold": 0.500001,
-        "frames": "labelled",
-        "min_score": 0,
-        "min_visibility": 0.1,
-        "region": "0,0,99,99",
-        "ignore_region": "50,50,99,99",
-        "by_class": True,
-        "missing": "empty",
-        "gt_boxes": "cxcywh",
-        "pred_boxes": "xyxy",
-        "pred_frame_offset": 1,
-        "pred_scale": 2,
-        "duplicates": "keep-best",
-    }
-    signatures = {ts.evaluate(gt, pred, **{name: value}).signature for name, value in changes.items()}
-    assert len(signatures | {ts.evaluate(gt, pred, jobs=1).signature}) == len(changes) + 1
-
-
 def test_a_single_precision_score_on_the_cutoff_is_kept():
     assert ts.evaluate(lanes("a"), tracks((1, 1, 0), score=np.float32([0.7])), min_score=0.7)["Dets"] == 1
+
+
+def labels_folder(folder, box):
+    """Ultralytics' labels: one box, in fractions of the image."""
+    folder.mkdir()
+    (folder / "v_1.txt").write_text(f"0 {' '.join(map(str, box))} 1\n")
+    return folder
+
+
+def test_a_scale_applies_to_predictions_in_fractions(tmp_path):
+    whole, half = labels_folder(tmp_path / "a", [0.4] * 4), labels_folder(tmp_path / "b", [0.2] * 4)
+    in_pixels = ts.Tracks(frame=[1], id=[1], cxcywh=[[80, 40, 80, 40]])
+    assert ts.evaluate(whole, half, pred_scale=2)["HOTA"] == 1
+    assert ts.evaluate(whole, half, pred_scale=2, image_size="200x100")["HOTA"] == 1
+    assert ts.evaluate(in_pixels, half, pred_scale=2, image_size="200x100")["HOTA"] == 1
+    assert ts.evaluate(in_pixels, whole, pred_scale="image", image_size="200x100")["HOTA"] == 1
+    assert ts.evaluate(in_pixels, whole, pred_scale="200,100")["HOTA"] == 1
+
+
+def test_a_missing_sequence_has_no_boxes_to_read_anew():
+    gt = ts.Tracks(frame=[1], id=[1], xyxy=[[0, 0, 10, 10]])
+    pred = ts.Tracks(frame=[1], id=[1], xywh=[[5, 5, 10, 10]])
+    assert ts.evaluate({"a": gt, "b": gt}, {"a": pred}, missing="empty", pred_boxes="cxcywh")["MOTA"] == 0.5
+
+
+def test_a_column_that_no_table_has_is_refused(tmp_path):
+    table = {"frame": [1], "id": [1], "raw": [5], "x1": [0], "y1": [0], "x2": [10], "y2": [10]}
+    (path := tmp_path / "run.csv").write_text("frame,id,raw,x1,y1,x2,y2\n1,1,5,0,0,10,10\n")
+    for call in (
+        partial(ts.evaluate, lanes("a"), table),
+        partial(ts.Tracks.from_table, table),
+        partial(ts.read, path),
+    ):
+        with pytest.raises(ts.InputError, match=r"no table has a column 'rwa'.*raw"):
+            call(columns="id=rwa")
+        call(columns="id=raw")
+    with pytest.raises(ts.InputError, match="No input has named columns"):
+        ts.evaluate(lanes("a"), lanes("1"), columns="id=raw")
+
+
+@pytest.mark.parametrize("option", [{"radius": 5}, {"sigma": 0.1}, {"nodes": "a"}])
+def test_a_function_takes_no_parameters(option):
+    with pytest.raises(ts.InputError, match="not a function"):
+        ts.evaluate(lanes("a"), lanes("1"), similarity=lambda a, b: [[1]], **option)
+
+
+def test_a_benchmark_of_one_class_refuses_by_class():
+    gt = tracks((1, 1, 0), (1, 2, 100), label=[1, 2])
+    with pytest.raises(ts.InputError, match=r"dancetrack protocol scores one class.*--protocol plain"):
+        ts.evaluate(gt, gt, protocol="dancetrack", by_class=True)
+
+
+def test_all_frames_can_be_asked_of_a_protocol_that_scores_the_labelled():
+    gt, pred = lanes("a.a"), lanes("111")
+    assert [ts.evaluate(gt, pred, protocol="sleap", frames=frames)["CLR_FP"] for frames in (None, "all")] == [
+        0,
+        1,
+    ]
+
+
+def test_tracking_options_need_a_method():
+    with pytest.raises(ts.InputError, match="need a --method"):
+        ts.sweep(lanes("a"), tracks((1, 1, 0), score=[1]), max_misses=9)

@@ -12,6 +12,7 @@ from trackscore.arrays import Floats, Ints, Mask
 from trackscore.errors import InputError
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.duplicates import DUPLICATES, Duplicates
+from trackscore.tracks.geometry.catalogue import geometries_by_form
 from trackscore.tracks.geometry.poses import Poses, Skeleton
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
@@ -72,9 +73,12 @@ class Tracks:
         attributes: Mapping[str, ArrayLike] | None = None,
         duplicates: Duplicates = "error",
         copy: bool = True,
+        **other_shapes: Any,
     ) -> None:
+        if unknown := other_shapes.keys() - geometries_by_form().keys():
+            raise TypeError(f"Tracks has no argument {min(unknown)!r}.")
         forms: dict[str, Any] = {"xywh": xywh, "xyxy": xyxy, "cxcywh": cxcywh, "points": points}
-        forms |= {"keypoints": keypoints, "masks": masks, "boxes3d": boxes3d}
+        forms |= {"keypoints": keypoints, "masks": masks, "boxes3d": boxes3d, **other_shapes}
         given = [form for form, shapes in forms.items() if shapes is not None]
         if len(given) != 1:
             raise InputError(f"Tracks: give exactly one of {listed(f'{form}=' for form in forms)}.")

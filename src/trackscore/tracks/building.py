@@ -12,7 +12,7 @@ from trackscore.arrays import Index
 from trackscore.errors import InputError
 from trackscore.tracks.columns import Columns, as_array
 from trackscore.tracks.duplicates import Duplicates, settle_duplicates
-from trackscore.tracks.geometry.catalogue import geometry_of
+from trackscore.tracks.geometry.catalogue import geometries_by_form
 from trackscore.tracks.geometry.poses import Skeleton
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.reasons import reason
@@ -62,7 +62,7 @@ def build_rows(
     rows = Rows(
         frame=frames,
         ids=columns.names(np.full(len(frames), -1) if ids is None else ids, "id"),
-        geometry=geometry_of(form).checked(shapes, form, columns, skeleton=skeleton),
+        geometry=geometries_by_form()[form].checked(shapes, form, columns, skeleton=skeleton),
         source_line=columns.source_line,
         origin=origin,
         score=None if score is None else columns.reals(score, "score"),

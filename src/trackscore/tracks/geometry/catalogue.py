@@ -7,8 +7,10 @@ from trackscore.tracks.geometry.masks import Masks
 from trackscore.tracks.geometry.points import Points
 from trackscore.tracks.geometry.poses import Poses
 
-GEOMETRIES: list[type[Geometry]] = [Boxes, Points, Poses, Masks, Boxes3D]
+GEOMETRIES: dict[str, type[Geometry]] = {
+    geometry.kind: geometry for geometry in (Boxes, Points, Poses, Masks, Boxes3D)
+}
 
 
-def geometry_of(form: str) -> type[Geometry]:
-    return next(geometry for geometry in GEOMETRIES if form in geometry.forms)
+def geometries_by_form() -> dict[str, type[Geometry]]:
+    return {form: geometry for geometry in GEOMETRIES.values() for form in geometry.forms}
