@@ -51,7 +51,8 @@ def read_document(path: InputPath) -> Any:
 
 def _explained(error: str, file: str) -> str:
     cause, _, position = error.rpartition(" at line ")
-    where = f"{file}, line {position.replace(' column', ', column')}"
+    line, _, column = position.partition(" column ")
+    where = f"{file}, line {line}, column {max(1, int(column))}"
     if re.match("recursion limit|number out of range", cause):
         return f"{where}: the JSON is nested too deeply, or holds an endless number."
     if cause.startswith("EOF"):
