@@ -6,8 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from trackscore.checks.finding import Finding
+from trackscore.protocols.applying import VideoViews
 from trackscore.protocols.plan import Plan
 from trackscore.protocols.rules.common import Flagged
+from trackscore.similarity.measure import Measure
 from trackscore.tracks.rows import Rows
 from trackscore.wording import counted, exact, listed
 
@@ -79,3 +81,9 @@ def split_by_class(gt: Rows, pred: Rows, ids_restart: tuple[str | None, str | No
                 "its track. If ids are meant to be unique, mend the repeat."
             )
             yield Finding("class-splits-track", evidence, about_gt=rows is gt)
+
+
+def suspected_from_content(
+    gt: Rows, pred: Rows, video: VideoViews, measure: Measure, plan: Plan
+) -> Iterator[Finding]:
+    yield from ()

@@ -7,7 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from trackscore.arrays import Ints
-from trackscore.checks.contents import odd_ground_truth, odd_predictions, split_by_class
+from trackscore.checks.columns import odd_columns
+from trackscore.checks.contents import (
+    odd_ground_truth,
+    odd_predictions,
+    split_by_class,
+    suspected_from_content,
+)
 from trackscore.checks.coordinates import misread_boxes, plainly_well_read
 from trackscore.checks.coverage import partial_coverage, sparse_labels, unlabelled_frames
 from trackscore.checks.emptiness import nothing_to_match
@@ -18,7 +24,7 @@ from trackscore.formats.benchmarks.clips import ONE_OF_MANY
 from trackscore.matching.prepared import Prepared
 from trackscore.protocols.applying import VideoViews
 from trackscore.protocols.options.filters import FRAMES, frame_range, labelled_only
-from trackscore.protocols.options.placing import PRED_FRAME_OFFSET
+from trackscore.protocols.options.timing import PRED_FRAME_OFFSET
 from trackscore.protocols.plan import Plan
 from trackscore.similarity.boxes import BoxIoU
 from trackscore.similarity.custom import Custom
@@ -31,6 +37,8 @@ def inspect(gt: Rows, pred: Rows, video: VideoViews, measure: Measure, plan: Pla
     """`gt` and `pred` are whole, as read; `video` is what the plan made of them."""
     set_aside, classes = sum(video.set_aside.values(), Counter[str]()), video.classes.values()
     certain = [*odd_ground_truth(gt, set_aside, plan), *odd_predictions(pred, set_aside, plan)]
+    certain += odd_columns(gt, pred, set_aside, plan)
+    certain += suspected_from_content(gt, pred, video, measure, plan)
     if not video.classes_apart:
         certain += split_by_class(gt, pred, video.ids_restart)
     findings = list(nothing_to_match(pred, classes, measure, plan))

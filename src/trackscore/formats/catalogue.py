@@ -1,6 +1,13 @@
 """The table of formats. Its order decides nothing."""
 
-from trackscore.formats import unread
+from trackscore.formats import (
+    listed_animals,
+    listed_benchmarks,
+    listed_labels,
+    listed_runs,
+    listed_tables,
+    unread,
+)
 from trackscore.formats.benchmarks import bdd, kitti, label_images, mots
 from trackscore.formats.coco import format as coco
 from trackscore.formats.declaration import Format
@@ -30,6 +37,11 @@ FORMATS: tuple[Format, ...] = (
     deeplabcut.DEEPLABCUT,
     sleap.SLEAP,
     ultralytics.ULTRALYTICS,
+    *listed_tables.FORMATS,
+    *listed_labels.FORMATS,
+    *listed_runs.FORMATS,
+    *listed_animals.FORMATS,
+    *listed_benchmarks.FORMATS,
     # Recognised, but not read
     unread.ARCHIVE,
     unread.BINARY,

@@ -110,7 +110,7 @@ class Table:
         for row, cell in enumerate(cells):
             if not isinstance(cell, list | tuple | np.ndarray) or len(cell) != 4:
                 where = self.origin.at(int(self.source_line[row]))
-                raise InputError(f"{where}: a box must be four numbers; sequences {quoted(boxes[row])}.")
+                raise InputError(f"{where}: a box must be four numbers; found {quoted(boxes[row])}.")
         return np.fromiter(chain.from_iterable(cells), dtype=object).reshape(-1, 4)
 
 

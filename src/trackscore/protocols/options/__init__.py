@@ -2,7 +2,17 @@
 
 from typing import Any
 
-from trackscore.protocols.options import filters, general, matching, placing, reading, running
+from trackscore.protocols.options import (
+    classes,
+    filters,
+    general,
+    matching,
+    nodes,
+    placing,
+    reading,
+    running,
+    timing,
+)
 from trackscore.protocols.options.declaration import Option
 
 OPTIONS: dict[str, Option[Any]] = {
@@ -11,6 +21,7 @@ OPTIONS: dict[str, Option[Any]] = {
         general.PROTOCOL,
         general.METRICS,
         matching.THRESHOLD,
+        *classes.LISTED,
         general.BY_CLASS,
         filters.FRAMES,
         filters.MIN_SCORE,
@@ -21,16 +32,18 @@ OPTIONS: dict[str, Option[Any]] = {
         matching.RADIUS,
         matching.SIGMA,
         matching.NODES,
+        *nodes.LISTED,
         reading.GT_FORMAT,
         reading.PRED_FORMAT,
         reading.COLUMNS,
+        *reading.LISTED,
         reading.DUPLICATES,
         matching.IDENTITIES,
         placing.GT_BOXES,
         placing.PRED_BOXES,
         placing.IMAGE_SIZE,
         placing.PRED_SCALE,
-        placing.PRED_FRAME_OFFSET,
+        *timing.LISTED,
         general.SEQUENCES,
         general.MISSING,
         running.STRICT,

@@ -1,9 +1,8 @@
-"""The options that move shapes in space and time, so that the two sides agree on both."""
+"""The options that move shapes so that the two sides measure in one way."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
-from trackscore import limits
 from trackscore.errors import InputError
 from trackscore.protocols.options import values
 from trackscore.protocols.options.declaration import HOW_TO_READ, Option
@@ -143,26 +142,4 @@ PRED_SCALE: Option[tuple[float, float] | Literal["image"] | None] = Option(
     key="pred-scale",
     may_differ=True,
     adjust=_scaled_predictions,
-)
-
-
-def _shifted_predictions(gt: Rows, pred: Rows, plan: "Plan") -> tuple[Rows, Rows]:
-    offset = plan[PRED_FRAME_OFFSET]
-    if not offset or not len(pred):
-        return gt, pred
-    if max(abs(int(frame) + offset) for frame in pred.frame[[0, -1]]) >= limits.FRAME:
-        raise InputError(f"{pred.origin.name}: --pred-frame-offset {offset} moves frames beyond ±2^62.")
-    return gt, replace(pred, frame=pred.frame + offset)
-
-
-PRED_FRAME_OFFSET = Option(
-    "pred_frame_offset",
-    "N",
-    "Add this to the predictions' frame numbers.",
-    parse=values.whole,
-    default=0,
-    heading=HOW_TO_READ,
-    key="pred-offset",
-    may_differ=True,
-    adjust=_shifted_predictions,
 )

@@ -56,3 +56,5 @@ DUPLICATES: Option[duplicates.Duplicates] = Option(
     key="dup",
     always_signed=True,
 )
+
+LISTED: tuple[Option[Any], ...] = ()
