@@ -12,6 +12,7 @@ from trackscore.display import Displayed
 from trackscore.errors import ChoiceError, InputError, InputWarning
 from trackscore.forks import require_polars
 from trackscore.metrics.catalogue import field_named, why_absent
+from trackscore.metrics.hota import USUAL_ALPHAS
 from trackscore.wording import listed, quoted
 
 if TYPE_CHECKING:
@@ -80,7 +81,7 @@ class Result(Displayed):
 
     @property
     def curves(self) -> dict[str, NDArray[Any]]:
-        """The fields that have a value for each threshold: for HOTA's, each of `HOTA_ALPHAS`."""
+        """The fields that have a value for each threshold: for HOTA's, each alpha."""
         return {
             name: np.array(curve, dtype=float if None in curve else None)
             for name, curve in self._only_row().curves.items()
@@ -269,3 +270,8 @@ def _row_of(given: Mapping[str, Any]) -> Row:
 
 def _distinct(items: Iterable[Any]) -> list[Any]:
     return list(dict.fromkeys(items))
+
+
+def alphas_of(result: Result) -> list[float]:
+    """Those of HOTA's curves. A result that does not list them has the usual ones."""
+    return list(result.protocol.get("alphas", USUAL_ALPHAS))

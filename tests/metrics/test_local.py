@@ -125,7 +125,7 @@ def test_seconds_are_refused_where_frames_are_skipped(tmp_path):
     ("metrics", "message"),
     [
         ("local", "needs horizon"),
-        ("local:horizon=1s", "needs one frame rate.*local:horizon=10.*seqinfo.ini"),
+        ("local:horizon=1s", "needs one frame rate.*--fps.*local:horizon=10"),
         *((f"local:horizon={bad}", "whole number of frames") for bad in ("-1", "1.5", "infs", "", "9" * 30)),
     ],
 )

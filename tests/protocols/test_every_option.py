@@ -14,6 +14,7 @@ NODES = ["nose", "neck", "tail"]
 SAMPLES = {
     "protocol": "mot17",
     "threshold": 0.9,
+    "alphas": "0.1,0.9",
     "by_class": True,
     "frames": "3-25",
     "min_score": 0.3,
@@ -36,6 +37,7 @@ SAMPLES = {
 OTHERS = {
     "duplicates": "keep-best",
     "missing": "empty",
+    "fps": 25,
     "image_size": "1000x1000",
     "metrics": "hota,clear,ospa:c=0.5:p=1",
 }

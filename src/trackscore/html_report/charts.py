@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from trackscore.html_report.budget import short_name
-from trackscore.metrics.hota import HOTA_ALPHAS
-from trackscore.result import CLASS_MEAN, POOLED, Result, all_rows
+from trackscore.result import CLASS_MEAN, POOLED, Result, all_rows, alphas_of
 
 _SIDE = 200  # of the square that is plotted in
 _MOST_SMALL_MARKS = 300
@@ -60,12 +59,12 @@ class _Axis:
 
 
 def against_alpha(name: str, overall: Mapping[str, Result]) -> Chart:
-    axis, alphas, lines, marks = _Axis(), HOTA_ALPHAS.tolist(), [], []
+    axis, lines, marks = _Axis(), [], []
     for at, (tracker, result) in enumerate(overall.items()):
-        curve = result.curves[name].tolist()
+        alphas, curve = alphas_of(result), result.curves[name].tolist()
         lines.append(Line(at, axis.polyline(alphas, curve)))
         for alpha, value in zip(alphas, curve, strict=True):
-            tip = f"{short_name(tracker)}: {name} {100 * value:.3f} at alpha {alpha:.2f}"
+            tip = f"{short_name(tracker)}: {name} {100 * value:.3f} at alpha {alpha:.6g}"
             marks.append(Mark(at, axis.x(alpha), axis.y(value), tip, small=True))
     x_ticks = [(axis.x(tick), f"{tick:g}") for tick in axis.tenths()]
     y_ticks = [(axis.y(tick), f"{100 * tick:.0f}") for tick in axis.tenths()]

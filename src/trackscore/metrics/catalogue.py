@@ -13,7 +13,7 @@ from trackscore.metrics.distances.ospa import Ospa
 from trackscore.metrics.distances.ospa2 import Ospa2
 from trackscore.metrics.distances.tgospa import Tgospa
 from trackscore.metrics.family import Family, Field
-from trackscore.metrics.hota import Hota
+from trackscore.metrics.hota import USUAL_ALPHAS, Hota
 from trackscore.metrics.hota_paper import HotaPaper
 from trackscore.metrics.identity import Identity
 from trackscore.metrics.ideucl import IdEucl
@@ -53,14 +53,16 @@ SHORT_NAMES = {"CLR_FP": "FP", "CLR_FN": "FN"}
 
 
 @lru_cache(maxsize=64)
-def families_named(names: tuple[str, ...], threshold: float) -> tuple[Family[Any], ...]:
+def families_named(
+    names: tuple[str, ...], threshold: float, alphas: tuple[float, ...] = USUAL_ALPHAS
+) -> tuple[Family[Any], ...]:
     """The families in the order of the table. The counts are always among them.
 
     Each name is followed by its parameters, as in "ospa:c=0.5:p=1".
     """
     found: dict[tuple[str, str], Family[Any]] = {}
     for name, settings in _requests([*names, Sizes.name]):
-        family = _configured(FAMILIES[name], settings, threshold)
+        family = _configured(FAMILIES[name], settings, {"threshold": threshold, "alphas": alphas})
         if found.setdefault((name, family.suffix), family) != family:
             raise InputError(f"--metrics: {name} is given twice with different parameters. Score each apart.")
     return tuple(family for name in FAMILIES for family in found.values() if family.name == name)
@@ -129,7 +131,8 @@ def _requests(names: Iterable[str]) -> Iterator[tuple[str, dict[str, str]]]:
         yield name, dict(settings)
 
 
-def _configured(family: Any, settings: dict[str, str], threshold: float) -> Family[Any]:
+def _configured(family: Any, settings: dict[str, str], common: dict[str, Any]) -> Family[Any]:
+    """`common` are the options that any family takes by having an attribute of their name."""
     usage = f"Write it like {family.example}." if family.parameters else "It takes no parameters."
     parsed: dict[str, Any] = {}
     for key, text in settings.items():
@@ -146,6 +149,5 @@ def _configured(family: Any, settings: dict[str, str], threshold: float) -> Fami
         each.name for each in declared if each.default is dataclasses.MISSING and each.name not in parsed
     ]:
         raise InputError(f"--metrics: {family.name} needs {listed(lacking)}, which has no default. {usage}")
-    if any(each.name == "threshold" for each in declared):
-        parsed["threshold"] = threshold
+    parsed |= {each.name: common[each.name] for each in declared if each.name in common}
     return family(**parsed)

@@ -16,6 +16,7 @@ from trackscore.metrics.family import ArrayFamily, Counts, Field, Value, share
 # Nine of these are not k / 20, and the difference moves matches that sit exactly on an alpha.
 HOTA_ALPHAS: Floats = np.arange(0.05, 0.99, 0.05, dtype=np.float64)
 HOTA_ALPHAS.flags.writeable = False
+USUAL_ALPHAS: tuple[float, ...] = tuple(HOTA_ALPHAS.tolist())
 
 # TrackEval floors both terms of LocA at this, which makes LocA 1 without true positives.
 _LOCA_FLOOR = 1e-10
@@ -52,7 +53,7 @@ class Associations:
 
 @dataclass(frozen=True)
 class Hota(ArrayFamily[HotaCounts]):
-    alphas: tuple[float, ...] = tuple(HOTA_ALPHAS.tolist())
+    alphas: tuple[float, ...] = USUAL_ALPHAS
 
     name = "hota"
     headline = ("HOTA", "DetA", "AssA", "LocA")
@@ -117,6 +118,15 @@ class Hota(ArrayFamily[HotaCounts]):
     def restore(self, fields: Mapping[str, Any]) -> HotaCounts:
         tp, fn, fp = (np.array(fields[name], dtype=np.int64) for name in ("HOTA_TP", "HOTA_FN", "HOTA_FP"))
         return HotaCounts(tp, fn, fp, *(tp * fields[name] for name in ("AssA", "AssRe", "AssPr", "LocA")))
+
+
+def on_usual_grid(alpha: float) -> float:
+    """The usual alpha that this number names, if any, since nine of them lie a rounding error from their names.
+
+    >>> on_usual_grid(0.15), on_usual_grid(0.12)
+    (0.15000000000000002, 0.12)
+    """
+    return next((each for each in USUAL_ALPHAS if abs(each - alpha) < 1e-9), alpha)
 
 
 @once_per_graph

@@ -8,7 +8,7 @@ from trackscore.matching.assignment import EPSILON, most_matches
 from trackscore.matching.graph import Graph, track_pairs
 from trackscore.matching.prepared import Prepared
 from trackscore.metrics.family import Family, Value
-from trackscore.metrics.hota import HOTA_ALPHAS, Hota, HotaCounts
+from trackscore.metrics.hota import USUAL_ALPHAS, Hota, HotaCounts
 
 _MARK = "_paper"
 _SHARED = [field for field in Hota.fields if field.name != "OWTA" and "(0)" not in field.name]
@@ -19,13 +19,15 @@ _SIMILARITY_WEIGHT = 1e-9
 
 @dataclass(frozen=True)
 class HotaPaper(Family[HotaCounts]):
+    alphas: tuple[float, ...] = USUAL_ALPHAS
+
     name = "hota-paper"
     headline = tuple(name + _MARK for name in Hota.headline)
     fields = tuple(replace(field, name=field.name + _MARK) for field in _SHARED)
 
     def count(self, sequence: Prepared) -> HotaCounts:
         graph = sequence.graph
-        tp, *sums = np.array([_sums_at(alpha, graph) for alpha in HOTA_ALPHAS]).T
+        tp, *sums = np.array([_sums_at(alpha, graph) for alpha in self.alphas]).T
         tp = tp.astype(np.int64)
         return HotaCounts(tp, len(graph.gt) - tp, len(graph.pred) - tp, *sums)
 

@@ -14,7 +14,7 @@ from trackscore.protocols.identities import SCOPES, Scope
 from trackscore.protocols.options import OPTIONS
 from trackscore.protocols.options.declaration import Adjust, Filter, Option
 from trackscore.protocols.options.general import METRICS
-from trackscore.protocols.options.matching import IDENTITIES, SIMILARITY, THRESHOLD
+from trackscore.protocols.options.matching import ALPHAS, IDENTITIES, SIMILARITY, THRESHOLD
 from trackscore.protocols.options.reading import COLUMNS, DUPLICATES, GT_FORMAT, PRED_FORMAT
 from trackscore.similarity.catalogue import MEASURES
 from trackscore.tracks.rows import Rows
@@ -54,7 +54,7 @@ class Plan:
 
     @cached_property
     def families(self) -> tuple[Family[Any], ...]:
-        return families_named(self[METRICS], self.threshold)
+        return families_named(self[METRICS], self.threshold, self[ALPHAS])
 
     def counters(self, label: str) -> dict[str, Counting[Any]]:
         """What this pass counts on one class, by the key of each family."""

@@ -7,7 +7,7 @@ from trackscore.protocols.options import OPTIONS
 from trackscore.protocols.options.declaration import Option, option_text
 from trackscore.protocols.options.filters import IGNORE_REGION, REGION
 from trackscore.protocols.options.general import BY_CLASS, METRICS, PROTOCOL
-from trackscore.protocols.options.matching import IDENTITIES, SIMILARITY, THRESHOLD
+from trackscore.protocols.options.matching import ALPHAS, IDENTITIES, SIMILARITY
 from trackscore.protocols.plan import Plan
 from trackscore.similarity.measure import Measure
 from trackscore.version import VERSION
@@ -21,7 +21,6 @@ def signature(plan: Plan, measure: Measure) -> str:
     ['protocol:mot17', 'sim:iou', 'thr:0.5', 'alphas:0.05..0.95/19']
     """
     parts = {"trackscore": VERSION} | signed(plan, [PROTOCOL]) | {"sim": measure.name} | measure.scale()
-    parts |= signed(plan, [THRESHOLD]) | {"alphas": "0.05..0.95/19"}
     parts |= signed(plan, (option for option in OPTIONS.values() if option.always_signed))
     parts |= {"combine": "pooled"} | _parameters(plan)
     parts |= signed(plan, (option for option in OPTIONS.values() if not option.always_signed))
@@ -48,6 +47,7 @@ def describe(plan: Plan, measure: Measure) -> dict[str, Any]:
         "identities": plan[IDENTITIES],
         "by_class": plan[BY_CLASS],
         "threshold": plan.threshold,
+        "alphas": list(plan[ALPHAS]),
         "region": [[list(corner) for corner in region.corners] for region in plan[REGION]],
         "ignore_region": [[list(corner) for corner in region.corners] for region in plan[IGNORE_REGION]],
     }

@@ -12,12 +12,13 @@ from trackscore.metrics.catalogue import (
     reported_field,
 )
 from trackscore.metrics.family import Field
+from trackscore.metrics.hota import USUAL_ALPHAS
 from trackscore.protocols.set_aside import reason_words
 from trackscore.render.layout.document import Block, Prose, Signature, Table
 from trackscore.render.layout.grid import Column, field_column, words
 from trackscore.render.layout.markup import csv_table
 from trackscore.render.layout.terminal import Terminal
-from trackscore.result import CLASS_MEAN, Result, Row, all_rows, headline_rows, with_rows
+from trackscore.result import CLASS_MEAN, Result, Row, all_rows, alphas_of, headline_rows, with_rows
 from trackscore.wording import counted, listed
 
 _USUAL_ORDER = ("HOTA", "DetA", "AssA", "LocA", "MOTA", "IDF1", "IDSW", "CLR_FP", "CLR_FN")
@@ -114,6 +115,10 @@ def protocol_note(result: Result) -> str:
     threshold = f", {protocol['match']}" if "match" in protocol else ""
     if (identities := protocol.get("identities", "sequence")) != "sequence":
         threshold += f", {identities} identities"
+    if (alphas := alphas_of(result)) != list(USUAL_ALPHAS):
+        threshold += (
+            f", HOTA at {'alphas' if alphas[1:] else 'alpha'} {listed(f'{each:g}' for each in alphas)}"
+        )
     return f"{counted(len(result.sequences), 'sequence')}, protocol {protocol.get('name')}{why}{threshold}."
 
 

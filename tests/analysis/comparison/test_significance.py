@@ -4,14 +4,15 @@ import numpy as np
 import pytest
 
 from trackscore.analysis.comparison.significance import permutation_test
-from trackscore.analysis.shared.score_terms import COLUMNS, ScoreTerms
+from trackscore.analysis.shared.score_terms import ScoreTerms
+from trackscore.metrics.hota import USUAL_ALPHAS
 
 SIZES = np.array([900, 500, 300, 200, 200, 100, 50])
 
 
 def terms(scores):
     """A run whose MOTA in each video is as given."""
-    possible = np.repeat(SIZES[:, None], COLUMNS, axis=1).astype(float)
+    possible = np.repeat(SIZES[:, None], len(USUAL_ALPHAS) + 2, axis=1).astype(float)
     return ScoreTerms(np.asarray(scores)[:, None] * possible, possible)
 
 

@@ -19,9 +19,11 @@ from trackscore.tracks.names import Names
 from trackscore.tracks.rows import Rows
 
 
-def repaired_counts(sequence: Prepared, details: MatchDetails, threshold: float) -> dict[str, dict[str, Any]]:
+def repaired_counts(
+    sequence: Prepared, details: MatchDetails, threshold: float, alphas: tuple[float, ...]
+) -> dict[str, dict[str, Any]]:
     """For each repair, the counts of each family."""
-    families = families_named(DEFAULT_METRICS, threshold)
+    families = families_named(DEFAULT_METRICS, threshold, alphas)
     counts = {}
     for name, repair in REPAIRS.items():
         repaired = repair(sequence, details, threshold)

@@ -16,9 +16,10 @@ from trackscore.evaluation.scoring import Evaluation, Run
 from trackscore.forks import require_polars
 from trackscore.matching.prepared import JoinedVideo, View
 from trackscore.metrics.catalogue import with_analysed
-from trackscore.metrics.hota import HOTA_ALPHAS
+from trackscore.metrics.hota import on_usual_grid
 from trackscore.protocols.options import values
 from trackscore.protocols.options.general import METRICS
+from trackscore.protocols.options.matching import ALPHAS
 from trackscore.protocols.plan import Plan
 from trackscore.protocols.views import SequenceViews
 from trackscore.similarity.measure import Measure
@@ -60,9 +61,7 @@ class AnalysisRequest:
         alpha = values.parsed("--alpha", values.threshold, alpha)
         if window is not None and not (isinstance(window, Integral) and 1 <= int(window) < limits.FRAME):
             raise InputError(f"--window must be a number of frames from 1 up, not {window!r}.")
-        # Nine of HOTA's alphas lie a rounding error from the number that names them.
-        alpha = next((each for each in HOTA_ALPHAS.tolist() if abs(each - alpha) < 1e-9), alpha)
-        return cls(alpha, None if window is None else int(window), **more)
+        return cls(on_usual_grid(alpha), None if window is None else int(window), **more)
 
     def __call__(self, views: SequenceViews, label: str, plan: Plan) -> AnalysedPart:
         sequence = views.view(View.ONE_CLASS, label)
@@ -72,9 +71,9 @@ class AnalysisRequest:
         return AnalysedPart(
             label,
             details.abridged() if self.abridged else details,
-            split_terms(sequence, plan.threshold, self.window),
+            split_terms(sequence, plan.threshold, plan[ALPHAS], self.window),
             replace(pred, ids=nameless, score=None, labels=None, flags={}).digest(),
-            repaired_counts(sequence, details, plan.threshold) if self.repairs else {},
+            repaired_counts(sequence, details, plan.threshold, plan[ALPHAS]) if self.repairs else {},
             (sequence.gt, pred) if self.keep_rows else None,
             nouns_scored(views, label, plan),
             sequence.measure,

@@ -18,16 +18,15 @@ from trackscore.matching.assignment import EPSILON
 from trackscore.matching.graph import track_pairs
 from trackscore.matching.prepared import Prepared
 from trackscore.metrics.clear import clear_matches
-from trackscore.metrics.hota import HOTA_ALPHAS, Hota, associations, hota_matches
+from trackscore.metrics.hota import associations, hota_matches
 
 SCORES = ("HOTA", "MOTA", "IDF1")
-_ALPHAS, _MOTA, _IDF1 = slice(0, len(HOTA_ALPHAS)), len(HOTA_ALPHAS), len(HOTA_ALPHAS) + 1
-COLUMNS = _IDF1 + 1
+_ALPHAS, _MOTA, _IDF1 = slice(0, -2), -2, -1
 
 
 @dataclass(frozen=True, eq=False)
 class ScoreTerms:
-    earned: Floats  # (units, COLUMNS)
+    earned: Floats  # (units, alphas + 2)
     possible: Floats
 
     @classmethod
@@ -38,7 +37,7 @@ class ScoreTerms:
 
     def grouped(self, group: Ints | Sequence[int], groups: int) -> Self:
         """With the units of each group added up."""
-        earned, possible = np.zeros((2, groups, COLUMNS))
+        earned, possible = np.zeros((2, groups, self.earned.shape[1]))
         np.add.at(earned, group, self.earned)
         np.add.at(possible, group, self.possible)
         return type(self)(earned, possible)
@@ -97,20 +96,29 @@ class SplitTerms:
     windows: Windows
 
 
-def split_terms(sequence: Prepared, threshold: float, window: int | None) -> SplitTerms:
+def split_terms(
+    sequence: Prepared, threshold: float, alphas: tuple[float, ...], window: int | None
+) -> SplitTerms:
     graph, (cut, of_step) = sequence.graph, windows(sequence, window)
     objects = len(graph.gt.lengths)
     by_object = (graph.gt.track, np.full(len(graph.pred), objects), objects + 1)
     by_window = (of_step[graph.gt.steps()], of_step[graph.pred.steps()], len(cut.first))
-    return SplitTerms(_terms(sequence, threshold, *by_object), _terms(sequence, threshold, *by_window), cut)
+    return SplitTerms(
+        _terms(sequence, threshold, alphas, *by_object), _terms(sequence, threshold, alphas, *by_window), cut
+    )
 
 
 def _terms(
-    sequence: Prepared, threshold: float, gt_unit: Ints | Index, pred_unit: Ints, units: int
+    sequence: Prepared,
+    threshold: float,
+    alphas: tuple[float, ...],
+    gt_unit: Ints | Index,
+    pred_unit: Ints,
+    units: int,
 ) -> ScoreTerms:
     """Every true box is booked to its unit, and so is every predicted box that is false."""
     graph = sequence.graph
-    earned, possible = np.zeros((2, units, COLUMNS))
+    earned, possible = np.zeros((2, units, len(alphas) + 2))
     true, predicted = np.bincount(gt_unit, minlength=units), np.bincount(pred_unit, minlength=units)
 
     def matched_and_false(edge: Index) -> tuple[Ints, Ints]:
@@ -128,22 +136,22 @@ def _terms(
 
     edge = hota_matches(graph)
     gt_row, pred_row = matched_rows(graph, edge)
-    level = (HOTA_ALPHAS - EPSILON).searchsorted(graph.edges.similarity[edge[gt_row]], side="right")
-    possible[:, _ALPHAS] = (true + predicted)[:, None] - _passing(pred_unit[pred_row], level, units)
+    level = (np.array(alphas) - EPSILON).searchsorted(graph.edges.similarity[edge[gt_row]], side="right")
+    possible[:, _ALPHAS] = (true + predicted)[:, None] - _passing(pred_unit[pred_row], level, units, alphas)
     # Matches of one pair in one unit earn alike, so they are counted first and weighed once.
-    pairs, matched_pairs = track_pairs(graph), associations(graph, Hota().alphas)
-    score = np.zeros((len(pairs), len(HOTA_ALPHAS)))
+    pairs, matched_pairs = track_pairs(graph), associations(graph, alphas)
+    score = np.zeros((len(pairs), len(alphas)))
     score[matched_pairs.pairs] = matched_pairs.score
     keys, key = np.unique(
         gt_unit[gt_row].astype(np.int64) * len(pairs) + pairs.of_edge[edge[gt_row]], return_inverse=True
     )
     unit, pair = np.divmod(keys, max(1, len(pairs)))
-    np.add.at(earned[:, _ALPHAS], unit, _passing(key, level, len(keys)) * score[pair])
+    np.add.at(earned[:, _ALPHAS], unit, _passing(key, level, len(keys), alphas) * score[pair])
     return ScoreTerms(earned, possible)
 
 
-def _passing(group: Ints | Index, level: Ints, groups: int) -> Ints:
+def _passing(group: Ints | Index, level: Ints, groups: int, alphas: tuple[float, ...]) -> Ints:
     """(groups, alphas) how many matches pass each alpha, given how many alphas each match passes."""
-    width = len(HOTA_ALPHAS) + 1
+    width = len(alphas) + 1
     at_level = np.bincount(group * np.int64(width) + level, minlength=groups * width).reshape(groups, width)
     return at_level[:, :0:-1].cumsum(axis=1)[:, ::-1]

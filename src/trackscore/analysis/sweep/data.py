@@ -1,15 +1,12 @@
 """Scoring at each cutoff, from one reading of the files."""
 
 import json
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
 import polars as pl
 
-from trackscore import limits
 from trackscore.analysis.shared.request import nouns_scored
 from trackscore.baselines.association import Baseline
 from trackscore.errors import InputError
@@ -47,7 +44,7 @@ class SweepSettings:
             )
         methods = () if method is None else values.parsed("--method", values.names, method)
         baselines = tuple(dict.fromkeys(Baseline.of(each, iou_threshold, max_misses) for each in methods))
-        return cls(values.parsed("--cutoffs", _cutoffs, cutoffs), baselines)
+        return cls(values.parsed("--cutoffs", values.rising_numbers, cutoffs), baselines)
 
     @property
     def retrack(self) -> Baseline | None:
@@ -99,25 +96,3 @@ class SweepData:
                 key: vars(self.baselines[0])[key] for key in ("iou_threshold", "max_misses")
             }
         return document
-
-
-def _cutoffs(given: Any) -> tuple[float, ...]:
-    """
-    >>> _cutoffs("0.1:0.3:0.1"), _cutoffs("0.5, 0.4")
-    ((0.1, 0.2, 0.3), (0.4, 0.5))
-    """
-    bad = values.BadValueError(f"1 to {limits.CUTOFFS:,} numbers, as in 0.4,0.5 or FIRST:LAST:STEP", given)
-    if isinstance(given, str) and ":" in given:
-        if given.count(":") != 2:
-            raise bad
-        # In floats 0.1 + 0.2 exceeds 0.3, and would drop the boxes that score exactly 0.3.
-        first, last, step = (Decimal(repr(values.number(part))) for part in given.split(":"))
-        if step <= 0 or not 0 <= (last - first) / step < limits.CUTOFFS:
-            raise bad
-        given = [first + at * step for at in range(int((last - first) / step) + 1)]
-    parts = given.split(",") if isinstance(given, str) else given if isinstance(given, Iterable) else [given]
-    # The same goes for numpy.arange.
-    cutoffs = sorted({float(f"{values.number(part):.14g}") for part in parts})
-    if not 0 < len(cutoffs) <= limits.CUTOFFS:
-        raise bad
-    return tuple(cutoffs)

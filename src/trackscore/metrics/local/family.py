@@ -103,8 +103,8 @@ class Local(Family[WindowSums]):
         in_frames = f"the horizon in frames, as in {self.example}."
         if not timeline.frame_rate:
             raise InputError(
-                f"{asked} needs one frame rate, and the ground truth has none, or several. Give {in_frames} "
-                "For MOTChallenge data, frameRate in each seqinfo.ini also serves."
+                f"{asked} needs one frame rate, and the ground truth has none, or several. "
+                f"Give it with --fps, or give {in_frames}"
             )
         skips = np.flatnonzero(np.diff(timeline.frames) != np.diff(timeline.elapsed(self.name)))
         # The empty timestep between two videos is no frame, so the steps to and from it say nothing.

@@ -1,6 +1,7 @@
-"""The options that choose the rules, the metrics, the classes and the sequences."""
+"""The options that choose the rules, the metrics, the classes, the sequences and their frame rate."""
 
 import os
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from trackscore.errors import InputError
@@ -8,7 +9,7 @@ from trackscore.formats.benchmarks.seqinfo import read_seqmap
 from trackscore.formats.files.paths import InputPath
 from trackscore.metrics.catalogue import DEFAULT_METRICS, FAMILIES
 from trackscore.protocols.options import values
-from trackscore.protocols.options.declaration import Option
+from trackscore.protocols.options.declaration import HOW_TO_READ, Option
 from trackscore.tracks.rows import Rows
 
 if TYPE_CHECKING:
@@ -59,6 +60,34 @@ BY_CLASS = Option(
     signed=_signed_classes,
     always_signed=True,
     adjust=_refuse_one_class,
+)
+
+
+def _at_given_rate(gt: Rows, pred: Rows, plan: "Plan") -> tuple[Rows, Rows]:
+    if plan[FPS] is None:
+        return gt, pred
+    return replace(gt, origin=replace(gt.origin, frame_rate=plan[FPS])), pred
+
+
+def _rate(given: Any) -> float:
+    """
+    >>> _rate("25"), round(_rate("30000/1001"), 3)
+    (25.0, 29.97)
+    """
+    if len(rates := values.factors(given)) != 1:
+        raise values.BadValueError("a positive number or a ratio, such as 25 or 30000/1001", given)
+    return rates[0]
+
+
+FPS: Option[float | None] = Option(
+    "fps",
+    "X",
+    "The ground truth's frames a second, for lengths of time and for the report's player. Default: what its files say.",
+    parse=_rate,
+    default=None,
+    heading=HOW_TO_READ,
+    key="fps",
+    adjust=_at_given_rate,
 )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from trackscore.metrics.hota import USUAL_ALPHAS, on_usual_grid
 from trackscore.protocols.identities import SCOPES
 from trackscore.protocols.options import values
 from trackscore.protocols.options.declaration import WHAT_MATCHES, Option
@@ -23,11 +24,34 @@ THRESHOLD = Option(
     "threshold",
     "X",
     "The minimum similarity of a match in CLEAR and Identity, such as the IoU threshold. Default: 0.5. "
-    "HOTA has its own grid.",
+    "HOTA has --alphas.",
     parse=values.threshold,
     default=0.5,
     heading=WHAT_MATCHES,
     key="thr",
+    always_signed=True,
+)
+
+
+def _alphas(given: Any) -> tuple[float, ...]:
+    return tuple(on_usual_grid(values.threshold(each)) for each in values.rising_numbers(given))
+
+
+def _signed_alphas(plan: "Plan") -> str:
+    if plan[ALPHAS] == USUAL_ALPHAS:
+        return "0.05..0.95/19"
+    return values.abridged((f"{alpha:.14g}" for alpha in plan[ALPHAS]), ",")
+
+
+ALPHAS = Option(
+    "alphas",
+    "LIST",
+    "The similarities at which HOTA is taken and averaged: 0.5,0.75 or FIRST:LAST:STEP. Default: 0.05:0.95:0.05.",
+    parse=_alphas,
+    default=USUAL_ALPHAS,
+    heading=WHAT_MATCHES,
+    key="alphas",
+    signed=_signed_alphas,
     always_signed=True,
 )
 SIMILARITY: Option[str | Callable[[Any, Any], Any] | None] = Option(

@@ -4,6 +4,7 @@ import math
 import re
 import zlib
 from collections.abc import Callable, Iterable
+from decimal import Decimal
 from typing import Any, TypeVar
 
 from trackscore import limits
@@ -101,6 +102,28 @@ def factors(given: Any) -> list[float]:
     except (InputError, ZeroDivisionError):
         return []
     return found if all(1e-9 <= value <= 1e9 for value in found) else []
+
+
+def rising_numbers(given: Any) -> tuple[float, ...]:
+    """
+    >>> rising_numbers("0.1:0.3:0.1"), rising_numbers("0.5, 0.4")
+    ((0.1, 0.2, 0.3), (0.4, 0.5))
+    """
+    bad = BadValueError(f"1 to {limits.CUTOFFS:,} numbers, as in 0.4,0.5 or FIRST:LAST:STEP", given)
+    if isinstance(given, str) and ":" in given:
+        if given.count(":") != 2:
+            raise bad
+        # In floats 0.1 + 0.2 exceeds 0.3, and would drop the boxes that score exactly 0.3.
+        first, last, step = (Decimal(repr(number(part))) for part in given.split(":"))
+        if step <= 0 or not 0 <= (last - first) / step < limits.CUTOFFS:
+            raise bad
+        given = [first + at * step for at in range(int((last - first) / step) + 1)]
+    parts = given.split(",") if isinstance(given, str) else given if isinstance(given, Iterable) else [given]
+    # The same goes for numpy.arange.
+    numbers = sorted({float(f"{number(part):.14g}") for part in parts})
+    if not 0 < len(numbers) <= limits.CUTOFFS:
+        raise bad
+    return tuple(numbers)
 
 
 def abridged(items: Iterable[object] | None, separator: str) -> str:

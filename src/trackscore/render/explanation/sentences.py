@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from trackscore.analysis.explanation.data import ExplanationData
 from trackscore.analysis.shared.score_terms import SCORES
+from trackscore.result import alphas_of
 from trackscore.tracks.geometry.nouns import Nouns
 from trackscore.wording import counted, exact
 
@@ -80,7 +81,10 @@ def arithmetic(explanation: ExplanationData) -> list[str]:
         for tpa, fna, fpa in pairs.select("TPA", "FNA", "FPA").head(_MOST_TERMS).rows()
     )
     hota = (detection * association) ** 0.5
-    threshold = exact(explanation.threshold)
+    threshold, alphas = exact(explanation.threshold), alphas_of(scores)
+    over_alphas = (
+        f"the mean of that over {len(alphas)} alphas" if alphas[1:] else f"that at alpha {alphas[0]:g}"
+    )
     return [
         f"Detection, ignoring ids, at {threshold}:",
         f"  precision = {detected}/{predicted} = {scores['Det_Precision']:.3f}",
@@ -95,5 +99,5 @@ def arithmetic(explanation: ExplanationData) -> list[str]:
         "  AssA = the sum over pairs of TPA x score, over TP",
         f"       = {f'({terms})' if 0 < pairs.height <= _MOST_TERMS else f'{earned:.3f}'} / {tp} = {association:.3f}",
         f"  HOTA = sqrt(DetA x AssA) = sqrt({detection:.3f} x {association:.3f}) = {hota:.3f}",
-        f"  The score is the mean of that over 19 alphas: {scores['HOTA']:.3f}",
+        f"  The score is {over_alphas}: {scores['HOTA']:.3f}",
     ]

@@ -8,27 +8,27 @@ from matplotlib.figure import Figure
 from trackscore.analysis.sweep.api import Sweep
 from trackscore.errors import InputError
 from trackscore.metrics.catalogue import field_named
-from trackscore.metrics.hota import HOTA_ALPHAS
 from trackscore.render.figures.canvas import add_legend, label, line_style, panels
-from trackscore.result import CLASS_MEAN, Result, Row, headline_rows
+from trackscore.result import CLASS_MEAN, Result, Row, alphas_of, headline_rows
+
+_FEW_ALPHAS = 9  # that each get a mark
 
 
 def alpha_curves(result: Result, fields: Sequence[str] = ("HOTA", "DetA", "AssA")) -> Figure:
     """A panel for each field against the threshold alpha, with a line for each tracker and class."""
-    rows = _named_rows(result)
+    rows, alphas = _named_rows(result), alphas_of(result)
     names = [field_named(name).name for name in fields]
     if odd := [
         name
         for name in names
-        if len(rows[0][1].curves.get(name, ())) != len(HOTA_ALPHAS) or field_named(name).unit != "ratio"
+        if len(rows[0][1].curves.get(name, ())) != len(alphas) or field_named(name).unit != "ratio"
     ]:
         raise InputError(f"{odd[0]} is not a ratio with a value for each alpha.")
     figure, row = panels(len(names), 0.6 + 2.4 * len(names), 2.7, share_y=True)
     for axes, field in zip(row, names, strict=True):
         for at, (_, scores) in enumerate(rows):
-            axes.plot(
-                HOTA_ALPHAS, 100 * np.array(scores.curves[field]), markevery=(at % 3, 3), **line_style(at)
-            )
+            marked = (at % 3, 3) if len(alphas) > _FEW_ALPHAS else 1
+            axes.plot(alphas, 100 * np.array(scores.curves[field]), markevery=marked, **line_style(at))
         axes.set(title=field, xlabel="Threshold \u03b1", xlim=(0, 1), ylim=(0, 102))
         axes.grid(alpha=0.25)
     row[0].set_ylabel("Percent")
