@@ -83,7 +83,7 @@ def measure(const TrueReal[:, :, ::1] gt, const int32_t[::1] gt_nodes, const dou
 def shared_node_distances(const TrueReal[:, :, ::1] gt, const int32_t[::1] gt_nodes,
                           const PredictedReal[:, :, ::1] pred, const int32_t[::1] pred_nodes,
                           const int32_t[::1] indptr, const int32_t[::1] cols, double[::1] distance):
-    """Fill in the distance between the means of the nodes visible in both poses. A pair with none is left as it is."""
+    """Fill in the distance between the means of the nodes visible in both poses, for pairs that have any."""
     cdef Py_ssize_t row, edge, at, axis, in_both, dimensions = gt.shape[2]
     cdef const TrueReal* gt_node
     cdef const PredictedReal* pred_node
