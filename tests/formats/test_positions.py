@@ -40,7 +40,7 @@ def test_cameras_and_absent_animals(read):
 @pytest.mark.parametrize("options", [{}, {"radius": 5}])
 def test_boxes_without_a_known_size_are_not_points(write, names, options):
     path = write("a.csv", f"frame,id,{names}\n1,1,10,20,30,40\n")
-    with pytest.raises(ts.InputError, match=r"--columns .*width=NAME.*--columns cx=NAME,cy=NAME"):
+    with pytest.raises(ts.InputError, match=r"--gt-columns .*width=NAME.*--gt-columns cx=NAME,cy=NAME"):
         ts.evaluate(path, path, **options)
 
 

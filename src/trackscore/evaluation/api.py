@@ -1,7 +1,7 @@
 """The public ways to read and to score."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -59,7 +59,7 @@ def read(
     path: str | os.PathLike[str],
     *,
     boxes: Layout | None = None,
-    columns: str | Mapping[str, str] | None = None,
+    columns: str | Mapping[str, str] | Sequence[str | None] | None = None,
     duplicates: Duplicates = "error",
     image_size: tuple[float, float] | str | None = None,
 ) -> Any:
@@ -68,7 +68,7 @@ def read(
         raise InputError(f"boxes must be xywh, xyxy or cxcywh, not {boxes!r}.")
     choices = Choices.of(columns=columns, duplicates=duplicates, image_size=image_size)
     plan = choices.plan()
-    side = find_sequences(path, plan.read_options, "input")
+    side = find_sequences(path, plan.lone_read_options, "input")
     sequences = {name: tracks_of(rows, Tracks) for name, rows in read_alone(side, boxes, plan, choices)}
     return next(iter(sequences.values())) if side.lone else sequences
 
@@ -79,7 +79,7 @@ def read_alone(
     """Each sequence of one side, in pixels, without another side to take the image's size from."""
     headers, has_rows = set(), False
     for name, source in side.sources.items():
-        rows = with_layout(source.load(plan.pred_read_options), boxes, "--boxes")
+        rows = with_layout(source.load(plan.lone_read_options), boxes, "--boxes")
         rows = in_pixels(rows, plan[IMAGE_SIZE]) if rows.origin.normalised else rows
         headers.add(rows.origin.header)
         has_rows |= bool(len(rows))

@@ -5,12 +5,13 @@ from collections.abc import Collection, Mapping
 
 from trackscore.errors import InputError
 from trackscore.evaluation.sequence import SequenceCounts
-from trackscore.formats.tables.roles import refuse_unknown_columns
+from trackscore.formats.tables.choice import ColumnChoice, refuse_unused_choice
 from trackscore.protocols.choices import Choices
-from trackscore.protocols.options.reading import COLUMNS
+from trackscore.protocols.options.declaration import Option
+from trackscore.protocols.options.reading import COLUMNS, GT_COLUMNS, PRED_COLUMNS
 from trackscore.protocols.plan import Plan
 from trackscore.tracks.reasons import GT_PREFIX, reason_words
-from trackscore.wording import listed
+from trackscore.wording import flag, listed
 
 
 def refuse_without_truth(counts: Mapping[str, SequenceCounts], plan: Plan, where: str) -> None:
@@ -32,15 +33,20 @@ def refuse_without_truth(counts: Mapping[str, SequenceCounts], plan: Plan, where
 
 def refuse_unused_columns(counts: Mapping[str, Mapping[str, SequenceCounts]], choices: Choices) -> None:
     """`--columns` serves both sides, so a name is mistaken only if no table has it."""
-    if not choices.values.get(COLUMNS.name):
+    if not any(choices.values.get(option.name) for option in (COLUMNS, GT_COLUMNS, PRED_COLUMNS)):
         return
     sequences = [each for of_run in counts.values() for each in of_run.values()]
+    gt, pred = ({pair[side] for each in sequences for pair in each.headers} - {()} for side in (0, 1))
+    refuse_columns_absent_from(gt, choices, GT_COLUMNS)
     # A tracker that found nothing may have written no header.
     if not all(len(each.one_sided) == len(each.measures) for each in sequences):
-        refuse_columns_absent_from({header for each in sequences for header in each.headers}, choices)
+        refuse_columns_absent_from(pred, choices, PRED_COLUMNS)
+        refuse_columns_absent_from(gt | pred, choices)
 
 
-def refuse_columns_absent_from(headers: Collection[tuple[str, ...]], choices: Choices) -> None:
+def refuse_columns_absent_from(
+    headers: Collection[tuple[str, ...]], choices: Choices, option: Option[ColumnChoice] = COLUMNS
+) -> None:
     # A protocol file serves many inputs, and need not fit those that have no named columns.
-    if headers or COLUMNS.name in choices.keywords:
-        refuse_unknown_columns(choices.values.get(COLUMNS.name, ()), headers)
+    if headers or option.name in choices.keywords:
+        refuse_unused_choice(choices.values.get(option.name, option.default), headers, flag(option.name))

@@ -38,7 +38,7 @@ class SequenceCounts:
     findings: dict[str, list[Finding]]  # by video, as are the measures
     measures: dict[str, Measure]
     one_sided: list[str]  # the videos in which a side has no rows
-    headers: set[tuple[str, ...]]  # the names of the columns of each table read
+    headers: set[tuple[tuple[str, ...], ...]]  # the names of each video's columns, true and predicted
 
 
 def score_sequence(
@@ -75,7 +75,7 @@ def score_sequence(
         findings,
         measures,
         [name for name, pair in scored.items() if not all(map(len, pair))],
-        {rows.origin.header for pair in sides.values() for rows in pair if rows.origin.header},
+        {tuple(rows.origin.header for rows in pair) for pair in sides.values()},
     )
 
 

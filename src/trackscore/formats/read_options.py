@@ -14,6 +14,8 @@ class ReadOptions:
     shapes: str | None = None  # the kind to take from a file that holds several, such as boxes and masks
     format: str | None = None  # by its name in the table of formats; None to tell it from the input
     format_option: str = "--gt-format"  # the flag that names this side's format, for messages
+    column_order: tuple[str, ...] = ()  # names that stand in for a table's header
+    columns_option: str = "--columns"  # the flag that names this side's columns, for messages
     # For predictions that mean nothing without their ground truth's file: the `Origin.facts` of its first sequence.
     truth: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
 

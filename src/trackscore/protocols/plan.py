@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from trackscore.formats.read_options import ReadOptions
+from trackscore.formats.tables.choice import ColumnChoice
 from trackscore.metrics.catalogue import families_named
 from trackscore.metrics.family import Counting, Family
 from trackscore.protocols.benchmarks.declaration import Benchmark
@@ -15,9 +16,17 @@ from trackscore.protocols.options import OPTIONS
 from trackscore.protocols.options.declaration import Adjust, Filter, Option
 from trackscore.protocols.options.general import METRICS
 from trackscore.protocols.options.matching import ALPHAS, IDENTITIES, SIMILARITY, THRESHOLD
-from trackscore.protocols.options.reading import COLUMNS, DUPLICATES, GT_FORMAT, PRED_FORMAT
+from trackscore.protocols.options.reading import (
+    COLUMNS,
+    DUPLICATES,
+    GT_COLUMNS,
+    GT_FORMAT,
+    PRED_COLUMNS,
+    PRED_FORMAT,
+)
 from trackscore.similarity.catalogue import MEASURES
 from trackscore.tracks.rows import Rows
+from trackscore.wording import flag
 
 _T = TypeVar("_T")
 
@@ -69,13 +78,26 @@ class Plan:
     def read_options(self) -> ReadOptions:
         similarity = self[SIMILARITY]
         shapes = MEASURES[similarity].needs if isinstance(similarity, str) else None
-        return ReadOptions(self[COLUMNS], self[DUPLICATES], shapes, self[GT_FORMAT])
+        options = ReadOptions(duplicates=self[DUPLICATES], shapes=shapes, format=self[GT_FORMAT])
+        return self._with_columns(options, GT_COLUMNS)
 
     @cached_property
     def pred_read_options(self) -> ReadOptions:
         options = replace(self.read_options, format=self[PRED_FORMAT], format_option="--pred-format")
+        options = self._with_columns(options, PRED_COLUMNS)
         # Detectors fill the id column with -1, 0 or anything else, so a repeat there is no fault.
         return replace(options, duplicates="allow") if self.retrack else options
+
+    @cached_property
+    def lone_read_options(self) -> ReadOptions:
+        """For an input that is read by itself, and so is neither side."""
+        return replace(self.pred_read_options, columns_option=flag(COLUMNS.name))
+
+    def _with_columns(self, options: ReadOptions, side: Option[ColumnChoice]) -> ReadOptions:
+        choice = self[side].over(self[COLUMNS])
+        return replace(
+            options, columns=choice.named, column_order=choice.order, columns_option=flag(side.name)
+        )
 
     @cached_property
     def adjustments(self) -> list[Adjust]:

@@ -23,7 +23,9 @@ from trackscore.formats.discovery.sources import File, FileGroup, Loaded, Source
 from trackscore.formats.discovery.videos import ProjectVideo, told_apart
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
-from trackscore.formats.tables.roles import parse_columns, refuse_unknown_columns, role_of
+from trackscore.formats.tables.choice import GivenColumns, parse_columns, refuse_unused_choice
+from trackscore.formats.tables.memory import is_column
+from trackscore.formats.tables.roles import role_of
 from trackscore.formats.tables.table import only_sequence
 from trackscore.tracks.api import Tracks, rows_in
 from trackscore.tracks.building import no_rows
@@ -61,11 +63,12 @@ def find_sequences(given: Any, options: ReadOptions, role: Role, wanted: str = "
     return _find(given, role, FolderSearch(role, wanted, options))
 
 
-def read_one_table(table: Any, columns: str | Mapping[str, str] | None, duplicates: Duplicates) -> Rows:
-    options = ReadOptions(parse_columns(columns) if columns else (), duplicates)
+def read_one_table(table: Any, columns: GivenColumns | None, duplicates: Duplicates) -> Rows:
+    choice = parse_columns(columns or {})
+    options = ReadOptions(choice.named, duplicates, column_order=choice.order)
     rows = only_sequence(_read_object(table, options, "Tracks.from_table")[1])
     if len(rows):
-        refuse_unknown_columns(options.columns, [rows.origin.header])
+        refuse_unused_choice(choice, [rows.origin.header], options.columns_option)
     return rows
 
 
@@ -107,9 +110,12 @@ def _read_object(given: Any, options: ReadOptions, where: str) -> tuple[Format, 
 
 def is_columns(given: Mapping[Any, Any], options: ReadOptions) -> bool:
     """Whether a dict is a table, and not sequences or trackers by name."""
-    chosen = dict(options.columns).get("frame")
+    if options.column_order and given and any(map(is_column, given.values())):
+        return True
+    chosen = dict(options.columns).get("frame", "").lower()
     return any(
-        (name == chosen or role_of(str(name)) == "frame") and not isinstance(held, Tracks)
+        ((chosen and str(name).lower() == chosen) or role_of(str(name)) == "frame")
+        and not isinstance(held, Tracks)
         for name, held in given.items()
     )
 

@@ -17,6 +17,7 @@ from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.tables.roles import (
     MOT_ORDER,
     MOT_REQUIRED,
+    header_in_order,
     role_of,
     roles_by_name,
     roles_by_place,
@@ -61,11 +62,21 @@ def read_columns(
     origin = replace(origin, header=tuple(names))
     if not len(source_line):
         return {"": no_rows(origin)}
-    roles, roles_by_position = roles_by_name(names, options.columns, origin.name)
+    header = header_in_order(options, len(names), origin.name) if options.column_order else names
+    roles, roles_by_position = roles_by_name(header, options, origin.name)
     fetched = Table.of(
         origin, roles, lambda role, at: _array(column(at), role, origin), source_line, roles_by_position
     )
     return fetched.sequences(options.duplicates)
+
+
+def is_column(given: Any) -> bool:
+    """Whether this is a number or a run of single values, and not a table, a path or tracks."""
+    if isinstance(given, int | float | np.number):
+        return True
+    if isinstance(given, list | tuple):
+        return not given or np.isscalar(given[0])
+    return len(getattr(given, "shape", ())) == 1 and not getattr(getattr(given, "dtype", None), "names", None)
 
 
 def _named_columns(table: Any) -> list[tuple[str, Any]] | None:
@@ -114,6 +125,10 @@ def _read_array(table: Any, options: ReadOptions, origin: Origin) -> dict[str, R
     cells = as_array(table, "the table", origin, exact=True)
     if cells.size == 0:
         return {"": no_rows(origin)}
+    if cells.ndim == 2 and options.column_order:
+        header = header_in_order(options, cells.shape[1], origin.name)
+        source_line = np.arange(len(cells), dtype=np.int32)
+        return read_columns(header, lambda at: cells[:, at], source_line, options, origin)
     if cells.ndim != 2 or cells.shape[1] < MOT_REQUIRED:
         found = f"shape {cells.shape}" if cells.ndim else type(table).__name__
         raise InputError(
@@ -158,7 +173,7 @@ class Records:
     def _admit(self, name: Any, source_line: int) -> None:
         limits.refuse_past(limits.COLUMNS, len(self._columns) + 1, "columns", self.origin.at(source_line))
         text = str(name).strip().lower()
-        chosen = any(text == given.lower() for _, given in self.options.columns)
+        chosen = self.options.column_order or any(text == given.lower() for _, given in self.options.columns)
         # pandas numbers the columns that were given no names.
         self._columns[name] = [] if chosen or role_of(text) or text[-1:].isdecimal() else None
 

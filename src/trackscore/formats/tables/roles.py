@@ -1,13 +1,14 @@
 """What each column of a table means, from its name or from its place in MOTChallenge's order."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
 from trackscore.errors import InputError
+from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.tables.positions import BOX_3D, POINT, SPATIAL, position_roles
 from trackscore.tracks.geometry.boxes import Layout
-from trackscore.wording import listed, quoted, suggestion
+from trackscore.wording import listed, quoted
 
 # In lower case without punctuation. Where a table has several, the earliest spelling wins.
 _SPELLINGS = {
@@ -39,6 +40,7 @@ _ROLE_OF = {spelling: role for role, spellings in SPELLINGS.items() for spelling
 
 MOT_ORDER = ("frame", "id", "left", "top", "width", "height", "score", "class", "visibility")
 MOT_REQUIRED = 6
+SKIP = "_"  # among roles in order, a column that has none
 POINT_ORDER = ("frame", "id", *POINT)
 POINT_REQUIRED = 4
 
@@ -65,39 +67,14 @@ def role_of(name: str) -> str | None:
     return _ROLE_OF.get(_plain(name))
 
 
-def parse_columns(given: str | Mapping[str, str]) -> tuple[tuple[str, str], ...]:
-    """
-    >>> parse_columns("frame=t, x=links")
-    (('frame', 't'), ('left', 'links'))
-    """
-    if not isinstance(given, str | Mapping):
-        raise InputError(f"--columns: write role=column, as in frame=t,id=animal, not {quoted(given)}.")
-    pairs = given.items() if isinstance(given, Mapping) else [p.partition("=")[::2] for p in given.split(",")]
-    chosen = {}
-    for key, name in pairs:
-        role = role_of(str(key))
-        if not str(name).strip():
-            raise InputError(f"--columns: write role=column, as in frame=t,id=animal, not {quoted(key)}.")
-        if role is None:
-            raise InputError(
-                f"--columns: write role=column; there is no role {quoted(key)}. "
-                f"{suggestion(str(key), SPELLINGS)}"
-            )
-        chosen[role] = str(name).strip()
-    return tuple(sorted(chosen.items()))
-
-
-def refuse_unknown_columns(chosen: Sequence[tuple[str, str]], headers: Collection[Sequence[str]]) -> None:
-    """Each name that the user gave must be in one of the headers."""
-    for role, name in chosen:
-        if not any(_chosen_roles(header, ((role, name),)) for header in headers):
-            names = list(
-                dict.fromkeys(each for header in sorted(map(tuple, headers)) for each in header if each)
-            )
-            hint = (
-                suggestion(name, names) if names else "No input has named columns, so leave the option out."
-            )
-            raise InputError(f"--columns {role}={name}: no table has a column {quoted(name)}. {hint}")
+def header_in_order(options: ReadOptions, width: int, where: str) -> tuple[str, ...]:
+    """The roles that the user gave in order, as the header of a table this wide."""
+    order = options.column_order
+    if any(name != SKIP for name in order[width:]):
+        raise InputError(
+            f"{where}: {options.columns_option} names {len(order)} columns, but the table has {width}."
+        )
+    return (*order, *[SKIP] * width)[:width]
 
 
 def label_columns(header: Sequence[str]) -> int:
@@ -110,13 +87,11 @@ def roles_by_place(width: int, first: int = 0) -> dict[str, int]:
     return dict(zip(order, range(first, width), strict=False))
 
 
-def roles_by_name(
-    header: Sequence[str], chosen: tuple[tuple[str, str], ...], where: str
-) -> tuple[dict[str, int], bool]:
+def roles_by_name(header: Sequence[str], options: ReadOptions, where: str) -> tuple[dict[str, int], bool]:
     """Each role's column, and whether the optional ones were taken on trust from MOTChallenge's order."""
     names = [_plain(name) for name in header]
     first = label_columns(header)
-    given = _chosen_roles(header, chosen)
+    given = chosen_roles(header, options.columns)
     numbered = all(_NUMBERED.fullmatch(name) for name in names[first:] if name)
     if numbered and not given and len(names) - first >= POINT_REQUIRED:
         return roles_by_place(len(names), first), True
@@ -124,9 +99,9 @@ def roles_by_name(
     positions = position_roles(names, named, given, box_roles(named) is not None)
     roles = positions or {role: at for role, at in named.items() if role not in SPATIAL}
     by_place = roles_by_place(len(names), first)
-    if not positions and _is_mot_header(roles, by_place, names):
+    if not positions and not options.column_order and _is_mot_header(roles, by_place, names):
         return by_place | {role: at for role, at in roles.items() if role not in by_place}, True
-    _refuse_incomplete(header, roles, chosen, where)
+    _refuse_incomplete(header, roles, options, where)
     for at in roles.values():
         if (
             names.count(names[at]) > 1
@@ -145,7 +120,7 @@ def _plain(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.lower())
 
 
-def _chosen_roles(header: Sequence[str], chosen: tuple[tuple[str, str], ...]) -> dict[str, int]:
+def chosen_roles(header: Sequence[str], chosen: tuple[tuple[str, str], ...]) -> dict[str, int]:
     """The option serves both sides, so a name that this table lacks is passed over."""
     places = {name.strip().lower(): at for at, name in enumerate(header)}
     places |= {name: at for at, name in enumerate(header)}
@@ -188,7 +163,7 @@ def _is_mot_header(roles: dict[str, int], by_place: dict[str, int], names: list[
 
 
 def _refuse_incomplete(
-    header: Sequence[str], roles: dict[str, int], chosen: tuple[tuple[str, str], ...], where: str
+    header: Sequence[str], roles: dict[str, int], options: ReadOptions, where: str
 ) -> None:
     lacking = [] if "frame" in roles else ["frame"]
     if "x" in roles:
@@ -197,13 +172,13 @@ def _refuse_incomplete(
         shortfalls = [[role for role in needs if role not in roles] for _, needs in BOX_ROLES[1::-1]]
         lacking.extend(min(shortfalls, key=lambda shortfall: len(shortfall)))
     if lacking:
-        named = dict(chosen)
+        named, option = dict(options.columns), options.columns_option
         wanted = [f"{role} ({quoted(named[role])})" if role in named else role for role in lacking]
         example = ",".join(f"{role}=NAME" for role in lacking + ["id"] * ("id" not in roles))
-        points = " If the rows are points, name their position with --columns cx=NAME,cy=NAME."
+        points = f" If the rows are points, name their position with {option} cx=NAME,cy=NAME."
         raise InputError(
             f"{where}: no column gives {listed(wanted, last='or')}. The columns are "
-            f"{listed(map(quoted, header), most=12) or 'none'}. Name them with --columns {example}."
+            f"{listed(map(quoted, header), most=12) or 'none'}. Name them with {option} {example}."
             + points
             * ("x" not in roles and box_roles(roles) is None)
         )

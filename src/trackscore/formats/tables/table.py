@@ -15,7 +15,7 @@ from trackscore.errors import InputError
 from trackscore.formats.declaration import Glance
 from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.tables.positions import BOX_3D, POINT
-from trackscore.formats.tables.roles import box_roles
+from trackscore.formats.tables.roles import box_roles, role_of
 from trackscore.tracks.building import build_rows, no_rows
 from trackscore.tracks.duplicates import Duplicates
 from trackscore.tracks.origin import Origin
@@ -141,5 +141,6 @@ def _is_fraction(text: str) -> bool:
 def may_have_sequence_column(glance: Glance, options: ReadOptions) -> bool:
     """Judged by the start of the file, so that most tables need not be read until they are scored."""
     return (
-        "sequence" in dict(options.columns) or re.search(rb"(?i)seq|video|camera", glance.start) is not None
+        "sequence" in (*dict(options.columns), *map(role_of, options.column_order))
+        or re.search(rb"(?i)seq|video|camera", glance.start) is not None
     )

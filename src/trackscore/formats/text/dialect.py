@@ -23,6 +23,7 @@ SPREADSHEET_ERROR = r"^(?:#N/A|#[A-Z/0]+[!?]|#+[,;\t][0-9])"
 _SEPARATORS = (",", ";", "\t", "|", SPACES)
 _MOST_TITLE_LINES = 10
 _NUMBERS_IN_A_ROW, _NAMES_IN_A_HEADER = 4, 3
+_NUMBERS_IN_A_POINT = 3  # its frame, x and y
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,8 @@ class Dialect:
         return _SPACED_COMMENT if words_first else _COMMENT
 
 
-def sniff(lines: Iterable[str], named: Iterable[str], where: str) -> Dialect:
-    """`named` are further column names that the user has given."""
+def sniff(lines: Iterable[str], named: Iterable[str], where: str, in_order: bool = False) -> Dialect:
+    """`named` are further column names that the user has given; `in_order`, that they gave every role."""
     known = {name.lower() for name in named}
     titles: deque[str] = deque(maxlen=_MOST_TITLE_LINES)
     prose: list[tuple[int, str]] = []  # the titles that are not comments
@@ -55,7 +56,8 @@ def sniff(lines: Iterable[str], named: Iterable[str], where: str) -> Dialect:
             header = _header(titles, known, separator, len(cells))
             dialect = Dialect(separator, header, skip, tuple(cells), bool(titles) and titles[-1][0] == " ")
             if not is_comment(line, dialect.comment):
-                if _numbers_in(cells) if header else _is_data(cells) and not _counts_columns(cells):
+                is_data = _is_data(cells) or (in_order and _numbers_in(cells) >= _NUMBERS_IN_A_POINT)
+                if _numbers_in(cells) if header else is_data and not _counts_columns(cells):
                     return dialect
                 prose.append((skip, line))
         titles.append(line)

@@ -17,6 +17,7 @@ from trackscore.formats.tables.roles import (
     MOT_REQUIRED,
     POINT_ORDER,
     POINT_REQUIRED,
+    header_in_order,
     roles_by_name,
     roles_by_place,
 )
@@ -63,7 +64,12 @@ def _table(path: InputPath, options: ReadOptions) -> Table:
     """Apart from `read_text`, so that the text is freed before the rows are built."""
     content, origin = path.read(), Origin(str(path), "line", "text")
     _refuse_long_lines(content, origin)
-    dialect = sniff(_lines(content, origin), [name for _, name in options.columns], origin.name)
+    dialect = sniff(
+        _lines(content, origin),
+        [name for _, name in options.columns],
+        origin.name,
+        bool(options.column_order),
+    )
     origin = replace(origin, header=dialect.header or ())
     if not dialect.first_row:
         return Table.empty(origin)
@@ -74,14 +80,18 @@ def _table(path: InputPath, options: ReadOptions) -> Table:
     cells = regular_cells(content, dialect, options, origin) or irregular_cells(content, dialect, origin)
     if not len(cells.lines):
         return Table.empty(origin)
-    if _starts_with_row_labels(cells, dialect):
+    if not options.column_order and _starts_with_row_labels(cells, dialect):
         cells = cells.without_first()
-    if dialect.header is None:
+    if options.column_order:
+        header = header_in_order(options, max(cells.width, len(origin.header)), origin.name)
+        cells, origin = cells.under(header), replace(origin, header=origin.header or header)
+        roles, roles_by_position = roles_by_name(header, options, origin.name)
+    elif dialect.header is None:
         _refuse_too_narrow(cells)
         roles, roles_by_position = roles_by_place(cells.width), True
     else:
         cells = cells.under(dialect.header)
-        roles, roles_by_position = roles_by_name(dialect.header, options.columns, origin.name)
+        roles, roles_by_position = roles_by_name(dialect.header, options, origin.name)
     cells.refuse_grouped_thousands(roles, marks=",." if dialect.separator == ";" else ",")
     return Table.of(origin, roles, cells.column, cells.lines, roles_by_position)
 

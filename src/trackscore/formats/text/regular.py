@@ -41,7 +41,7 @@ def regular_cells(content: bytes, dialect: Dialect, options: ReadOptions, origin
     if not dialect.first_row[-1] and columns[-1].null_count() == len(columns[-1]):
         columns.pop()
     # Without a header, ids are second, or third after an index.
-    may_be_names = columns if dialect.header else columns[:3] + columns[7:8]
+    may_be_names = columns if dialect.header or options.column_order else columns[:3] + columns[7:8]
     if any(column.has_nulls() for column in columns) or any(map(_rounded, may_be_names)):
         return None
     columns = [column.str.strip_chars() if column.dtype == pl.String else column for column in columns]
@@ -70,7 +70,9 @@ def _needs_care(content: bytes, dialect: Dialect) -> bool:
 
 def _likely_roles(dialect: Dialect, options: ReadOptions) -> dict[int, str | None]:
     chosen = {name.lower(): role for role, name in options.columns}
-    named = [chosen.get(name.lower()) or role_of(name) for name in dialect.header or ()]
+    named = [
+        chosen.get(name.lower()) or role_of(name) for name in options.column_order or dialect.header or ()
+    ]
     return dict(enumerate(named if "frame" in named else MOT_ORDER))
 
 

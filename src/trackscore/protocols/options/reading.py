@@ -3,10 +3,11 @@
 from typing import Any
 
 from trackscore.formats.discovery.detection import readable_formats
-from trackscore.formats.tables.roles import parse_columns
+from trackscore.formats.tables.choice import ColumnChoice, parse_columns
 from trackscore.protocols.options import values
 from trackscore.protocols.options.declaration import HOW_TO_READ, Option
 from trackscore.tracks import duplicates
+from trackscore.wording import flag
 
 
 def _format_name(given: Any) -> str:
@@ -30,22 +31,32 @@ def _format_option(side: str, help: str) -> Option[str | None]:
     )
 
 
+def _columns_option(name: str, help: str) -> Option[ColumnChoice]:
+    return Option(
+        name,
+        "MAP",
+        help,
+        parse=lambda given: parse_columns(given, flag(name)),
+        default=ColumnChoice(),
+        heading=HOW_TO_READ,
+        key=name.replace("_", "-"),
+        signed=lambda plan: str(plan.values[name]),
+        may_differ=True,
+    )
+
+
 GT_FORMAT = _format_option(
     "gt",
     f"The ground truth's format, where it cannot be told from the files: {', '.join(readable_formats())}.",
 )
 PRED_FORMAT = _format_option("pred", "The predictions' format, named as for --gt-format.")
-COLUMNS: Option[tuple[tuple[str, str], ...]] = Option(
+COLUMNS = _columns_option(
     "columns",
-    "MAP",
-    "Columns with unusual names, as in frame=t,id=animal.",
-    parse=parse_columns,
-    default=(),
-    heading=HOW_TO_READ,
-    key="columns",
-    signed=lambda plan: ",".join(f"{role}={name}" for role, name in plan[COLUMNS]),
-    may_differ=True,
+    "Columns with unusual names, as in frame=t,id=animal; or their roles in order, with _ for one to skip, "
+    "as in frame,_,id,left,top,width,height.",
 )
+GT_COLUMNS = _columns_option("gt_columns", "As --columns, for the ground truth alone.")
+PRED_COLUMNS = _columns_option("pred_columns", "As --columns, for the predictions alone.")
 DUPLICATES: Option[duplicates.Duplicates] = Option(
     "duplicates",
     "RULE",
@@ -57,4 +68,4 @@ DUPLICATES: Option[duplicates.Duplicates] = Option(
     always_signed=True,
 )
 
-LISTED: tuple[Option[Any], ...] = ()
+LISTED: tuple[Option[Any], ...] = (GT_COLUMNS, PRED_COLUMNS)
