@@ -36,6 +36,7 @@ class Tracks:
         keypoints: (rows, nodes, 2 or 3), with NaN for a missing node. A row without any node is left out.
         nodes: the names of the keypoints' nodes, by which two sides are matched; without them, by position.
         skeleton: pairs of nodes, by name or position, for the report to join with lines.
+        node_scores: (rows, nodes) the confidence in each node, for `min_node_score`.
         masks: COCO RLE dicts, or (height, width) arrays that are true inside.
         boxes3d: (rows, 7) centre x, y and z; length, width and height; and yaw in radians about z, which is up.
         score: confidences. In ground truth this is MOTChallenge's flag: exactly 0 sets a row aside.
@@ -64,6 +65,7 @@ class Tracks:
         keypoints: ArrayLike | None = None,
         nodes: Sequence[str] | None = None,
         skeleton: Iterable[Sequence[str | int]] = (),
+        node_scores: ArrayLike | None = None,
         masks: Iterable[Any] | None = None,
         boxes3d: ArrayLike | None = None,
         score: ArrayLike | None = None,
@@ -84,6 +86,8 @@ class Tracks:
             raise InputError(f"Tracks: give exactly one of {listed(f'{form}=' for form in forms)}.")
         if nodes is not None and keypoints is None:
             raise InputError("Tracks: nodes= names the nodes of keypoints=.")
+        if node_scores is not None and keypoints is None:
+            raise InputError("Tracks: node_scores= scores the nodes of keypoints=.")
         self._rows = build_rows(
             Origin("Tracks"),
             frame=frame,
@@ -91,6 +95,7 @@ class Tracks:
             shapes=forms[given[0]],
             form=given[0],
             skeleton=Skeleton.of(nodes, skeleton, "Tracks"),
+            node_scores=node_scores,
             score=score,
             label=label,
             visibility=visibility,

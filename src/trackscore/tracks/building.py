@@ -29,6 +29,7 @@ def build_rows(
     shapes: Any,
     form: str = "xywh",
     skeleton: Skeleton | None = None,
+    node_scores: ArrayLike | None = None,
     score: ArrayLike | None = None,
     label: ArrayLike | None = None,
     visibility: ArrayLike | None = None,
@@ -42,6 +43,7 @@ def build_rows(
     """Check the columns and sort them by frame.
 
     `ids=None` makes every row untracked. By default `source_line` counts the rows from 0.
+    `node_scores` is (rows, nodes), for keypoints; NaN where unknown.
     `flags` are further columns for rules to read, and `attributes` the user's own.
     `copy=False` is for arrays that nobody will change.
     """
@@ -62,7 +64,9 @@ def build_rows(
     rows = Rows(
         frame=frames,
         ids=columns.names(np.full(len(frames), -1) if ids is None else ids, "id"),
-        geometry=geometries_by_form()[form].checked(shapes, form, columns, skeleton=skeleton),
+        geometry=geometries_by_form()[form].checked(
+            shapes, form, columns, skeleton=skeleton, node_scores=node_scores
+        ),
         source_line=columns.source_line,
         origin=origin,
         score=None if score is None else columns.reals(score, "score"),
@@ -70,19 +74,19 @@ def build_rows(
         flags=flags,
         attributes={name: columns.attribute(values, name) for name, values in (attributes or {}).items()},
     )
-    return settle_duplicates(_in_frame_order(_with_coordinates(rows)), duplicates)
+    return settle_duplicates(_in_frame_order(with_coordinates(rows)), duplicates)
 
 
 def no_rows(origin: Origin) -> Rows:
     return build_rows(origin, frame=[], ids=[], shapes=[])
 
 
-def _with_coordinates(rows: Rows) -> Rows:
+def with_coordinates(rows: Rows, why: str = _NO_COORDINATES) -> Rows:
     """Arrays of poses and points have a row for every animal in every frame, with NaN where it is absent."""
     absent = rows.geometry.absent()
     if absent is None or not absent.any():
         return rows
-    skipped = (*rows.origin.skipped, (_NO_COORDINATES, int(absent.sum())))
+    skipped = (*rows.origin.skipped, (why, int(absent.sum())))
     return replace(rows.where(~absent), origin=replace(rows.origin, skipped=skipped))
 
 

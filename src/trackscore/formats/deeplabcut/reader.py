@@ -111,6 +111,7 @@ def read_poses(
             shapes=poses[..., :-1],
             form="keypoints",
             skeleton=Skeleton.of(nodes, (), origin.name),
+            node_scores=poses[..., -1],
             score=_mean_likelihood(poses[..., -1]),
             source_line=columns.source_line[rows].repeat(len(animals)),
             duplicates=options.duplicates,

@@ -45,6 +45,7 @@ class Skeleton:
 class Poses(Geometry):
     values: NDArray[Any]  # (rows, nodes, 2 or 3), float32 or float64
     skeleton: Skeleton
+    node_scores: Floats | None = None  # (rows, nodes), NaN where unknown
 
     kind, noun, similarity = "poses", "pose", "distance"
     forms = ("keypoints",)
@@ -71,28 +72,49 @@ class Poses(Geometry):
             values = columns.floats(array, "a keypoint")
         if (row := _poses.first_beyond(values, limits.COORDINATE)) >= 0:
             raise columns.error(row, values, f"a keypoint must be NaN, or lie within ±{limits.COORDINATE:g}")
-        return cls(values, skeleton)
+        scores = details.get("node_scores")
+        return cls(values, skeleton, None if scores is None else _checked_scores(scores, values, columns))
 
     @property
     def names(self) -> tuple[str, ...]:
         return self.skeleton.nodes or tuple(map(str, range(self.values.shape[1])))
 
     def take(self, rows: Ints) -> Self:
-        return replace(self, values=self.values.take(rows, axis=0))
+        scores = None if self.node_scores is None else self.node_scores.take(rows, axis=0)
+        return replace(self, values=self.values.take(rows, axis=0), node_scores=scores)
 
     def joined(self, other: Self) -> Self:
         """The other's poses are put on our skeleton."""
-        return replace(self, values=np.concatenate([self.values, other.on(self.skeleton.nodes).values]))
+        both = (self, other.on(self.skeleton.nodes))
+        scores = None
+        if any(each.node_scores is not None for each in both):
+            scores = np.concatenate([each.node_scores_or_nan() for each in both])
+        return replace(self, values=np.concatenate([each.values for each in both]), node_scores=scores)
+
+    def node_scores_or_nan(self) -> Floats:
+        return np.full(self.values.shape[:2], np.nan) if self.node_scores is None else self.node_scores
+
+    def hiding(self, nodes: Mask) -> Self:
+        """`nodes` is (rows, nodes), and true for those to be made invisible."""
+        values = self.values.copy()
+        values[nodes] = np.nan
+        return replace(self, values=values)
 
     def on(self, nodes: Sequence[str] | None) -> Self:
         """With just these nodes, in this order; one that we lack is missing. Unnamed nodes stay as they are."""
         if nodes is None or self.skeleton.nodes in (None, tuple(nodes)):
             return self
         places = {name: at for at, name in enumerate(self.names)}
-        values = self.values.take([places.get(name, 0) for name in nodes], axis=1)
-        values[:, [name not in places for name in nodes]] = np.nan
+
+        def arranged(by_node: NDArray[Any]) -> NDArray[Any]:
+            taken = by_node.take([places.get(name, 0) for name in nodes], axis=1)
+            taken[:, [name not in places for name in nodes]] = np.nan
+            return taken
+
         edges = [[self.names[end] for end in edge] for edge in self.skeleton.edges]
-        return type(self)(values, Skeleton.of(nodes, [edge for edge in edges if set(edge) <= set(nodes)], ""))
+        skeleton = Skeleton.of(nodes, [edge for edge in edges if set(edge) <= set(nodes)], "")
+        scores = None if self.node_scores is None else arranged(self.node_scores)
+        return type(self)(arranged(self.values), skeleton, scores)
 
     def numbers(self) -> Iterator[Floats]:
         order = sorted(range(len(self.names)), key=self.names.__getitem__)
@@ -132,3 +154,13 @@ class Poses(Geometry):
                     "If it is one, leave it out and make unseen nodes NaN. If it is z, give --radius."
                 )
         return sizes
+
+
+def _checked_scores(given: Any, values: NDArray[Any], columns: Columns) -> Floats | None:
+    scores = as_array(given, "node_scores", columns.origin)
+    if scores.shape != values.shape[:2] and (scores.size or len(values)):
+        raise InputError(
+            f"{columns.origin.name}: node_scores must have shape {values.shape[:2]}, but has {scores.shape}."
+        )
+    scores = columns.floats(scores, "a node's score")
+    return None if np.isnan(scores).all() else scores
