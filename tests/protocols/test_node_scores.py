@@ -20,7 +20,7 @@ def test_unsure_nodes_are_hidden_and_a_pose_without_any_is_counted():
     assert ts.evaluate(poses(TRUE), pred)["CLR_TP"] == 0
     result = ts.evaluate(poses(TRUE), pred, min_node_score=0.7)
     assert (result["CLR_TP"], result["CLR_FP"], result["CLR_FN"]) == (3, 0, 1)
-    assert list(result.set_aside.values()) == [{"min-node-score": 1}]
+    assert result.set_aside == {"min-node-score": 1}
     assert "node-score:0.7" in result.signature
 
 
