@@ -24,6 +24,7 @@ class Detection(Family[DetectionCounts]):
     threshold: float = 0.5
 
     name = "detection"
+    needs_ids = False
     headline = ("Det_Precision", "Det_Recall")
     fields = (
         Field(

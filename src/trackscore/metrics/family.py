@@ -60,6 +60,7 @@ class Family(Counting[C]):
     )
     # A benchmark's class with nothing on either side would count as perfect, or leave the class mean undefined.
     skips_empty_classes: ClassVar[bool] = False
+    needs_ids: ClassVar[bool] = True  # or else it scores each frame alone, and a side may be without them
     example: ClassVar[str] = ""  # of the name with its parameters
     repeatable: ClassVar[str | None] = (
         None  # a parameter that may be given several values; `suffix` tells them apart

@@ -7,6 +7,8 @@ import numpy as np
 from trackscore.matching.prepared import Prepared
 from trackscore.metrics.family import Counts, Family, Field, Value
 
+WITHOUT_IDS = "without-ids"  # a fact of a side that had none, and whose rows were numbered instead
+
 
 @dataclass(frozen=True, eq=False)
 class SizeCounts(Counts):
@@ -20,6 +22,7 @@ class SizeCounts(Counts):
 @dataclass(frozen=True)
 class Sizes(Family[SizeCounts]):
     name = "count"
+    needs_ids = False
     headline = ()
     fields = (
         Field("Dets", "count", None, "Predicted {shapes} scored"),
@@ -31,7 +34,10 @@ class Sizes(Family[SizeCounts]):
 
     def count(self, sequence: Prepared) -> SizeCounts:
         gt, pred = sequence.graph.gt, sequence.graph.pred
-        ids = (int(np.count_nonzero(side.lengths)) for side in (pred, gt))
+        ids = (
+            0 if WITHOUT_IDS in rows.origin.facts else int(np.count_nonzero(side.lengths))
+            for rows, side in ((sequence.pred, pred), (sequence.gt, gt))
+        )
         return SizeCounts(len(pred), len(gt), next(ids), next(ids), sequence.timeline.length)
 
     def derive(self, counts: SizeCounts) -> dict[str, Value]:

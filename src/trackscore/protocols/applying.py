@@ -8,9 +8,9 @@ from functools import cached_property, partial
 import numpy as np
 
 from trackscore.arrays import Ints
-from trackscore.errors import InputError
 from trackscore.formats.benchmarks.clips import FRAMES
 from trackscore.matching.prepared import Prepared, View
+from trackscore.protocols.class_choice import ClassChoice
 from trackscore.protocols.classes import ALL_CLASSES, categories_of, of_categories, of_class, unscored
 from trackscore.protocols.filtering import kept_ground_truth, kept_predictions
 from trackscore.protocols.identities import with_class_in_ids
@@ -19,6 +19,7 @@ from trackscore.protocols.options.general import BY_CLASS
 from trackscore.protocols.plan import Plan
 from trackscore.protocols.rules.common import DontCare, SameName
 from trackscore.protocols.rules.context import Rule, RuleContext
+from trackscore.protocols.without_ids import with_ids_if_unneeded
 from trackscore.similarity.known_edges import KnownEdges
 from trackscore.similarity.measure import Measure
 from trackscore.tracks.reasons import GT_PREFIX
@@ -38,10 +39,18 @@ class VideoViews:
         known: KnownEdges | None = None,
     ) -> None:
         """`ids_restart` is from `restarting_ids`; `known` holds this video's similarities from a lower cutoff."""
-        _refuse_detections(gt, pred)
+        gt, pred = with_ids_if_unneeded(gt, pred, plan)
         benchmark = plan.benchmark
         self.ids_restart, self._plan, self._measure, self._known = ids_restart, plan, measure, known
         self._whole_gt, self._span = gt, _span(gt, pred, plan)
+        choice = ClassChoice.of(plan)
+        gt, pred = choice.of_gt(gt, bool(ids_restart[0])), choice.of_pred(pred, bool(ids_restart[1]))
+        # Merging classes has put them into the ids already.
+        self._ids_restart = [
+            place and not (chosen and chosen.merges)
+            for place, chosen in zip(ids_restart, (choice.gt, choice.pred), strict=True)
+        ]
+        self.chosen = gt, pred  # as the options for classes leave them
         if benchmark.prepare:
             gt, pred = benchmark.prepare(gt, pred)
         self._regions = None
@@ -56,7 +65,7 @@ class VideoViews:
         if not self.classes_apart:
             self._add(benchmark.label or ALL_CLASSES, *self._with_identities(gt, pred), (), set_aside)
             return
-        self._categories = categories_of(gt, pred, benchmark)
+        self._categories = choice.among(categories_of(gt, pred, benchmark))
         set_aside.update(unscored(gt, pred, self._categories))
         for category in self._categories:
             self._add(category.name, *of_categories(gt, pred, [category]), category.rules, set_aside)
@@ -105,18 +114,8 @@ class VideoViews:
 
     def _with_identities(self, gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
         """Where ids restart in each class, an identity is a class and an id together."""
-        of_gt, of_pred = self.ids_restart
+        of_gt, of_pred = self._ids_restart
         return with_class_in_ids(gt) if of_gt else gt, with_class_in_ids(pred) if of_pred else pred
-
-
-def _refuse_detections(gt: Rows, pred: Rows) -> None:
-    for rows in (gt, pred):
-        if len(rows) and not len(rows.ids.values) and not np.all(rows.flags.get("region", False)):
-            raise InputError(
-                f"{rows.at(0)}: no row has an id (all are -1, or there is no id column), so these are raw "
-                "detections, not tracks. Run a tracker on them (trackscore track, or sweep --method), or name "
-                "the id column with --columns id=NAME."
-            )
 
 
 def _span(gt: Rows, pred: Rows, plan: Plan) -> range | Ints:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from trackscore.formats.benchmarks.clips import FRAMES
 from trackscore.formats.coco.index import ANNOTATED, LISTED, NEGATIVE, NEVER_SEEN, NOT_EXHAUSTIVE, UNANNOTATED
+from trackscore.protocols.options.classes import CLASSES, GT_CLASSES
 from trackscore.protocols.options.filters import MIN_VISIBILITY, labelled_only
 from trackscore.protocols.options.general import BY_CLASS
 from trackscore.protocols.options.matching import SIGMA
@@ -55,7 +56,9 @@ class TruthDigest:
         sigma, image_size = plan[SIGMA], plan[IMAGE_SIZE]
         is_read = dict.fromkeys(_FOR_SOME_BENCHMARKS, False) | {
             "visibility": plan[MIN_VISIBILITY] is not None,
-            "rows-without-class": plan[BY_CLASS] or bool(plan.benchmark.categories),
+            "rows-without-class": any(
+                (plan[BY_CLASS], plan[CLASSES], plan[GT_CLASSES], plan.benchmark.categories)
+            ),
             "frames": not labelled_only(plan),
             "frame-rate": any(family.suffix.endswith("s") for family in plan.families),  # as in ALTA@1s
             "image-size": image_size is None,

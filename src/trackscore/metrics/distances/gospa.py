@@ -27,6 +27,7 @@ class Gospa(Family[GospaCounts]):
 
     name = "gospa"
     skips_empty_classes = True
+    needs_ids = False
     parameters: ClassVar[Mapping[str, Callable[[str], Any]]] = {"c": positive, "p": order}
     example = "gospa:c=0.5:p=1"
     headline = ("GOSPA", "GOSPA_loc", "GOSPA_missed", "GOSPA_false")

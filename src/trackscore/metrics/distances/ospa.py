@@ -29,6 +29,7 @@ class Ospa(Family[OspaCounts]):
 
     name = "ospa"
     skips_empty_classes = True
+    needs_ids = False
     parameters: ClassVar[Mapping[str, Callable[[str], Any]]] = {"c": positive, "p": order}
     example = "ospa:c=0.5:p=1"
     headline = ("OSPA", "OSPA_loc", "OSPA_card")
