@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from trackscore.analysis.sweep.api import Sweep, sweep
     from trackscore.errors import InputError, InputWarning
     from trackscore.evaluation.api import Scorer, evaluate, read
+    from trackscore.evaluation.converting import convert
     from trackscore.evaluation.tracking import track
     from trackscore.html_report.api import report
     from trackscore.matching.sequence import MOTSequence, relabel_contiguous
@@ -36,6 +37,7 @@ _HOMES = {
         "analysis.sweep.api": "Sweep sweep",
         "errors": "InputError InputWarning",
         "evaluation.api": "Scorer evaluate read",
+        "evaluation.converting": "convert",
         "evaluation.tracking": "track",
         "matching.sequence": "MOTSequence relabel_contiguous",
         "metrics.array_api": "clear_metrics combine_sequences hota_metrics id_metrics mot_metrics",
@@ -62,6 +64,7 @@ __all__ = [
     "clear_metrics",
     "combine_sequences",
     "compare",
+    "convert",
     "evaluate",
     "explain",
     "hota_metrics",

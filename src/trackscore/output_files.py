@@ -12,8 +12,14 @@ _WRITE_BITS = 0o222
 
 
 def check_output(path: Path, inputs: Iterable[Path]) -> None:
-    """Refuse, before any work is done, a path that cannot be written or that would replace an input."""
+    """Refuse, before any work is done, a path that cannot be written or that is or lies in an input."""
+    inputs = list(inputs)
     with _naming(path):
+        for folder in filter(os.path.isdir, inputs):
+            if any(each.exists() and each.samefile(folder) for each in Path(os.path.realpath(path)).parents):
+                raise InputError(
+                    f"{path} lies in the input {folder}, and would be read as part of it; write elsewhere."
+                )
         if path.is_dir():
             raise InputError(f"{path} is a folder; give the name of a file to write.")
         if path.is_file():

@@ -12,7 +12,18 @@ from trackscore.version import VERSION
 
 _BAD_INPUT = 2
 # Each is the function `run` of the module in `commands` that bears its name.
-_COMMANDS = ("eval", "explain", "compare", "report", "plot", "sweep", "track", "protocols", "trackeval")
+_COMMANDS = (
+    "eval",
+    "explain",
+    "compare",
+    "report",
+    "plot",
+    "sweep",
+    "track",
+    "convert",
+    "protocols",
+    "trackeval",
+)
 
 
 class _Commands(click.Group):

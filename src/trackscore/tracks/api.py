@@ -138,7 +138,7 @@ class Tracks:
         >>> Tracks(frame=[1], id=[7], xyxy=[[0, 0, 4, 8.5]]).to_mot()
         '1,7,0,0,4,8.5,1,-1,-1,-1\\n'
         """
-        from trackscore.formats.text.writer import mot_text
+        from trackscore.formats.writing.mot import mot_text
         from trackscore.output_files import write_atomically
 
         text = mot_text(self._rows)

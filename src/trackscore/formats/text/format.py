@@ -4,7 +4,7 @@ from trackscore.formats.declaration import TEXT_FILE, Children, FolderLayout, Fo
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.tables.table import may_have_sequence_column
-from trackscore.formats.text.writer import mot_text
+from trackscore.formats.writing.mot import mot_text
 
 
 def _read(path: InputPath, options: ReadOptions) -> Sequences:

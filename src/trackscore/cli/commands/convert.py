@@ -1,0 +1,83 @@
+"""`trackscore convert`."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from trackscore.cli import options as shared
+from trackscore.cli.messages import tell
+from trackscore.cli.options import OUTPUT, option
+from trackscore.errors import InputError
+from trackscore.evaluation.converting import STANDARD_OUTPUT, converted
+from trackscore.formats.writing.targets import TARGETS
+from trackscore.output_files import write_together
+from trackscore.protocols.one_input import options_for_one_input, without_side
+from trackscore.protocols.options import OPTIONS
+from trackscore.protocols.options.declaration import HOW_TO_READ, WHAT_TO_SCORE
+from trackscore.render.scores import reasons_set_aside
+from trackscore.wording import counted, flag, listed, printable
+
+_WHAT_TO_KEEP = "What to keep"
+# In place of help that speaks of two sides, or of scoring.
+_HELP = {
+    "format": "The input's format, where it cannot be told from the files; named as for eval's --gt-format.",
+    "boxes": "What the four numbers of a box are: xywh (default), xyxy or cxcywh.",
+    "frame_offset": "Add this to the frame numbers, in place of the shift to the output's way of counting.",
+    "frames": "Keep only these frames: FIRST-LAST (inclusive; 50- is open).",
+    "sequences": "Keep only these sequences: names joined by commas, or a seqmap file.",
+    "fps": "The video's frames a second, which a SLEAP project records.",
+    "similarity": "Of a file with several kinds of shapes, take those that this compares: iou, iou3d or mask-iou.",
+}
+
+
+def _reading_options(function: Callable[..., None]) -> Callable[..., None]:
+    """Help lists each under its plain name. Those that only `eval` can honour are taken, to be refused by name."""
+    usable = options_for_one_input()
+    plain = {without_side(name): usable.get(without_side(name), each) for name, each in usable.items()}
+    for name, each in reversed({**plain, **{n: o for n, o in OPTIONS.items() if n not in plain}}.items()):
+        heading = HOW_TO_READ if name == "similarity" else each.heading.replace(WHAT_TO_SCORE, _WHAT_TO_KEEP)
+        settings = {"multiple": each.repeatable, "default": None, "hidden": name not in plain}
+        function = option(flag(name), each.metavar, _HELP.get(name, each.help), heading, **settings)(function)
+    return function
+
+
+@shared.command
+@click.argument("source", metavar="IN")
+@option(
+    "-o --output",
+    "OUT",
+    "A file, whose suffix sets the format; a folder, for a file for each sequence; or - for standard output.",
+    OUTPUT,
+    required=True,
+)
+@option("--to", "FORMAT", f"{listed(TARGETS, last='or')}.", OUTPUT)
+@_reading_options
+def run(source: str, output: str, to: str | None, **options: Any) -> None:
+    """Write tracks in another format.
+
+    IN is a file, a folder or a zip. The output is MOTChallenge text (.txt), CSV, Parquet, CVAT's XML (.xml) or a
+    SLEAP project (.slp). The options may also be spelled as for eval, such as --pred-boxes or --gt-columns.
+    """
+    conversion = converted(source, output, to, shared.typed(options))
+    if STANDARD_OUTPUT not in conversion.files:
+        write_together(conversion.files)
+    elif conversion.target.is_text:
+        sys.stdout.buffer.write(conversion.files[STANDARD_OUTPUT])
+        sys.stdout.flush()
+    else:
+        raise InputError(f"-o -: {conversion.target.described} is not text. Name a file to write.")
+    for warning in conversion.warnings:
+        tell(printable(f"warning: {warning}"))
+    kinds = Counter[tuple[str, str]]()
+    for rows in conversion.sequences.values():
+        kinds[rows.geometry.noun, rows.geometry.kind] += len(rows)
+    shapes = listed(counted(count, *kind) for kind, count in (+kinds).items()) or "no rows"
+    where = "standard output" if output == "-" else next(iter(conversion.files))
+    where = where if len(conversion.files) == 1 else f"{len(conversion.files):,} files in {output}"
+    unused = (
+        f" Left out: {reasons_set_aside(conversion.set_aside, gt=False)}." if conversion.set_aside else ""
+    )
+    tell(f"Wrote {shapes} in {counted(len(conversion.sequences), 'sequence')} to {where}.{unused}")

@@ -1,0 +1,169 @@
+"""`convert`: writing any input in another format."""
+
+import os
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from trackscore.errors import InputError, InputWarning
+from trackscore.evaluation.pairing import chosen_sequences
+from trackscore.evaluation.refusals import refuse_columns_absent_from
+from trackscore.formats.discovery.sequences import SequenceSources, find_sequences, is_path
+from trackscore.formats.writing.declaration import Losses, Target
+from trackscore.formats.writing.fitting import fitted, has_confidences
+from trackscore.formats.writing.numbering import refuse_negative_frames, renumbered
+from trackscore.formats.writing.places import files_for
+from trackscore.formats.writing.targets import target_for
+from trackscore.output_files import write_together
+from trackscore.protocols.auto import pick_benchmark
+from trackscore.protocols.choices import Choices
+from trackscore.protocols.class_map import classes_in
+from trackscore.protocols.one_input import applied_alone, choices_for_one_input
+from trackscore.protocols.options.classes import CLASSES, PRED_CLASSES
+from trackscore.protocols.options.general import SEQUENCES
+from trackscore.protocols.options.reading import COLUMNS, PRED_COLUMNS
+from trackscore.protocols.options.running import ALLOW, STRICT
+from trackscore.protocols.options.timing import PRED_FRAME_OFFSET
+from trackscore.protocols.plan import Plan
+from trackscore.protocols.profile import GtProfile
+from trackscore.tracks.reasons import reason_words
+from trackscore.tracks.rows import Rows
+from trackscore.wording import counted, listed, natural_key, quoted
+
+STANDARD_OUTPUT = Path("-")
+_NOT_KEPT, _NUMBERING = "not-kept", "frame-numbers"
+
+
+def convert(
+    source: Any, output: str | os.PathLike[str], *, to: str | None = None, **options: Any
+) -> list[Path]:
+    """Write anything that `evaluate` reads as MOTChallenge text, CSV, Parquet, CVAT's XML or a SLEAP project.
+
+    The suffix of `output` chooses the format, or else `to`: "mot", "csv", "parquet", "cvat" or "sleap". A folder
+    gets a file for each sequence. The options are those of `evaluate` that say how to read, such as `columns`,
+    `classes` and `min_score`, with or without `gt_` or `pred_`. An `InputWarning` names any shift of the frame
+    numbers, and all that the format cannot hold. Returns the files that were written.
+
+    >>> import tempfile, trackscore as ts
+    >>> tracks = ts.Tracks(frame=[1], id=["ant"], points=[[4, 8.5]])
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     print(convert(tracks, f"{folder}/ant.csv")[0].read_text(), end="")
+    frame,id,x,y
+    1,ant,4,8.5
+    """
+    if Path(output) == STANDARD_OUTPUT:
+        raise InputError("convert needs the name of a file or a folder to write, not '-'.")
+    conversion = converted(source, os.fspath(output), to, options)
+    # These come first, so that a warning which is made an error leaves no output.
+    for warning in conversion.warnings:
+        warnings.warn(warning, stacklevel=2)
+    write_together(conversion.files)
+    return list(conversion.files)
+
+
+@dataclass(frozen=True)
+class Conversion:
+    """Ready to be written."""
+
+    target: Target
+    files: dict[Path, bytes]
+    sequences: dict[str, Rows]  # as they are in those files
+    set_aside: Counter[str]  # by the options
+    warnings: list[InputWarning]
+
+
+def converted(source: Any, output: str, to: str | None, options: Mapping[str, Any]) -> Conversion:
+    choices = choices_for_one_input(options)
+    plan, target = choices.plan(), target_for(output, to)
+    everything = find_sequences(source, plan.lone_read_options, "input")
+    found = chosen_sequences(everything, plan[SEQUENCES])
+    inputs = [*everything.paths(), *choices.files, *_given_paths(source)]
+    files = files_for(found, output, target, inputs, f" --to {target.name}")
+    read = _read(found, plan, choices)
+    chosen = {name: applied_alone(rows, plan) for name, rows in read.items()}
+    losses, set_aside = Losses(), Counter[str]()
+    for name, rows in chosen.items():
+        unread = read[name].origin.skipped
+        for why, count in unread:
+            losses.add(f"Rows {reason_words(why)} are left out", count)
+        set_aside.update(dict(rows.origin.skipped[len(unread) :]))
+    numbered, on_numbering = (
+        (chosen, []) if PRED_FRAME_OFFSET.name in choices.values else renumbered(chosen, target)
+    )
+    for rows in numbered.values():
+        refuse_negative_frames(rows, target)
+    sequences = fitted(numbered, target, losses)
+    is_nameless = found.lone and not is_path(source) and list(sequences) == ["sequence"]
+    contents = {
+        file: target.write({"" if is_nameless else name: sequences[name] for name in names}, losses)
+        for file, names in files.items()
+    }
+    names = [name if target.several else file.stem for file, held in files.items() for name in held]
+    on_losses = [*losses.sentences(), *_on_protocol(read, sequences, names, target)]
+    said = _warnings({_NUMBERING: on_numbering, _NOT_KEPT: on_losses}, plan)
+    return Conversion(target, contents, sequences, set_aside, said)
+
+
+def _warnings(sentences: Mapping[str, list[str]], plan: Plan) -> list[InputWarning]:
+    found = [
+        InputWarning(code, each) for code in sentences if code not in plan[ALLOW] for each in sentences[code]
+    ]
+    if plan[STRICT] and found:
+        lines = "\n".join(map(str, found))
+        raise InputError(
+            f"--strict: nothing was written, because of {counted(len(found), 'warning')}:\n{lines}"
+        )
+    return found
+
+
+def _given_paths(source: Any) -> Iterator[Path]:
+    for each in source.values() if isinstance(source, Mapping) else [source]:
+        if is_path(each):
+            yield Path(os.path.expanduser(each))
+
+
+def _read(found: SequenceSources, plan: Plan, choices: Choices) -> dict[str, Rows]:
+    read = {name: source.load(plan.lone_read_options) for name, source in found.sources.items()}
+    if any(map(len, read.values())):
+        for option in (COLUMNS, PRED_COLUMNS):
+            refuse_columns_absent_from({rows.origin.header for rows in read.values()} - {()}, choices, option)
+        _refuse_absent_classes(read, plan)
+    return read
+
+
+def _refuse_absent_classes(read: Mapping[str, Rows], plan: Plan) -> None:
+    classes = sorted(frozenset[str]().union(*map(classes_in, read.values())), key=natural_key)
+    chosen = plan[CLASSES] or plan[PRED_CLASSES]
+    if chosen and classes and (absent := chosen.absent_from(classes)):
+        raise InputError(
+            f"--classes: there is no class {listed(map(quoted, absent), last='or')}. The input has "
+            f"{listed(classes, most=30)}."
+        )
+    # One name labels every row of an input that has no classes.
+    if chosen and not classes and len(chosen.pairs) > 1:
+        raise InputError(
+            "--classes: the input has no classes. In a table, name their column with --columns class=NAME."
+        )
+
+
+def _on_protocol(
+    read: Mapping[str, Rows], written: Mapping[str, Rows], names: list[str], target: Target
+) -> Iterator[str]:
+    """The protocol is told from the ground truth's format and its sequences' names, which may both have changed."""
+    if any(map(has_confidences, read.values())):
+        return
+    try:
+        before, _ = pick_benchmark(read, [GtProfile.of(rows) for rows in read.values()])
+        profiles = [replace(GtProfile.of(rows), format=target.read_as, title="") for rows in written.values()]
+        after, _ = pick_benchmark(names, profiles)
+    except InputError:
+        # Sequences of several benchmarks, for which the user has to name a protocol anyway.
+        return
+    if before != after:
+        yield (
+            f"As ground truth, the input gets the protocol {before}, but the output gets {after}. "
+            f"Score it with --protocol {before}."
+        )

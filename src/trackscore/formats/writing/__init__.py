@@ -1,0 +1,1 @@
+"""From `Rows` to the files that `convert` and `track` write."""

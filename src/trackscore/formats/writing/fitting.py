@@ -1,0 +1,160 @@
+"""Changing rows into what a target can hold, as near to the same score as it allows, and naming each change."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from trackscore.errors import InputError
+from trackscore.formats.benchmarks.clips import FRAMES
+from trackscore.formats.writing.declaration import Losses, Target
+from trackscore.tracks.geometry.boxes import Boxes
+from trackscore.tracks.geometry.declaration import Geometry
+from trackscore.tracks.geometry.masks import Masks
+from trackscore.tracks.geometry.points import Points
+from trackscore.tracks.geometry.poses import Poses, Skeleton
+from trackscore.tracks.names import Names
+from trackscore.tracks.rows import Rows, first_repeat
+from trackscore.wording import listed, natural_key
+
+_POINT_NODE = "point"
+
+
+def fitted(sequences: Mapping[str, Rows], target: Target, losses: Losses) -> dict[str, Rows]:
+    result = {}
+    for name, rows in sequences.items():
+        _name_lost_facts(rows, target, losses)
+        rows = replace(rows, geometry=_shapes(rows, target, losses))
+        for fit in (_regions, _ignored, _scores, _classes, _further_columns):
+            rows = fit(rows, target, losses)
+        result[name] = rows
+    return result if "words as ids" in target.holds else _with_numbered_ids(result, losses)
+
+
+def has_confidences(rows: Rows) -> bool:
+    """Ground truth has no score, or only MOTChallenge's flag."""
+    return rows.score is not None and bool(((rows.score % 1 > 0) | (rows.score > 1)).any())
+
+
+def _name_lost_facts(rows: Rows, target: Target, losses: Losses) -> None:
+    origin = rows.origin
+    facts = {"length": origin.length, "frame rate": origin.frame_rate, "image size": origin.image_size}
+    if isinstance(rows.geometry, Masks) and Masks.kind in target.shapes:
+        del facts["image size"]
+    if lost := [name for name, value in facts.items() if value and name not in target.holds]:
+        losses.add(f"The video's {listed(lost)} {'are' if len(lost) > 1 else 'is'} left out", 1, "sequence")
+    empty = np.setdiff1d(origin.facts.get(FRAMES, ()), rows.frames())
+    losses.add("Frames that are labelled as empty are left out", len(empty), "frame")
+
+
+def _shapes(rows: Rows, target: Target, losses: Losses) -> Geometry:
+    shapes = rows.geometry
+    is_flat = not len(rows) or shapes.centres.shape[1] == 2
+    if shapes.kind in target.shapes and (is_flat or Points.kind in target.shapes):
+        return shapes
+    if not len(rows):
+        return Boxes(np.empty((0, 4)), "xywh")
+    changed = "Scores of the two differ."
+    if is_flat and Boxes.kind in target.shapes:
+        if isinstance(shapes, Masks):
+            losses.add("Masks are reduced to their boxes", len(rows), advice=changed)
+            return Boxes(shapes.bounds, "xyxy")
+        if isinstance(shapes, Poses) and (np.diff(bounds := shapes.bounds(), axis=1) > 0).all(axis=2).any():
+            losses.add("Poses are reduced to the boxes around their nodes", len(rows), advice=changed)
+            return Boxes(bounds.reshape(-1, 4), "xyxy")
+    if is_flat and isinstance(shapes, Points) and Poses.kind in target.shapes:
+        losses.add(f"Points become poses of one node, called {_POINT_NODE}", len(rows))
+        return Poses(shapes.values[:, None], Skeleton((_POINT_NODE,)))
+    held = "poses that enclose no area" if is_flat and isinstance(shapes, Poses) else shapes.kind
+    raise InputError(
+        f"{rows.origin.name} holds {held}{'' if is_flat else ' in three dimensions'}, but {target.described} "
+        f"is written with {listed(target.shapes, last='or')} on an image. Write CSV or Parquet."
+    )
+
+
+def _regions(rows: Rows, target: Target, losses: Losses) -> Rows:
+    flags = dict(rows.flags)
+    region = flags.pop("region", None)
+    if region is not None and region.any():
+        losses.add(
+            "Ignore regions become ignored objects",
+            region.sum(),
+            advice="They excuse one prediction that matches them, and not all that lie inside.",
+        )
+        flags["ignore"] = region | flags.get("ignore", False)
+    return replace(rows, flags=flags)
+
+
+def _ignored(rows: Rows, target: Target, losses: Losses) -> Rows:
+    if "ignore" in target.holds or "ignore" not in rows.flags:
+        return rows
+    flags = dict(rows.flags)
+    ignored = flags.pop("ignore") & (rows.ids.codes >= 0)
+    if has_confidences(rows):
+        losses.add("The mark 'ignore' is left out", ignored.sum())
+        return replace(rows, flags=flags)
+    losses.add(
+        "Ignored objects lose their ids",
+        ignored.sum(),
+        advice="trackscore ignores ground truth without an id; other tools may not.",
+    )
+    return replace(rows, flags=flags, ids=Names(np.where(ignored, -1, rows.ids.codes), rows.ids.values))
+
+
+def _scores(rows: Rows, target: Target, losses: Losses) -> Rows:
+    if "score" in target.holds or rows.score is None:
+        return rows
+    if has_confidences(rows):
+        losses.add("Scores are left out", len(rows), advice="Apply any --min-score while converting.")
+        return replace(rows, score=None)
+    unflagged = rows.score == 0
+    losses.add(
+        "Rows with flag 0 become ignored objects",
+        unflagged.sum(),
+        advice="A prediction on one is then excused, where flag 0 leaves it a false positive.",
+    )
+    flags = {"ignore": unflagged | rows.flags.get("ignore", False)} if unflagged.any() else {}
+    return replace(rows, score=None, flags={**rows.flags, **flags})
+
+
+def _classes(rows: Rows, target: Target, losses: Losses) -> Rows:
+    if "class" in target.holds or rows.labels is None:
+        return rows
+    losses.add("Classes are left out", np.count_nonzero(rows.labels.codes >= 0))
+    if first_repeat(rows.frame, rows.ids):
+        losses.add("Ids that restart in each class are joined to it, as in car:1", len(rows))
+        rows = replace(rows, ids=rows.ids.within(rows.labels))
+    return replace(rows, labels=None)
+
+
+def _further_columns(rows: Rows, target: Target, losses: Losses) -> Rows:
+    """What only one benchmark's rules read, such as KITTI's occlusion, goes with the user's own columns."""
+    flags = {name: column for name, column in rows.flags.items() if name in target.holds}
+    others = {name: column for name, column in rows.flags.items() if name not in flags}
+    if "visibility" in others and not (others["visibility"] >= 0).any():
+        del others["visibility"]
+    columns = {**others, **rows.attributes}
+    kept = {name: each for name, each in columns.items() if "attributes" in target.holds and each.ndim == 1}
+    if unread := [name for name in others if name in kept]:
+        losses.add(f"No protocol's rules will read these columns: {listed(unread)}", len(rows))
+    if lost := [name for name in columns if name not in kept]:
+        losses.add(f"These columns are left out: {listed(lost)}", len(rows))
+    return replace(rows, flags=flags, attributes=kept)
+
+
+def _with_numbered_ids(sequences: dict[str, Rows], losses: Losses) -> dict[str, Rows]:
+    """One numbering serves all sequences, since an identity may hold across cameras."""
+    if all(rows.ids.are_integers for rows in sequences.values()):
+        return sequences
+    names = sorted(
+        {name for rows in sequences.values() for name in rows.ids.used()},
+        key=lambda name: (natural_key(name), name),
+    )
+    number_of = {name: number for number, name in enumerate(names, start=1)}
+    examples = listed((f"{name} as {number_of[name]}" for name in names), most=3)
+    losses.add(f"Ids are numbered: {examples}", len(names), "id")
+
+    def numbered(ids: Names) -> Names:
+        return Names.of(np.array([*(number_of.get(name, -1) for name in ids.texts()), -1]).take(ids.codes))
+
+    return {name: replace(rows, ids=numbered(rows.ids)) for name, rows in sequences.items()}
