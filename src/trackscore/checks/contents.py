@@ -2,13 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
+from trackscore.checks.content.clipping import clipped_boxes
+from trackscore.checks.content.ids import one_frame_tracks
+from trackscore.checks.content.overlaps import Overlaps
+from trackscore.checks.content.poor_score import poor_score
+from trackscore.checks.content.truth import doubled_truth, empty_boxes
 from trackscore.checks.finding import Finding
+from trackscore.formats.benchmarks.clips import ONE_OF_MANY
 from trackscore.protocols.applying import VideoViews
+from trackscore.protocols.options.classes import CLASSES, PRED_CLASSES
 from trackscore.protocols.plan import Plan
 from trackscore.protocols.rules.common import Flagged
+from trackscore.similarity.boxes import BoxIoU
+from trackscore.similarity.custom import Custom
 from trackscore.similarity.measure import Measure
 from trackscore.tracks.rows import Rows
 from trackscore.wording import counted, exact, listed
@@ -49,10 +59,12 @@ def odd_predictions(pred: Rows, set_aside: Counter[str], plan: Plan) -> Iterator
         )
         yield Finding("untracked", evidence)
     label = plan.benchmark.label
-    if label and pred.labels is not None and len(classes := pred.labels.used()) > 1:
+    is_chosen = plan[CLASSES] or plan[PRED_CLASSES]
+    if label and not is_chosen and pred.labels is not None and len(classes := pred.labels.used()) > 1:
         evidence = (
             f"The predictions have several classes ({listed(classes)}), and the {plan.benchmark.name} protocol "
-            f"scores all of them as {label}s. Write only those, or use --protocol plain --by-class."
+            f"scores all of them as {label}s. Name the classes that are with --pred-classes, or use --protocol "
+            "plain --by-class."
         )
         yield Finding("other-classes", evidence)
 
@@ -86,4 +98,20 @@ def split_by_class(gt: Rows, pred: Rows, ids_restart: tuple[str | None, str | No
 def suspected_from_content(
     gt: Rows, pred: Rows, video: VideoViews, measure: Measure, plan: Plan
 ) -> Iterator[Finding]:
-    yield from ()
+    classes = [
+        Overlaps.of(each, plan.threshold) for each in video.classes.values() if len(each.gt) or len(each.pred)
+    ]
+    needs_ids = any(family.needs_ids for family in plan.families)
+    findings: list[Finding] = []
+    if isinstance(measure, BoxIoU):
+        findings += [*empty_boxes(classes), *clipped_boxes(classes)]
+    # A user's function may be slow, or keep state; it sees only the pairs that are scored.
+    if not isinstance(measure, Custom):
+        findings += doubled_truth(classes, measure)
+    if needs_ids:
+        findings += (each for each in one_frame_tracks(classes) if each.about_gt or not plan.retrack)
+    if not findings and not plan.swept:
+        findings += poor_score(classes, measure, plan.threshold, needs_ids)
+    for each in findings:
+        is_chance = ONE_OF_MANY in pred.origin.facts and not each.about_gt
+        yield replace(each, only_if_most_sequences=is_chance)

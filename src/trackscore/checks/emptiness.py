@@ -7,6 +7,7 @@ import numpy as np
 from trackscore.checks.finding import Finding, Fix
 from trackscore.matching.assignment import EPSILON
 from trackscore.matching.prepared import Prepared
+from trackscore.protocols.options.classes import CLASSES, PRED_CLASSES
 from trackscore.protocols.options.matching import SIGMA
 from trackscore.protocols.plan import Plan
 from trackscore.similarity.distance import Distance
@@ -15,7 +16,7 @@ from trackscore.similarity.poses import Oks
 from trackscore.tracks.rows import Rows
 from trackscore.wording import counted, listed
 
-_NEXT_TO_NOTHING = 0.02  # of the rows on the smaller side
+NEXT_TO_NOTHING = 0.02  # of the rows on the smaller side
 _WORTH_CHECKING = {"iou": ("--pred-boxes", "--pred-scale"), "distance": ("--radius", "--pred-scale")}
 
 
@@ -33,8 +34,11 @@ def nothing_to_match(
     elif not predicted:
         misses = f"so all {true:,} true {shapes} are misses"
         if len(pred):
+            filters = "the filters"
+            if (plan[CLASSES] or plan[PRED_CLASSES]) and pred.labels and (labels := pred.labels.used()):
+                filters += f" and the choice of classes: its own are {listed(labels)}"
             evidence = (
-                f"All {len(pred):,} rows of {pred.origin.name} were set aside, {misses}. Check the filters."
+                f"All {len(pred):,} rows of {pred.origin.name} were set aside, {misses}. Check {filters}."
             )
         else:
             evidence = f"{pred.origin.name} has no {shapes}, {misses}. Check that the tracker ran."
@@ -43,7 +47,7 @@ def nothing_to_match(
         close = sum(
             int(np.count_nonzero(graph.edges.similarity >= plan.threshold - EPSILON)) for graph in graphs
         )
-        if close <= _NEXT_TO_NOTHING * min(true, predicted):
+        if close <= NEXT_TO_NOTHING * min(true, predicted):
             advice, fix = _advice(classes, measure, plan)
             few = f"Only {counted(close, 'pair')}" if close else "No pair"
             evidence = (
@@ -57,7 +61,10 @@ def _advice(classes: Collection[Prepared], measure: Measure, plan: Plan) -> tupl
     both = next((each for each in classes if len(each.gt) and len(each.pred)), None)
     if both is None:
         apart = listed(each.label for each in classes)
-        return f"The classes {apart} are each on one side only: name them alike, or drop --by-class.", ()
+        return (
+            f"The classes {apart} are each on one side only: name them alike with --pred-classes, or drop --by-class.",
+            (),
+        )
     if plan.identities.names_must_agree:
         true, predicted = (listed(rows.ids.used()) for rows in (both.gt, both.pred))
         return f"Names must agree too: the objects are {true}, and the tracks {predicted}.", ()

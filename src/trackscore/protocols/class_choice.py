@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from trackscore.arrays import Mask
 from trackscore.errors import InputError
 from trackscore.protocols.benchmarks.declaration import Benchmark, Category
-from trackscore.protocols.class_map import ClassMap, classes_in, with_classes
+from trackscore.protocols.class_map import ClassMap, classes_in, is_kept, with_classes
 from trackscore.protocols.identities import with_class_in_ids
 from trackscore.protocols.options.classes import CLASSES, GT_CLASSES, PRED_CLASSES
 from trackscore.protocols.plan import Plan
@@ -18,10 +19,6 @@ from trackscore.wording import flag, listed, natural_key, quoted
 
 _ONLY_CLASS = "1"  # how the ground truth of a benchmark with one class numbers it
 _OWN_CLASSES = "To score classes of your own, add --protocol plain --by-class."
-
-
-def chooses_classes(plan: Plan) -> bool:
-    return any(plan[option] for option in (CLASSES, GT_CLASSES, PRED_CLASSES))
 
 
 @dataclass(frozen=True)
@@ -58,6 +55,9 @@ class ClassChoice:
     def of_pred(self, pred: Rows, ids_restart: bool) -> Rows:
         return _chosen(pred, self.pred, ids_restart, frozenset()) if self.pred else pred
 
+    def keeps(self, pred: Rows) -> Mask:
+        return is_kept(pred, self.pred)
+
     def among(self, categories: Sequence[Category]) -> Sequence[Category]:
         if self.reported is None:
             return categories
@@ -93,6 +93,11 @@ def refuse_absent_classes(plan: Plan, of_gt: Collection[str], of_pred: Collectio
             raise InputError(
                 f"{flag(option.name)}: there is no class {listed(map(quoted, absent), last='or')}. {there}."
             )
+
+
+def reported_name(label: str, plan: Plan) -> str:
+    """What the benchmark calls the class that its files label so."""
+    return next((each.name for each in _fixed_categories(plan.benchmark) if label in each.labels), label)
 
 
 def _named(classes: Collection[str]) -> str:

@@ -64,8 +64,7 @@ def with_classes(rows: Rows, chosen: ClassMap | None, spared: frozenset[str] = f
         return rows
     labels = rows.labels.texts()
     names = chosen.names_of(labels)
-    is_kept = [name is not None or label in spared for label, name in zip(labels, names, strict=True)]
-    keep = np.array([*is_kept, False]).take(rows.labels.codes) | _for_every_class(rows, rows.labels)
+    keep = is_kept(rows, chosen, spared)
     renamed = Names.of(np.array([name or label for label, name in zip(labels, names, strict=True)], object))
     kept = rows.where(keep)
     result = replace(kept, labels=_relabelled(rows.labels, renamed).take(np.flatnonzero(keep)))
@@ -78,6 +77,14 @@ def with_classes(rows: Rows, chosen: ClassMap | None, spared: frozenset[str] = f
     if (unseen := origin.facts.get(NEVER_SEEN)) is not None:
         origin = replace(origin, facts={**origin.facts, NEVER_SEEN: with_classes(unseen, chosen, spared)})
     return replace(result, origin=origin)
+
+
+def is_kept(rows: Rows, chosen: ClassMap | None, spared: frozenset[str] = frozenset()) -> Mask:
+    if chosen is None or rows.labels is None or not len(rows.labels.values):
+        return np.ones(len(rows), dtype=np.bool_)
+    labels = rows.labels.texts()
+    named = (label for label, name in zip(labels, chosen.names_of(labels), strict=True) if name)
+    return rows.labels.among(spared.union(named)) | _for_every_class(rows, rows.labels)
 
 
 def classes_in(rows: Rows) -> frozenset[str]:

@@ -1,0 +1,1 @@
+"""Faults in what the rows hold: their classes, their shapes and their ids."""

@@ -1,0 +1,106 @@
+"""Predicted classes that the ground truth lacks, or calls otherwise.
+
+One sequence may well lack a class, and a remedy must suit them all. So each is tallied, and the sum is judged.
+"""
+
+import shlex
+from collections import Counter
+from collections.abc import Callable
+
+from trackscore.checks.content.class_tally import NO_CLASS, PLENTY, ClassTally
+from trackscore.checks.finding import Fix
+from trackscore.errors import InputWarning
+from trackscore.protocols.class_choice import reported_name
+from trackscore.protocols.class_map import ClassMap
+from trackscore.protocols.options.classes import PRED_CLASSES
+from trackscore.protocols.options.general import BY_CLASS
+from trackscore.protocols.plan import Plan
+from trackscore.wording import counted, listed, natural_key
+
+_FEWEST_ROWS = 10
+_HARDLY_ANY = 0.1  # of a class's rows match: it is of something that was not labelled
+_WORTH_SAYING = 0.05  # of the predictions
+_MOSTLY = 0.7
+_LEAST_GAIN = 0.01
+
+
+def class_warning(
+    tracker: str, tally: ClassTally, plan: Plan, rescore: Callable[[Fix], float | None]
+) -> InputWarning | None:
+    """`tally` is of all the tracker's sequences, and `rescore` gives the HOTA over them."""
+    met: dict[str, Counter[str]] = {label: Counter() for label in sorted(tally.predicted, key=natural_key)}
+    for (label, true), count in tally.matched.items():
+        met[label][true] = count
+    apart = bool(plan.benchmark.categories or plan[BY_CLASS])
+    renamed = _called_otherwise(met, tally) if apart else {}
+    foreign = _unlabelled(met, tally, renamed) if renamed or not plan.benchmark.categories else []
+    if not renamed and sum(tally.predicted[label] for label in foreign) < _enough(tally):
+        return None
+    names = {label: reported_name(renamed[label], plan) if label in renamed else label for label in met}
+    chosen = _after(
+        plan[PRED_CLASSES], {label: name for label, name in names.items() if label not in foreign}
+    )
+    now, fixed = rescore(()), rescore(((PRED_CLASSES.name, chosen),))
+    remedy = f"--pred-classes {shlex.quote(str(chosen))}"
+    if now is None or fixed is None:
+        remedy = f"Try {remedy}."
+    elif fixed - now > _LEAST_GAIN:
+        remedy = f"With {remedy}, HOTA would be {100 * fixed:.3f}, not {100 * now:.3f}."
+    else:
+        return None
+    if renamed:
+        pairs = listed(f"{label} on {names[label]}" for label in renamed)
+        evidence = (
+            f"The two sides seem to name or number their classes differently. Predicted classes lie on true ones "
+            f"of another name: {pairs}."
+        )
+        return InputWarning("class-numbers", f"{evidence} {remedy}", tracker, None)
+    rows = sum(tally.predicted[label] for label in foreign)
+    evidence = (
+        f"The ground truth does not seem to label the predicted class{'es' if len(foreign) > 1 else ''} "
+        f"{listed(foreign)}: nearly all of these {counted(rows, 'row')} are false positives."
+    )
+    return InputWarning("other-classes", f"{evidence} {remedy}", tracker, None)
+
+
+def _called_otherwise(met: dict[str, Counter[str]], tally: ClassTally) -> dict[str, str]:
+    """The true class on which each predicted class lies, where the two have different names."""
+    renamed = {
+        label: true
+        for label, on in met.items()
+        for true, count in on.most_common(1)
+        if true not in (label, NO_CLASS) and on.total() >= _HARDLY_ANY * tally.predicted[label]
+    }
+    moved = {label: met[label][true] for label, true in renamed.items()}
+    if sum(moved.values()) >= max(_FEWEST_ROWS, _MOSTLY * tally.matched.total()):
+        return renamed
+    # A classifier also takes a bus for a truck. But it knows the word for a bus, and is not always wrong.
+    unknown = {
+        label: true
+        for label, true in renamed.items()
+        if label not in tally.true and moved[label] >= _MOSTLY * met[label].total()
+        if true not in met or true in renamed
+    }
+    return unknown if sum(moved[label] for label in unknown) >= _enough(tally) else {}
+
+
+def _unlabelled(met: dict[str, Counter[str]], tally: ClassTally, renamed: dict[str, str]) -> list[str]:
+    """The predicted classes that match next to nothing while others do, and that the ground truth does not have."""
+    share = {label: on.total() / tally.predicted[label] for label, on in met.items()}
+    good = [label for label in met if share[label] >= PLENTY]
+    # Where the names do not agree, the ground truth's having a class of that name means nothing.
+    agree = not renamed and all(met[label].most_common(1)[0][0] == label for label in good)
+    return [
+        label for label in met if good and share[label] < _HARDLY_ANY and not (agree and label in tally.true)
+    ]
+
+
+def _enough(tally: ClassTally) -> float:
+    return max(_FEWEST_ROWS, _WORTH_SAYING * tally.predicted.total())
+
+
+def _after(given: ClassMap | None, names: dict[str, str]) -> ClassMap:
+    """The one value of --pred-classes that does what the user's does, and then gives these names."""
+    if given is None:
+        return ClassMap.of(names)
+    return ClassMap.of({label: names[name] for label, name in given.pairs if name in names} or names)

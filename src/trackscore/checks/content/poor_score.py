@@ -1,0 +1,59 @@
+"""A score so poor that a fault in the input is likelier than a weak tracker. It says only what is poor."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from trackscore.checks.content.overlaps import Overlaps
+from trackscore.checks.emptiness import NEXT_TO_NOTHING
+from trackscore.checks.finding import Finding
+from trackscore.matching.graph import frames_in_common, track_pairs
+from trackscore.similarity.measure import Measure
+
+_FEWEST_ROWS = 30  # on each side; fewer are an example written by hand, which is often poor on purpose
+_FEW_MATCH = 0.3  # of the rows of both sides together
+_FEW_KEEP_ID = 0.25  # of the rows that can match
+_NEXT = (
+    "No check found the cause. If the tracker should do better, see where it fails with trackscore explain."
+)
+
+
+def poor_score(
+    classes: Sequence[Overlaps], measure: Measure, threshold: float, needs_ids: bool
+) -> Iterator[Finding]:
+    # A tracker of cars is not poor for having no pedestrians.
+    classes = [each for each in classes if len(each.right)]
+    true, predicted = sum(len(each.found) for each in classes), sum(len(each.right) for each in classes)
+    close = sum(int(np.count_nonzero(each.close)) for each in classes)
+    if min(true, predicted) < _FEWEST_ROWS or close <= NEXT_TO_NOTHING * min(true, predicted):
+        return
+    shapes = classes[0].scored.gt.geometry.kind
+    found = sum(int(np.count_nonzero(each.found)) for each in classes)
+    right = sum(int(np.count_nonzero(each.right)) for each in classes)
+    matches = min(found, right)
+    if 2 * matches < _FEW_MATCH * (true + predicted):
+        evidence = (
+            f"Few {shapes} match ({measure.match_rule(threshold)}): at most {matches:,} of the {true:,} true "
+            f"and {predicted:,} predicted."
+        )
+    elif needs_ids and (kept := _under_main_id(classes)) < _FEW_KEEP_ID * matches:
+        evidence = (
+            f"The ids do not agree: up to {matches:,} {shapes} match, but at most {kept:,} of them if each "
+            "object is held to one predicted id."
+        )
+    else:
+        return
+    yield Finding("poor-score", f"{evidence} {_NEXT}", symptom=True)
+
+
+def _under_main_id(classes: Sequence[Overlaps]) -> int:
+    """A bound on IDTP that needs no assignment: every track takes the track that it shares most frames with."""
+    total = 0
+    for each in classes:
+        graph = each.scored.graph
+        pairs, common = track_pairs(graph), frames_in_common(graph, each.floor)
+        of_gt, of_pred = (np.zeros(len(side.lengths), common.dtype) for side in (graph.gt, graph.pred))
+        np.maximum.at(of_gt, pairs.gt, common)
+        np.maximum.at(of_pred, pairs.pred, common)
+        total += int(min(of_gt.sum(), of_pred.sum()))
+    return total

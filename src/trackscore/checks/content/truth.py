@@ -1,0 +1,94 @@
+"""Ground truth that no tracker can match: objects that are labelled twice, and boxes without area."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from trackscore.arrays import Index, Ints
+from trackscore.checks.content.overlaps import Overlaps
+from trackscore.checks.finding import Finding
+from trackscore.matching.prepared import Prepared
+from trackscore.similarity.measure import Measure
+from trackscore.wording import counted
+
+_SAME_AREA = 0.75  # the IoU of two careful drawings of one object
+_SAME_PLACE = 0.98  # under other similarities, which animals that touch come close to
+_FEWEST_FRAMES, _FEWEST_ROWS = 3, 10
+_SHARE_OF_ROWS, _SHARE_OF_TRACKS = 0.02, 0.2
+
+
+def empty_boxes(classes: Sequence[Overlaps]) -> Iterator[Finding]:
+    count, first = 0, ""
+    for each in classes:
+        missed = np.flatnonzero(~each.found)
+        boxes = each.scored.gt.boxes.corners.take(missed, axis=0)
+        empty = missed[(boxes[:, 2] <= boxes[:, 0]) | (boxes[:, 3] <= boxes[:, 1])]
+        if len(empty):
+            count, first = count + len(empty), first or each.scored.gt.at(int(empty[0]))
+    if not count:
+        return
+    true = sum(len(each.found) for each in classes)
+    remedy = "If such rows stand for an object that is out of view, delete them."
+    if count == true:
+        remedy = "If they are points, match them with --similarity distance --radius R."
+    evidence = (
+        f"{first}: the true box has no area, since its width or height is zero or less ({count:,} of "
+        f"{counted(true, 'row')}). Nothing can match such a box, so each is a miss. {remedy}"
+    )
+    yield Finding("empty-boxes", evidence, about_gt=True)
+
+
+def doubled_truth(classes: Sequence[Overlaps], measure: Measure) -> Iterator[Finding]:
+    """One object may pass before another, but two do not coincide in every frame that they share."""
+    floor = _SAME_AREA if "iou" in measure.name else _SAME_PLACE
+    graphs = [each.scored.graph.gt for each in classes]
+    true, tracks = sum(map(len, graphs)), sum(int(np.count_nonzero(side.lengths)) for side in graphs)
+    doubles = [
+        (each.scored.gt, *double)
+        for each in classes
+        # A prediction on a doubled object is close to two true rows.
+        if np.count_nonzero(each.close) - np.count_nonzero(each.right) >= _FEWEST_FRAMES
+        for double in _doubles(each.scored, measure, floor)
+    ]
+    rows = sum(frames for *_, frames in doubles)
+    if rows >= _FEWEST_ROWS and (
+        rows >= _SHARE_OF_ROWS * true or 2 * len(doubles) >= _SHARE_OF_TRACKS * tracks
+    ):
+        gt, one, other, frames = doubles[0]
+        evidence = (
+            f"{gt.at(one, other)}: the true ids {gt.ids.text(one)} and {gt.ids.text(other)} coincide in all "
+            f"{frames:,} frames that they share, so one object seems to be labelled twice "
+            f"({counted(len(doubles), 'such pair')}, {counted(rows, 'row')} too many). Give each object one id and "
+            "one row in a frame: join the tracks of annotation jobs that overlap, or delete the copies."
+        )
+        yield Finding("doubled-truth", evidence, about_gt=True)
+
+
+def _doubles(scored: Prepared, measure: Measure, floor: float) -> Iterator[tuple[int, int, int]]:
+    """For each pair of tracks that coincide: their rows in the first frame that they share, and how many they do."""
+    gt, side = scored.gt, scored.graph.gt
+    # Two tracks first meet where the later one starts, so only the first row of each is looked at.
+    first = np.full(len(side.lengths), len(gt))
+    np.minimum.at(first, side.track, np.arange(len(gt)))
+    first = np.sort(first[first < len(gt)])
+    edges = measure.edges(gt.take(first), first.searchsorted(side.starts).astype(np.int32), gt, side.starts)
+    ours, theirs = first[edges.gt_row()], edges.pred_row
+    suspect = (edges.similarity >= floor) & (ours != theirs)
+    pairs = (
+        np.unique(np.sort(np.column_stack([ours[suspect], theirs[suspect]])), axis=0) if suspect.any() else ()
+    )
+    if not len(pairs):
+        return
+    by_track = np.split(np.argsort(side.track, kind="stable"), side.lengths.cumsum()[:-1])
+    for one, other in pairs:
+        rows, others = _in_shared_frames(gt.frame, by_track[side.track[one]], by_track[side.track[other]])
+        if len(rows) >= _FEWEST_FRAMES:
+            each_alone: Index = np.arange(len(rows) + 1, dtype=np.int32)
+            similarity = measure.edges(gt.take(rows), each_alone, gt.take(others), each_alone).similarity
+            if len(similarity) == len(rows) and similarity.min() >= floor:
+                yield int(one), int(other), len(rows)
+
+
+def _in_shared_frames(frame: Ints, rows: Ints, others: Ints) -> tuple[Ints, Ints]:
+    _, ours, theirs = np.intersect1d(frame[rows], frame[others], assume_unique=True, return_indices=True)
+    return rows[ours], others[theirs]
