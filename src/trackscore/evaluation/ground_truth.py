@@ -5,12 +5,19 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from trackscore.errors import InputError, InputWarning
 from trackscore.evaluation.cached_source import CachedSource
+from trackscore.evaluation.halving import (
+    SecondHalf,
+    on_shared_copies,
+    refuse_half_val_results,
+    with_their_copies,
+)
 from trackscore.evaluation.pairing import chosen_sequences, pair_sequences
 from trackscore.evaluation.trackers import TrackerInput, named_trackers
 from trackscore.evaluation.workers import Workers
-from trackscore.formats.discovery.sequences import find_sequences
-from trackscore.formats.discovery.sources import Loaded
+from trackscore.formats.discovery.sequences import SequenceSources, find_sequences
+from trackscore.formats.discovery.sources import Loaded, Source
 from trackscore.protocols.auto import pick_benchmark
 from trackscore.protocols.choices import Choices
 from trackscore.protocols.options.general import AUTO, MISSING, SEQUENCES
@@ -26,9 +33,12 @@ class GroundTruth:
         self._plan = plan or choices.plan()
         self._is_settled = plan is not None or choices.benchmark != AUTO
         self.everything = find_sequences(given, self._plan.read_options, "ground truth")
-        self.chosen = chosen_sequences(self.everything, self._plan[SEQUENCES])
+        split, names = self._plan.benchmark.half_val, self._plan[SEQUENCES]
+        if split and names:
+            names = with_their_copies(names, self.everything)
+        self.chosen = chosen_sequences(self.everything, names)
         self.sources = {
-            name: CachedSource(source, self._plan.read_options)
+            name: CachedSource(SecondHalf(source, split) if split else source, self._plan.read_options)
             for name, source in self.chosen.sources.items()
         }
         self._profiles: dict[str, GtProfile] = {}
@@ -83,10 +93,21 @@ class GroundTruth:
         find = partial(find_sequences, options=read_options, role="prediction", wanted=wanted)
         trackers = {}
         for name, side in named_trackers(given, self.everything, read_options, find).items():
-            sources, warnings = pair_sequences(self.chosen, side, storable(name), plan)
+            sources, warnings = self._paired(side, storable(name), plan)
             own_names = list(side.sources) if side.lone else []
             trackers[storable(name)] = TrackerInput(sources, warnings, own_names, side.paths())
         return trackers
+
+    def _paired(
+        self, pred: SequenceSources, tracker: str, plan: Plan
+    ) -> tuple[dict[str, Source], list[InputWarning]]:
+        if plan.benchmark.half_val:
+            return pair_sequences(*on_shared_copies(self.chosen, pred), tracker, plan)
+        try:
+            return pair_sequences(self.chosen, pred, tracker, plan)
+        except InputError:
+            refuse_half_val_results(self.chosen, pred, plan)
+            raise
 
 
 def _scored_by_any(name: str, trackers: dict[str, TrackerInput]) -> bool:

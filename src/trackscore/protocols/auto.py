@@ -22,7 +22,8 @@ def pick_benchmark(names: Iterable[str], profiles: Sequence[GtProfile]) -> tuple
     named = [
         name
         for name, each in evidence.items()
-        if re.search(f"(?<![a-z0-9]){each.sequence_names}(?![0-9])", all_names, re.IGNORECASE)
+        if each.sequence_names
+        and re.search(f"(?<![a-z0-9]){each.sequence_names}(?![0-9])", all_names, re.IGNORECASE)
     ]
     fitting = [name for name in named if classes <= evidence[name].classes]
     if len(fitting) > 1:

@@ -11,6 +11,7 @@ from trackscore.formats.tables.choice import ColumnChoice
 from trackscore.metrics.catalogue import families_named
 from trackscore.metrics.family import Counting, Family
 from trackscore.protocols.benchmarks.declaration import Benchmark
+from trackscore.protocols.half_val import numbered_from_the_half
 from trackscore.protocols.identities import SCOPES, Scope
 from trackscore.protocols.options import OPTIONS
 from trackscore.protocols.options.declaration import Adjust, Filter, Option
@@ -101,7 +102,9 @@ class Plan:
 
     @cached_property
     def adjustments(self) -> list[Adjust]:
-        return [option.adjust for option in OPTIONS.values() if option.adjust]
+        adjustments = [option.adjust for option in OPTIONS.values() if option.adjust]
+        # Last, so that it sees the frame numbers that the user's own options give.
+        return [*adjustments, numbered_from_the_half] if self.benchmark.half_val else adjustments
 
     @cached_property
     def filters(self) -> list[Filter]:

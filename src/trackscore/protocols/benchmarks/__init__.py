@@ -1,6 +1,15 @@
 """The table of benchmarks. Each is declared, in a module of its kin, as classes and a list of shared rules."""
 
-from trackscore.protocols.benchmarks import bdd, general, kitti, mot_challenge, segmentation, tao, youtube_vis
+from trackscore.protocols.benchmarks import (
+    bdd,
+    general,
+    kitti,
+    mot_challenge,
+    segmentation,
+    tao,
+    traffic,
+    youtube_vis,
+)
 
 BENCHMARKS = {
     benchmark.name: benchmark
@@ -12,6 +21,7 @@ BENCHMARKS = {
         youtube_vis,
         kitti,
         segmentation,
+        traffic,
     )
     for benchmark in module.BENCHMARKS
 }

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from trackscore.protocols.half_val import HalfVal
 from trackscore.protocols.rules.context import Rule
 from trackscore.tracks.rows import Rows
 
@@ -26,7 +27,7 @@ class Evidence:
     """How `auto` knows a benchmark whose files are in a format that anyone may use."""
 
     title: str  # for messages
-    sequence_names: str  # a pattern
+    sequence_names: str | None  # a pattern; None where names do not settle it
     classes: frozenset[str]  # every row of its ground truth has one of these
     # For sequences that have lost their names: a reason, if the rows show what a user's own data would not.
     in_rows: Callable[[Sequence["GtProfile"]], str | None] | None = None
@@ -49,6 +50,7 @@ class Benchmark:
     labelled_only: bool = False  # frames without ground truth were never looked at, and are left out
     column_major: bool = False  # how TrackEval's matrices end up; see `Graph`
     digest_parts: tuple[str, ...] = ()  # parts of the ground truth that only its rules read; see digest.py
+    half_val: HalfVal | None = None  # only the second half of each video is scored
     # What must happen to the whole sequence, before its classes are told apart.
     prepare: Callable[[Rows, Rows], tuple[Rows, Rows]] | None = None
     # The two sides in `View.UNFILTERED`, if they are not as the rules leave them.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from trackscore.protocols.benchmarks.declaration import Benchmark, Evidence
+from trackscore.protocols.half_val import HalfVal
 from trackscore.protocols.profile import GtProfile
 from trackscore.protocols.rules.common import Distractors, Flagged, KnownClasses, OnlyClasses
 from trackscore.protocols.rules.crowds import InCrowd, OnlyVisible
@@ -76,16 +77,30 @@ def _with_crowds(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
     return as_regions(gt, frozenset({_CROWD})), pred
 
 
+def _half_val(whole: Benchmark, lengths: tuple[int, ...]) -> Benchmark:
+    summary = (
+        f"As {whole.name}, on the second half of each training video, as CenterTrack and ByteTrack cut it."
+    )
+    return replace(
+        whole, name=f"{whole.name}-halfval", summary=summary, evidence=None, half_val=HalfVal(lengths)
+    )
+
+
+# MOT16 has the rules of MOT17.
+_MOT17 = _with_distractors(
+    "mot17", _DISTRACTORS, Evidence("MOT16 or MOT17", "MOT1[67]-[0-9]{2}", MOT_CLASSES, _in_unnamed_rows)
+)
+_MOT20 = _with_distractors(
+    "mot20", _DISTRACTORS | {_NON_MOTORISED_VEHICLE}, Evidence("MOT20", "MOT20-[0-9]{2}", MOT_CLASSES)
+)
+
 BENCHMARKS = (
     _without_classes("mot15"),
     _with_distractors("mot16", _DISTRACTORS),
-    # MOT16 has the rules of MOT17.
-    _with_distractors(
-        "mot17", _DISTRACTORS, Evidence("MOT16 or MOT17", "MOT1[67]-[0-9]{2}", MOT_CLASSES, _in_unnamed_rows)
-    ),
-    _with_distractors(
-        "mot20", _DISTRACTORS | {_NON_MOTORISED_VEHICLE}, Evidence("MOT20", "MOT20-[0-9]{2}", MOT_CLASSES)
-    ),
+    _MOT17,
+    _half_val(_MOT17, (600, 1050, 837, 525, 654, 900, 750)),
+    _MOT20,
+    _half_val(_MOT20, (429, 2782, 2405, 3315)),
     _without_classes("dancetrack"),
     _without_classes("sportsmot"),
     _ht21(),

@@ -1,16 +1,39 @@
 """Marks that a benchmark puts on rows before its rules see them."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
+from trackscore.arrays import Mask
 from trackscore.formats.coco.index import BELOW_ONE
+from trackscore.protocols.rules.context import Rule, RuleContext
 from trackscore.tracks.rows import Rows
+
+
+@dataclass(frozen=True)
+class Marked(Rule):
+    """Rows of either side that bear a mark named after this reason are set aside for it."""
+
+    reason: str
+
+    def apply(self, context: RuleContext) -> None:
+        for rows, drop in ((context.gt, context.drop_gt), (context.pred, context.drop_pred)):
+            if self.reason in rows.flags:
+                drop(rows.flags[self.reason], self.reason)
 
 
 def marked(rows: Rows, attribute: str, values: NDArray[Any]) -> Rows:
     return replace(rows, flags={**rows.flags, attribute: values})
+
+
+def without(rows: Rows, which: Mask, reason: str) -> Rows:
+    """For rows that no class is to see. They are counted among those set aside."""
+    if not which.any():
+        return rows
+    skipped = (*rows.origin.skipped, (reason, int(np.count_nonzero(which))))
+    return replace(rows.where(~which), origin=replace(rows.origin, skipped=skipped))
 
 
 def with_id_quirk(pred: Rows) -> Rows:
