@@ -113,6 +113,7 @@ def test_visdrone_classes(tmp_path):
     gt = visdrone(tmp_path, more=[others, bicycle, pedestrian])
     reported = [(*row[:6], 0.9, label) for row, label in ((others, 4), (bicycle, 9), (pedestrian, 4))]
     result = ts.evaluate(gt, save(tmp_path / "out.txt", [(1, 1, *CAR, 0.9, 4), *reported]))
+    result = result.select(label="pooled")
     assert (result["CLR_TP"], result["CLR_FP"], result["CLR_FN"]) == (1, 1, 1)
     assert result.set_aside == {"unlabelled-area": 1, "absent-class": 1, "gt-unscored-class": 1}
 
