@@ -143,7 +143,7 @@ def test_clean_benchmark_runs_raise_nothing(benchmark):
 def test_trackers_count_from_one_where_cvat_counts_from_zero():
     folder = DATA / "cvat" / "aicity-s03-c010"
     result = ts.evaluate(folder / "annotations.xml", sorted((folder / "trackers").iterdir()))
-    assert ["--pred-frame-offset -1," in warning.message for warning in result.warnings] == [True, True]
+    assert (codes(result), [each["offset"] for each in result.protocol["aligned"]]) == ([], [-1, -1])
 
 
 def test_rows_outside_the_region_raise_no_alarm_about_coverage():

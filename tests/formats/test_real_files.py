@@ -18,7 +18,9 @@ def test_saved_again_by_pandas(options, tmp_path):
 @needs_shared
 def test_cvat_counts_frames_from_0():
     folder = DATA / "cvat" / "aicity-s03-c010"
-    result = ts.evaluate(folder / "annotations.xml", folder / "trackers" / "mtsc_tc_mask_rcnn.txt")
+    files = folder / "annotations.xml", folder / "trackers" / "mtsc_tc_mask_rcnn.txt"
+    assert ts.evaluate(*files).fields == ts.evaluate(*files, pred_frame_offset=-1).fields
+    result = ts.evaluate(*files, pred_frame_offset=0)
     assert [warning.code for warning in result.warnings] == ["frame-offset"]
     assert "--pred-frame-offset -1" in result.warnings[0].message
 

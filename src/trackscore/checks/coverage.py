@@ -1,18 +1,86 @@
-"""Do the two sides cover the same frames? Each function takes the frame of every row, in order."""
+"""Do the two sides cover the same frames? An array of frames has the frame of every row, in order."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
 from trackscore.arrays import Ints
-from trackscore.checks.finding import Finding
-from trackscore.protocols.options.filters import FRAMES, FrameRange
+from trackscore.checks.finding import Finding, Fix
+from trackscore.matching.prepared import Prepared
+from trackscore.protocols.options.filters import FRAMES, FrameRange, frame_range
 from trackscore.protocols.plan import Plan
-from trackscore.tracks.rows import distinct_frames
+from trackscore.tracks.numbering import declared_last_frame
+from trackscore.tracks.rows import Rows, distinct_frames
+from trackscore.wording import counted
 
 _NOTABLE_SHARE = 0.2
 _WARM_UP_FRAMES = 3  # that a tracker may take to confirm its first tracks
 _FEWEST_STRIDES = 4
+# By how many objects were being followed, up to three: the frames that they must stay in view, unreported.
+_TELLING_SILENCE = {1: 10, 2: 5, 3: 3}
+
+
+def stopped_early(
+    scored_gt: Ints, pred: Ints, classes: Collection[Prepared], plan: Plan
+) -> Iterator[Finding]:
+    """Every track ends at once, while the objects stay in view for longer than the tracker was ever silent."""
+    last = int(pred[-1])
+    if scored_gt[-1] - last < min(_TELLING_SILENCE.values()):
+        return
+    gt_frames, pred_frames = distinct_frames(scored_gt), distinct_frames(pred)
+    steps = gt_frames.searchsorted(pred_frames, side="right")
+    longest_silence = int(np.diff(steps).max(initial=1)) - 1
+    # A file that was cut off may hold only some rows of its last frame.
+    since = int(pred_frames[-2:][0])
+    stays = sorted((stay for each in classes for stay in _stays(each, since, last, plan)), reverse=True)
+    abrupt = any(
+        len(stays) >= objects and stays[objects - 1] >= frames
+        for objects, frames in _TELLING_SILENCE.items()
+        if objects > 1 or not longest_silence
+    )
+    if abrupt and len(gt_frames) - steps[-1] > 2 * longest_silence:
+        missed = 1 - int(scored_gt.searchsorted(last, side="right")) / len(scored_gt)
+        evidence = (
+            f"The predictions stop at frame {last}, with {counted(len(stays), 'tracked object')} still in view, but "
+            f"the ground truth runs to frame {gt_frames[-1]}, so {missed:.1%} of it can only be missed. If the "
+            "tracker died or its file was cut short, run it again."
+        )
+        late = int(scored_gt.searchsorted(pred[0])) >= _NOTABLE_SHARE * len(scored_gt)
+        first = int(pred[0] if late else min(pred[0], scored_gt[0]))
+        yield Finding("stopped-early", evidence, _cropped(first, last, plan), symptom=True)
+
+
+def _stays(scored: Prepared, since: int, last: int, plan: Plan) -> list[int]:
+    """For each object that was followed in the frames from `since` to `last`, in how many later ones it is seen."""
+    edges, track = scored.graph.edges, scored.graph.gt.track
+    first_row, end = scored.gt.frame.searchsorted([since, last + 1])
+    rows = np.repeat(np.arange(first_row, end), np.diff(edges.indptr[first_row : end + 1]))
+    followed = np.unique(
+        track[rows[edges.similarity[edges.indptr[first_row] : edges.indptr[end]] >= plan.threshold]]
+    )
+    stays = np.bincount(track[end:], minlength=len(scored.graph.gt.lengths))[followed]
+    return list(stays[stays > 0])
+
+
+def past_last_frame(gt: Rows, scored_pred: Ints, plan: Plan) -> Iterator[Finding]:
+    last = declared_last_frame(gt)
+    if last is None or not len(scored_pred) or scored_pred[-1] <= last:
+        return
+    beyond = len(scored_pred) - int(scored_pred.searchsorted(last, side="right"))
+    stated = "the seqLength of seqinfo.ini" if gt.origin.format in ("text", "mots") else "its stated length"
+    evidence = (
+        f"The predictions run to frame {scored_pred[-1]}, but the video ends at frame {last} by {stated}, "
+        f"{gt.origin.length}. That makes {counted(beyond, 'false positive')}. Check that both sides are of one video."
+    )
+    fix = _cropped(last - (gt.origin.length or 0) + 1, last, plan) if beyond < len(scored_pred) else ()
+    yield Finding("past-last-frame", evidence, fix, symptom=True)
+
+
+def _cropped(first: int, last: int, plan: Plan) -> Fix:
+    # A range would take the place of "labelled".
+    if plan[FRAMES] == "labelled":
+        return ()
+    return (("frames", FrameRange(max(frame_range(plan).first, first), last)),)
 
 
 def partial_coverage(scored_gt: Ints, pred: Ints, plan: Plan) -> Iterator[Finding]:
@@ -33,11 +101,8 @@ def partial_coverage(scored_gt: Ints, pred: Ints, plan: Plan) -> Iterator[Findin
             f"The predictions span frames {first}-{last} but the ground truth {gt_frames[0]}-{gt_frames[-1]}, "
             f"so {uncovered:.0%} of the ground truth can only be missed."
         )
-        # A range would take the place of "labelled".
-        croppable = uncovered < 1 and plan[FRAMES] != "labelled"
-        yield Finding(
-            "partial-coverage", evidence, (("frames", FrameRange(first, last)),) * croppable, symptom=True
-        )
+        fix = _cropped(first, last, plan) if uncovered < 1 else ()
+        yield Finding("partial-coverage", evidence, fix, symptom=True)
     elif stride > 1 and (skipped := float(((scored_gt - first) % stride > 0).mean())) >= _NOTABLE_SHARE:
         evidence = (
             f"The predictions come only every {stride} frames, so {skipped:.0%} of the ground truth can only be "
@@ -60,7 +125,8 @@ def unlabelled_frames(gt_frames: Ints, scored_pred: Ints) -> Iterator[Finding]:
             f"predictions, so {share:.0%} of the predictions can only be false positives. If those frames "
             "were never labelled, leave them out; mind that sparse labels hide switches."
         )
-        yield Finding("sparse-ground-truth", evidence, (("frames", "labelled"),) * (share < 1), symptom=True)
+        fix = (("frames", "labelled"),) if share < 1 else ()
+        yield Finding("sparse-ground-truth", evidence, fix, symptom=True)
 
 
 def sparse_labels(gt_frames: Ints) -> Iterator[Finding]:

@@ -53,9 +53,9 @@ class Sample:
         return float(self.best(pred).mean()) if len(self.rows) and len(pred.rows) else 0.0
 
 
-def spread(frames: Ints, rows: int) -> Ints:
+def spread(frames: Ints, rows: int, most: int = _MOST_FRAMES) -> Ints:
     """Some of the frames, evenly spaced, given how many rows they hold in all."""
-    wanted = min(_MOST_FRAMES, max(_FEWEST_FRAMES, _ENOUGH_ROWS * len(frames) // rows))
+    wanted = min(most, max(_FEWEST_FRAMES, _ENOUGH_ROWS * len(frames) // rows))
     return (
         frames if len(frames) <= wanted else frames[(2 * np.arange(wanted) + 1) * len(frames) // (2 * wanted)]
     )

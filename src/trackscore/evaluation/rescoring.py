@@ -29,10 +29,7 @@ class Rescorer:
             self._known = {((), tuple(each.measures)): each for each in counts.values()}
 
     def __call__(self, fix: Fix, videos: tuple[str, ...]) -> float | None:
-        planned = jobs_for(
-            self._gt.sources, self._tracker.sources, videos, (self._plan.with_values(**dict(fix)),)
-        )
-        jobs = {(fix, tuple(job.gt)): job for job in planned.values()}
+        jobs = {(fix, tuple(job.gt)): job for job in self._jobs(fix, videos)}
         new = {key: job for key, job in jobs.items() if key not in self._known}
         try:
             done = self._gt.workers.map(Job.run, list(new.values()), "Checking")
@@ -43,3 +40,18 @@ class Rescorer:
         self._known.update((key, counts) for key, [counts] in zip(new, done, strict=True))
         counts = [part.counts[Hota.name] for key in jobs for part in self._known[key].classes.values()]
         return float(np.mean(Hota().derive(total(counts))["HOTA"])) if counts else None
+
+    def codes(self, fix: Fix, video: str) -> set[str]:
+        try:
+            [[counts]] = self._gt.workers.map(Job.run, self._jobs(fix, (video,), checked=True), "Checking")
+        except RunError:
+            raise
+        except InputError:
+            return set()
+        return {finding.code for finding in counts.findings[video]}
+
+    def _jobs(self, fix: Fix, videos: tuple[str, ...], checked: bool = False) -> list[Job]:
+        plans = (self._plan.with_values(**dict(fix)),)
+        return list(
+            jobs_for(self._gt.sources, self._tracker.sources, videos, plans, checked=checked).values()
+        )

@@ -1,15 +1,18 @@
 """`Evaluation`: some trackers set against the ground truth under one plan; running its jobs, and making its result."""
 
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
+from trackscore.checks.finding import Fix
+from trackscore.checks.remedies import Addressee
 from trackscore.checks.review import review
 from trackscore.errors import InputError, InputWarning
 from trackscore.evaluation.ground_truth import GroundTruth
 from trackscore.evaluation.jobs import Job, jobs_for
+from trackscore.evaluation.numbering import aligned_records, alignments_of, as_if_given, unknown_numbering
 from trackscore.evaluation.refusals import refuse_unused_columns, refuse_without_truth
 from trackscore.evaluation.rescoring import Rescorer
 from trackscore.evaluation.sequence import SequenceCounts, Study
@@ -20,12 +23,14 @@ from trackscore.protocols.choices import Choices
 from trackscore.protocols.identities import JOINED
 from trackscore.protocols.measures import one_measure
 from trackscore.protocols.options.running import ALLOW, JOBS, STRICT
+from trackscore.protocols.options.timing import for_tracker
 from trackscore.protocols.plan import Plan
 from trackscore.protocols.signature import describe, signature
 from trackscore.result import Result, Row
 
 # Each run of a result, by its name: the tracker, and the plan that it is scored under.
 Variants: TypeAlias = Mapping[str, tuple[str, Plan]]
+Counts: TypeAlias = Mapping[str, Mapping[str, SequenceCounts]]  # by run, then by sequence
 
 
 def ground_truth(
@@ -59,7 +64,7 @@ class Evaluation:
 
     def score(self, study: Study | None = None, variants: Variants | None = None) -> Run:
         """Each tracker under the plan; or else the `variants`, of which each tracker's first is checked."""
-        variants = variants or {name: (name, self.plan) for name in self.trackers}
+        variants = self._with_own_timing(variants or {name: (name, self.plan) for name in self.trackers})
         videos = [
             name for name in self.gt.sources if any(name in each.sources for each in self.trackers.values())
         ]
@@ -80,16 +85,16 @@ class Evaluation:
             self.plan.threshold,
         )
         rows: list[Row] = []
-        warnings: list[InputWarning] = []
-        for run, (tracker, plan) in variants.items():
+        for run, (_, plan) in variants.items():
             refuse_without_truth(counts[run], plan, self.gt.chosen.where)
             rows += tally(run, counts[run], plan)
-            warnings += self._warnings(run, self.trackers[tracker], counts[run], plan)
+        self._refuse_unknown_numbering(variants, counts)
+        alignments = {run: alignments_of(of_run) for run, of_run in counts.items()}
         result = Result(
             tuple(rows),
-            signature(self.plan, measure),
-            describe(self.plan, measure),
-            self.vetted(list(dict.fromkeys(warnings))),
+            signature(as_if_given(self.plan, alignments, len(places)), measure),
+            describe(self.plan, measure) | {"aligned": aligned_records(alignments)},
+            self.vetted(list(dict.fromkeys(self._warnings(variants, counts)))),
             self._digests({name: profile.digest.whole for name, profile in profiles.items()}),
             _digest_parts={name: profile.digest.read_by(self.plan) for name, profile in profiles.items()},
         )
@@ -132,13 +137,42 @@ class Evaluation:
                 counts[run][name] = each
         return counts
 
-    def _warnings(
-        self, run: str, tracker: TrackerInput, counts: Mapping[str, SequenceCounts], plan: Plan
-    ) -> list[InputWarning]:
-        findings = {video: found for each in counts.values() for video, found in each.findings.items()}
-        if not any(findings.values()):
-            return tracker.warnings
-        return tracker.warnings + review(run, findings, Rescorer(self.gt, tracker, counts, plan))
+    def _with_own_timing(self, variants: Variants) -> Variants:
+        sequences = self.gt.everything.sources
+        return {
+            run: (tracker, for_tracker(plan, tracker, self.trackers, sequences))
+            for run, (tracker, plan) in variants.items()
+        }
+
+    def _addressee(self, tracker: str, common_fixes: Collection[Fix] = ()) -> Addressee:
+        return Addressee(tracker, self.trackers, self.gt.everything.sources, self.plan, common_fixes)
+
+    def _refuse_unknown_numbering(self, variants: Variants, counts: Counts) -> None:
+        questions: dict[str, str | None] = {}
+        for run, (name, plan) in variants.items():
+            if name not in questions and (alignments := alignments_of(counts[run])):
+                tracker = self.trackers[name]
+                rescorer = Rescorer(self.gt, tracker, counts[run], plan)
+                addressee = self._addressee(name)
+                questions[name] = unknown_numbering(alignments, len(tracker.sources), rescorer, addressee)
+        if any(questions.values()):
+            raise InputError("\n".join(filter(None, questions.values())))
+
+    def _warnings(self, variants: Variants, counts: Counts) -> Iterator[InputWarning]:
+        findings = {
+            run: {video: found for each in of_run.values() for video, found in each.findings.items()}
+            for run, of_run in counts.items()
+        }
+        # A sweep checks only the first run of each tracker.
+        fixes: dict[str, set[Fix]] = {name: set() for name, _ in variants.values()}
+        for run, (name, _) in variants.items():
+            fixes[name].update(each.fix for found in findings[run].values() for each in found)
+        common_fixes = set.intersection(*fixes.values())
+        for run, (name, plan) in variants.items():
+            yield from self.trackers[name].warnings
+            if any(findings[run].values()):
+                rescorer = Rescorer(self.gt, self.trackers[name], counts[run], plan)
+                yield from review(run, findings[run], rescorer, self._addressee(name, common_fixes))
 
     def _digests(self, digests: dict[str, str]) -> dict[str, str]:
         if not self.plan.identities.joins_videos:

@@ -3,14 +3,17 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeAlias
 
 from trackscore.checks.finding import Finding
 from trackscore.checks.inspection import inspect
 from trackscore.matching.prepared import View
+from trackscore.protocols.alignment import Alignment, alignment
 from trackscore.protocols.applying import VideoViews
 from trackscore.protocols.identities import restarting_ids
 from trackscore.protocols.measures import alike_if_empty, measures_for
+from trackscore.protocols.options.timing import PRED_FRAME_OFFSET, for_video
 from trackscore.protocols.plan import Plan
 from trackscore.protocols.views import SequenceViews
 from trackscore.similarity.known_edges import KnownEdges, numbered
@@ -39,6 +42,7 @@ class SequenceCounts:
     measures: dict[str, Measure]
     one_sided: list[str]  # the videos in which a side has no rows
     headers: set[tuple[tuple[str, ...], ...]]  # the names of each video's columns, true and predicted
+    alignments: dict[str, Alignment]  # of the videos whose sides number their frames differently, or may
 
 
 def score_sequence(
@@ -51,7 +55,10 @@ def score_sequence(
     known: Mapping[str, KnownEdges] | None = None,
 ) -> SequenceCounts:
     """`known` carries each video's similarities from one cutoff to the next, and changes no result."""
-    sides = {name: _adjusted(gt[name], numbered(pred[name]) if known else pred[name], plan) for name in gt}
+    plans, alignments = _plans_by_video(gt, pred, plan)
+    sides = {
+        name: _adjusted(gt[name], numbered(pred[name]) if known else pred[name], plans[name]) for name in gt
+    }
     scored, unused = dict(sides), {}
     if plan.retrack:
         for name, (true, detections) in sides.items():
@@ -65,10 +72,10 @@ def score_sequence(
     }
     for name, count in unused.items():
         next(iter(videos[name].set_aside.values()), Counter()).update(count)
-    findings = {
-        name: inspect(*sides[name], video, measures[name], plan) if checked else []
-        for name, video in videos.items()
-    }
+    findings: dict[str, list[Finding]] = {name: [] for name in videos}
+    for name, video in videos.items() if checked else ():
+        untimed = partial(_untimed, gt[name], pred[name], plan)
+        findings[name] = inspect(*sides[name], video, measures[name], plans[name], untimed)
     views = SequenceViews(videos, plan.identities.joins_videos)
     return SequenceCounts(
         {label: _counted(views, label, plan, study) for label in views.labels},
@@ -76,7 +83,23 @@ def score_sequence(
         measures,
         [name for name, pair in scored.items() if not all(map(len, pair))],
         {tuple(rows.origin.header for rows in pair) for pair in sides.values()},
+        alignments,
     )
+
+
+def _plans_by_video(gt: Videos, pred: Videos, plan: Plan) -> tuple[dict[str, Plan], dict[str, Alignment]]:
+    """Each video's plan holds its own offset: the user's, or else the one that aligns its sides."""
+    plans, alignments = {name: for_video(plan, name) for name in gt}, {}
+    for name, own in plans.items():
+        if own[PRED_FRAME_OFFSET] is None and (found := alignment(gt[name], pred[name])):
+            alignments[name] = found
+            if found.is_certain:
+                plans[name] = own.with_values(pred_frame_offset=found.offset)
+    return plans, alignments
+
+
+def _untimed(gt: Rows, pred: Rows, plan: Plan) -> tuple[Rows, Rows]:
+    return _adjusted(gt, pred, plan.with_values(pred_frame_scale=None, pred_frame_offset=None))
 
 
 def _adjusted(gt: Rows, pred: Rows, plan: Plan) -> tuple[Rows, Rows]:

@@ -1,6 +1,6 @@
 """The table of a `Result`, and the notes that say how it was scored."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from trackscore.errors import ChoiceError, InputError, InputWarning
 from trackscore.metrics.catalogue import (
@@ -13,6 +13,7 @@ from trackscore.metrics.catalogue import (
 )
 from trackscore.metrics.family import Field
 from trackscore.metrics.hota import USUAL_ALPHAS
+from trackscore.protocols.identities import JOINED
 from trackscore.protocols.set_aside import reason_words
 from trackscore.render.layout.document import Block, Prose, Signature, Table
 from trackscore.render.layout.grid import Column, field_column, words
@@ -119,7 +120,23 @@ def protocol_note(result: Result) -> str:
         threshold += (
             f", HOTA at {'alphas' if alphas[1:] else 'alpha'} {listed(f'{each:g}' for each in alphas)}"
         )
-    return f"{counted(len(result.sequences), 'sequence')}, protocol {protocol.get('name')}{why}{threshold}."
+    scored = f"{counted(len(result.sequences), 'sequence')}, protocol {protocol.get('name')}{why}{threshold}."
+    return " ".join([scored, *_alignment_notes(result)])
+
+
+def _alignment_notes(result: Result) -> Iterator[str]:
+    records = result.protocol.get("aligned")
+    if not records:
+        return
+    shown = {(row.tracker, row.sequence) for row in all_rows(result) if row.sequence is not None}
+    joined = {tracker for tracker, sequence in shown if sequence == JOINED}
+    places: dict[tuple[int, str], list[tuple[str, str]]] = {}
+    for each in records:
+        if (place := (each["tracker"], each["sequence"])) in shown or each["tracker"] in joined:
+            places.setdefault((each["offset"], each["reason"]), []).append(place)
+    for (offset, reason), aligned in places.items():
+        where = "" if shown == set(aligned) else f" of {listed((' in '.join(each) for each in aligned), 3)}"
+        yield f"The predicted frames{where} were moved by {offset:+d}: {reason}."
 
 
 def warning_blocks(warnings: Sequence[InputWarning]) -> list[Block]:

@@ -1,0 +1,46 @@
+"""Aligning a side that counts frames from 0 with one that counts from 1, where the user gave no offset."""
+
+from dataclasses import dataclass
+
+from trackscore.tracks.numbering import declared_first_frame, declared_last_frame, holds_frame_zero
+from trackscore.tracks.rows import Rows
+
+
+@dataclass(frozen=True)
+class Alignment:
+    offset: int  # to add to the predictions' frames
+    reason: str
+    # If not, the offset holds only if the other side counts from 1, which nothing shows.
+    is_certain: bool = True
+
+
+def alignment(gt: Rows, pred: Rows) -> Alignment | None:
+    """None if the frame numbers are to be taken as they are."""
+    if gt.origin.format == pred.origin.format or not len(gt) or not len(pred):
+        return None
+    if gt.origin.format == "cvat":
+        return _with_cvat(gt, pred, "the predictions", -1)
+    if pred.origin.format == "cvat":
+        return _with_cvat(pred, gt, "the ground truth", 1)
+    true, predicted = declared_first_frame(gt), declared_first_frame(pred)
+    if true is None or predicted is None or true == predicted:
+        return None
+    return Alignment(
+        true - predicted,
+        f"the ground truth's format counts from {true}, and the predictions' from {predicted}",
+    )
+
+
+def _with_cvat(cvat: Rows, other: Rows, side: str, offset: int) -> Alignment | None:
+    declared, last = declared_first_frame(other), declared_last_frame(cvat)
+    if declared == 0 or holds_frame_zero(other):
+        return None
+    if declared == 1:
+        return Alignment(offset, f"CVAT counts from 0, and the format of {side} from 1")
+    if last is not None and other.frame[-1] == last + 1:
+        return Alignment(offset, f"CVAT counts from 0, and the last frame of {side} is one past CVAT's last")
+    reason = (
+        f"CVAT counts frames from 0, but nothing shows whether {other.origin.name} counts from 0 or from 1: "
+        f"it runs from frame {other.frame[0]} to {other.frame[-1]}."
+    )
+    return Alignment(offset, reason, is_certain=False)
