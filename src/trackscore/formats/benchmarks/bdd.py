@@ -1,9 +1,13 @@
 """BDD100K's JSON, which is Scalabel's: a list of frames, each with its labels. Keys have two spellings."""
 
+from collections import Counter
 from dataclasses import replace
 
+import numpy as np
+
 from trackscore import limits
-from trackscore.formats.benchmarks.clips import Table, with_frames
+from trackscore.errors import InputError
+from trackscore.formats.benchmarks.clips import NOT_A_BOX, Table, with_frames
 from trackscore.formats.declaration import JSON_FILE, FolderLayout, Format, always, marked_by
 from trackscore.formats.files.json_document import (
     FLAG,
@@ -18,6 +22,7 @@ from trackscore.formats.files.json_document import (
 )
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
+from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
 from trackscore.wording import storable
@@ -37,21 +42,48 @@ def read_bdd(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
     limits.refuse_past(limits.SEQUENCES, len(listed), "videos", file)
     listed = listed or {"": []}
     code_of = {name: code for code, name in enumerate(listed)}
-    table = _labels(frames, numbers, [code_of[video] for video in videos], file)
-    origin = Origin(file, "image number", "bdd100k")
-    origins = [with_frames(replace(origin, title=name), held) for name, held in listed.items()]
+    table, without_box = _labels(frames, numbers, [code_of[video] for video in videos], file)
+    origins = []
+    for video, (name, held) in enumerate(listed.items()):
+        skipped = ((NOT_A_BOX, without_box[video]),) if without_box[video] else ()
+        origins.append(
+            with_frames(Origin(file, "image number", "bdd100k", title=name, skipped=skipped), held)
+        )
     return dict(zip(listed, table.split(origins, options), strict=True))
 
 
-def _labels(frames: Objects, numbers: list[int], videos: list[int], file: str) -> Table:
+def has_inclusive_corners(rows: Rows) -> bool:
+    """To Scalabel, x2 and y2 are the last pixels inside a box. They are read as they stand, as TrackEval does."""
+    return rows.origin.format == "bdd100k" and isinstance(rows.geometry, Boxes)
+
+
+def with_far_corners_moved(rows: Rows, pixels: int) -> Rows:
+    """1 turns Scalabel's corners into those of every other format, and -1 turns them back."""
+    return replace(rows, geometry=Boxes(rows.boxes.corners + np.array([0, 0, pixels, pixels]), "xyxy"))
+
+
+def _labels(frames: Objects, numbers: list[int], videos: list[int], file: str) -> tuple[Table, Counter[int]]:
+    """The boxes, and how many labels of each video have none."""
     held = [each or () for each in frames.column("labels", LIST, optional=True)]
     limits.refuse_past(limits.LOOSE_ROWS, sum(map(len, held)), "labels", file)
-    owner = [index for index, each in enumerate(held) for _ in each]
+    frame_of = [index for index, each in enumerate(held) for _ in each]
+
+    def among_all(row: int) -> str:
+        return f"{frames.at(frame_of[row])}, label number {row - frame_of.index(frame_of[row]) + 1}"
+
+    every = Objects([label for each in held for label in each], among_all)
+    boxed = [row for row, box in enumerate(every.column("box2d", OBJECT, optional=True)) if box is not None]
+    if len(every) and not boxed:
+        raise InputError(
+            f'{among_all(0)}: no label has a "box2d". Scalabel\'s polygons, masks and 3D boxes are not read, so '
+            "give each label its box."
+        )
 
     def at(row: int) -> str:
-        return f"{frames.at(owner[row])}, label number {row - owner.index(owner[row]) + 1}"
+        return among_all(boxed[row])
 
-    labels = Objects([label for each in held for label in each], at)
+    owner = [frame_of[row] for row in boxed]
+    labels = Objects([every.items[row] for row in boxed], at)
     boxes = Objects(labels.column("box2d", OBJECT), at)
     attributes = Objects([each or {} for each in labels.column("attributes", OBJECT, optional=True)], at)
     columns = {
@@ -62,14 +94,13 @@ def _labels(frames: Objects, numbers: list[int], videos: list[int], file: str) -
     }
     if labels.has("score"):
         columns["score"] = labels.column("score", NUMBER, optional=True)
-    crowd = attributes.column("Crowd crowd", FLAG, optional=True)
-    return Table(
-        [videos[index] for index in owner],
-        [index + 1 for index in owner],
-        "xyxy",
-        columns,
-        flags={"region": crowd} if any(crowd) else {},
-    )
+    # Scalabel's own scorer treats an ignored label as it does a crowd.
+    marks = (attributes.column(keys, FLAG, optional=True) for keys in ("Crowd crowd", "ignored Ignored"))
+    region = list(map(any, zip(*marks, strict=True)))
+    video_of = [videos[index] for index in owner]
+    flags = {"region": region} if any(region) else {}
+    table = Table(video_of, [index + 1 for index in owner], "xyxy", columns, flags)
+    return table, Counter(videos[index] for index in frame_of) - Counter(video_of)
 
 
 BDD100K = Format(
@@ -79,6 +110,8 @@ BDD100K = Format(
     claim=marked_by(
         rb'(?s)\A(?=.*"(?:frameIndex|index|box2d)"\s*:)(?=.*"(?:labels|videoName)"\s*:)'
         rb'[^\[{]*(?:\[|\{.*?"frames"\s*:\s*\[)'
+        # A long list of categories may come before the first frame.
+        rb'|\A[^\[{]*\{\s*"config"\s*:\s*\{.*"(?:categories|imageSize)"\s*:'
     ),
     read=read_bdd,
     may_name_sequences=always,

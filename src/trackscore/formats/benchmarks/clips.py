@@ -7,14 +7,19 @@ from typing import Any
 import numpy as np
 
 from trackscore import limits
+from trackscore.arrays import Ints
 from trackscore.errors import InputError
 from trackscore.formats.read_options import ReadOptions
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.columns import Columns
 from trackscore.tracks.origin import Origin
+from trackscore.tracks.reasons import reason
 from trackscore.tracks.rows import Rows
 
+NOT_A_BOX = reason("not-a-box", "of other shapes")
+
 # Keys of `Origin.facts`.
+COVERED = "covered"  # the only frames that were labelled, where the file says so
 FRAMES = "frames"  # every frame that the file lists, where they are not consecutive
 ONE_OF_MANY = "one-of-many"  # from a results file, in which a video with little or nothing is no surprise
 
@@ -53,6 +58,14 @@ class Table:
             duplicates=options.duplicates,
             flags=attributes,
         )
+
+
+def covering(origin: Origin, frames: Ints) -> Origin:
+    """Of ground truth that says which frames were labelled. They are distinct and in order."""
+    facts = {**origin.facts, COVERED: frames}
+    if origin.length == len(frames) == frames[-1] + 1:
+        return replace(origin, facts=facts)
+    return replace(origin, facts=facts | {FRAMES: frames})
 
 
 def with_frames(origin: Origin, frames: Sequence[int]) -> Origin:

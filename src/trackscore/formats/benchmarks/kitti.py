@@ -1,5 +1,6 @@
-"""KITTI's tracking text: frame, id, class, truncation, occlusion, angle, a 2D box, a 3D box and maybe a score."""
+"""KITTI's tracking text: frame, id, class, truncation, occlusion, angle, a 2D box, and maybe a 3D box and a score."""
 
+import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,14 @@ _CLASS, _TRUNCATION, _OCCLUSION, _BOX, _BOX_3D, _SCORE = 2, 3, 4, 6, 10, 17
 _EDGES = ("left", "top", "right", "bottom")
 _SOLID = ("height", "width", "length", "camera x", "camera y", "camera z", "rotation")
 
+_FRAME_AND_ID = FIRST_ROW + rb"(?:[-+.\d]+[ \t,]+){2}"
+_WHOLE_ROW = _FRAME_AND_ID + rb"[A-Za-z]\w*(?:[ \t,]+[-+.\w]+){14}"
+# Other tables also have a word in the third of ten columns, so the class and both levels must be KITTI's.
+_SHORT_ROW = (
+    _FRAME_AND_ID + rb"(?i:car|van|truck|pedestrian|person|person_sitting|cyclist|tram|misc|dontcare)"
+    rb"[ \t,]+(?:-10*|[0-2])(?:\.\d*)?[ \t,]+(?:-10*|[0-3])(?:\.0*)?(?:[ \t,]+[-+.\w]+){5}"
+)
+
 
 def read_kitti(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
     from trackscore.formats.text.reader import headless_cells
@@ -33,12 +42,16 @@ def read_kitti(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
     length = seqmap_length(path, "evaluate_tracking.seqmap")
     origin = Origin(str(path), "line", "kitti", length, first_frame=0)
     # Many trackers end each line with a space, which would cost the file the fast path.
-    cells = headless_cells(path.read().replace(b" \n", b"\n"), options, origin, _SCORE)
+    content = path.read().replace(b" \n", b"\n")
+    is_short = re.match(_SHORT_ROW, content) and not re.match(_WHOLE_ROW, content)
+    cells = headless_cells(content, options, origin, _BOX_3D if is_short else _SCORE)
     columns = Columns(origin, cells.lines)
     classes = _classes(cells)
     region = classes.among(frozenset({"dontcare"}))
     ids = cells.column("id", 1)
     boxes = columns.coordinates(_numbers(cells, _BOX, _EDGES), "box", (4,), "a box")
+    if is_short:
+        _refuse_other_columns(cells, boxes)
     attributes: dict[str, Floats | Mask] = {"region": region}
     for name, at in (("truncation", _TRUNCATION), ("occlusion", _OCCLUSION)):
         attributes[name] = columns.reals(cells.column(name, at), name)
@@ -61,6 +74,17 @@ def read_kitti(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
     return {"": replace(rows, labels=classes.take(in_file), flags=attributes)}
 
 
+def _refuse_other_columns(cells: "Cells", boxes: Floats) -> None:
+    """A 2D tracker may stop after the box. But a row that lacks an earlier column is short too."""
+    inverted = (boxes[:, 2:] < boxes[:, :2]).any(axis=1)
+    if inverted.mean() > 0.5:
+        raise InputError(
+            f"{cells.origin.at(int(cells.lines[inverted.argmax()]))}: {cells.width} columns, and columns 7 to 10 "
+            "are not a box's left, top, right and bottom. KITTI's rows begin: frame id class truncation "
+            "occlusion angle left top right bottom."
+        )
+
+
 def _classes(cells: "Cells") -> Names:
     """Each spelling is looked at once, which saves a fifth of the time to read a file."""
     import polars as pl
@@ -79,6 +103,11 @@ def _numbers(cells: "Cells", first: int, names: tuple[str, ...]) -> Floats:
 
 def _upright(cells: "Cells", region: Mask) -> Floats:
     """KITTI gives the middle of the bottom face, in a camera whose y points down and whose z points ahead."""
+    if cells.width < _SCORE:
+        raise InputError(
+            f"{cells.origin.at(int(cells.lines[0]))}: --similarity iou3d needs 3D boxes (columns 11 to 17), but "
+            f"the row has {cells.width} columns. Leave the option out to score the 2D boxes."
+        )
     height, width, length, x, y, z, rotation = _numbers(cells, _BOX_3D, _SOLID).T
     if not region.all() and (height[~region] <= 0).all():
         raise InputError(
@@ -92,7 +121,7 @@ KITTI = Format(
     "kitti",
     "KITTI's tracking text",
     file_types=(TEXT_FILE,),
-    claim=marked_by(FIRST_ROW + rb"(?:[-+.\d]+[ \t,]+){2}[A-Za-z]\w*(?:[ \t,]+[-+.\w]+){14}"),
+    claim=marked_by(_WHOLE_ROW + b"|" + _SHORT_ROW),
     read=read_kitti,
     layout=FolderLayout(gt_folders=KITTI_FOLDERS[:1]),
 )

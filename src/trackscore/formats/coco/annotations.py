@@ -57,11 +57,14 @@ def _by_image(objects: Objects, index: CocoIndex, whose: str) -> Table:
         columns["score"] = objects.column("score", NUMBER, optional=True)
     if objects.has("visibility"):
         columns["visibility"] = objects.column("visibility", NUMBER, optional=True)
+    flags = {}
     # TAO's rules take no notice of these.
     if index.format != "tao":
-        marks = zip(*(objects.column(key, FLAG, optional=True) for key in ("iscrowd", "ignore")), strict=True)
-        columns["ignore"] = list(map(any, marks))
-    return Table(videos, range(1, len(objects) + 1), "masks" if index.masks else "xywh", columns)
+        crowd, ignore = (objects.column(key, FLAG, optional=True) for key in ("iscrowd", "ignore"))
+        columns["ignore"] = list(map(any, zip(crowd, ignore, strict=True)))
+        if any(crowd):
+            flags["crowd"] = list(map(bool, crowd))
+    return Table(videos, range(1, len(objects) + 1), "masks" if index.masks else "xywh", columns, flags)
 
 
 def _refuse_other_video(objects: Objects, videos: list[int], index: CocoIndex) -> None:

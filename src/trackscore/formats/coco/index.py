@@ -46,7 +46,9 @@ class CocoIndex:
 def read_index(document: dict[str, Any], file: str) -> CocoIndex:
     if document.get("videos") is None:
         raise InputError(
-            f'{file}: there is no list of "videos", so this is COCO for still images, not for tracks.'
+            f'{file}: there is no list of "videos", so this is COCO for still images, not for tracks. '
+            'Add "videos", with a "video_id" and a "frame_id" for each image and a "track_id" for each '
+            'annotation. In CVAT, draw tracks and not shapes, or export as "CVAT for video".'
         )
     videos, images, categories = (
         Objects.numbered(document.get(key, []), file, noun)

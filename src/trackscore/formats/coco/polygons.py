@@ -8,13 +8,15 @@ from trackscore import limits
 from trackscore.errors import InputError, needing_extra
 from trackscore.wording import quoted
 
+_ANY_TRIANGLE = [0, 0, 1, 0, 0, 1]
+
 
 def filled(polygons: list[Any], size: tuple[float, float] | None, where: str) -> dict[str, Any]:
     """The run-length encoding of their union. `size` is the image's width and height."""
-    if not polygons or not all(map(_is_polygon, polygons)):
+    if not any(polygons) or not all(map(_is_polygon, polygons)):
         raise InputError(
-            f"{where}: a segmentation must be an RLE object, or a list of polygons that each have x and y for "
-            f"three corners or more, within ±{limits.MASK_SIDE:,}; found {quoted(polygons)}."
+            f"{where}: a segmentation must be an RLE object, or a list of polygons that have x and y for "
+            f"each corner, within ±{limits.MASK_SIDE:,}; found {quoted(polygons)}."
         )
     if size is None:
         raise InputError(f'{where}: a polygon needs the "width" and "height" of its image or video.')
@@ -25,13 +27,14 @@ def filled(polygons: list[Any], size: tuple[float, float] | None, where: str) ->
     with needing_extra("masks", "Filling polygons"):
         from pycocotools import mask as coco  # type: ignore[import-untyped]
 
-    return dict(coco.merge(coco.frPyObjects(polygons, height, width)))
+    # pycocotools fills parts of one or two points, as contour tracing leaves them, but never as the first part.
+    parts = coco.frPyObjects([_ANY_TRIANGLE, *filter(None, polygons)], height, width)[1:]
+    return dict(coco.merge(parts))
 
 
 def _is_polygon(numbers: Any) -> bool:
     return (
         isinstance(numbers, list)
-        and len(numbers) >= 6
         and len(numbers) % 2 == 0
         and all(type(number) in (int, float) and abs(number) <= limits.MASK_SIDE for number in numbers)
     )

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from typing import Any
 
 from trackscore.errors import InputError
 from trackscore.formats.benchmarks.clips import ONE_OF_MANY
@@ -19,6 +20,7 @@ from trackscore.formats.files.json_document import Objects, read_document
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.tables.json_lines import read_json_lines
+from trackscore.formats.tools.cvat.coco import as_coco_video, has_cvat_tracks, with_cvat_details
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
 
@@ -27,6 +29,13 @@ def read_coco(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
     document = read_document(path)
     if not isinstance(document, dict):
         raise InputError(f'{path}: expected an object with "videos", "annotations" and "categories".')
+    if not has_cvat_tracks(document):
+        return _videos(document, path, options)
+    video = as_coco_video(document, path)
+    return {name: with_cvat_details(rows, video) for name, rows in _videos(video, path, options).items()}
+
+
+def _videos(document: dict[str, Any], path: InputPath, options: ReadOptions) -> dict[str, Rows]:
     index = read_index(document, str(path))
     objects = Objects.numbered(document.get("annotations"), str(path), "annotation")
     index = replace(index, masks=has_masks(objects, options))

@@ -1,5 +1,10 @@
 """KITTI's benchmark of boxes."""
 
+from dataclasses import replace
+
+import numpy as np
+
+from trackscore.errors import InputError
 from trackscore.protocols.benchmarks.declaration import Benchmark, Category
 from trackscore.protocols.rules.common import (
     Distractors,
@@ -10,30 +15,57 @@ from trackscore.protocols.rules.common import (
     WithoutUntracked,
     require_classes,
 )
+from trackscore.similarity.containment import image_corners
+from trackscore.tracks.geometry.boxes import IMAGE_BOX, Boxes
 from trackscore.tracks.rows import Rows
 from trackscore.wording import listed
 
 _CLASSES = ("car", "van", "truck", "pedestrian", "person", "cyclist", "tram", "misc", "dontcare")
+_SITTING = "person_sitting"  # as the devkit's readme spells the class that the labels call "person"
+_LEAST_HEIGHT = 25
+_HALF_VIEW = 0.85  # the tangent of half the camera's field of view, which is about 81 degrees
 
 
-def _category(name: str, distractor: str) -> Category:
-    distractors = frozenset({distractor})
+def _category(name: str, *similar: str) -> Category:
+    distractors = frozenset(similar)
     rules = (
         WithoutUntracked(),
         Distractors(distractors),
         Obscured(occlusion=2, truncation=0),
-        TooShort(25),
+        TooShort(_LEAST_HEIGHT),
         InIgnoreRegion(),
         WithoutDistractors(distractors),
     )
     return Category(name, frozenset({name}), distractors, rules)
 
 
-def _of_known_classes(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
+def _prepare(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
     described = f"one of KITTI's classes ({listed(_CLASSES, len(_CLASSES), last='or')})"
     for rows in (gt, pred):
-        require_classes(rows, "kitti", frozenset(_CLASSES), described)
-    return gt, pred
+        require_classes(rows, "kitti", frozenset({*_CLASSES, _SITTING}), described)
+    return gt, _with_unknown_heights(pred)
+
+
+def _with_unknown_heights(pred: Rows) -> Rows:
+    """A LiDAR tracker may write -1 or 0 for the image box, which must not pass for a box too short to count."""
+    if not len(pred) or not (IMAGE_BOX[0] in pred.flags or isinstance(pred.geometry, Boxes)):
+        return pred
+    corners = image_corners(pred)
+    missing = (corners == corners[:, :1]).all(axis=1) & (corners[:, 0] <= 0)
+    if isinstance(pred.geometry, Boxes):
+        if missing.all():
+            raise InputError(
+                f"{pred.at(0)}: no row has an image box (all four edges are {corners[0, 0]:g}). "
+                "Score the 3D boxes with --similarity iou3d."
+            )
+        return pred
+    if not missing.all():
+        # A tracker that does give boxes has none for objects beside or behind the camera, where nothing is labelled.
+        sideways, ahead = pred.geometry.centres[:, :2].T
+        missing &= np.abs(sideways) < _HALF_VIEW * ahead
+    # A box without width lies in no DontCare region, and this one is too tall to be excused.
+    bottom = np.where(missing, corners[:, 1] + 2 * _LEAST_HEIGHT, corners[:, 3])
+    return replace(pred, flags={**pred.flags, IMAGE_BOX[3]: bottom})
 
 
 BENCHMARKS = (
@@ -42,9 +74,9 @@ BENCHMARKS = (
         "Cars and pedestrians are scored apart. Vans, sitting persons, and truncated or heavily occluded objects "
         "are set aside with the predictions matched to them, as are unmatched predictions that are at most 25 "
         "pixels high or mostly inside a DontCare region.",
-        categories=(_category("car", "van"), _category("pedestrian", "person")),
+        categories=(_category("car", "van"), _category("pedestrian", "person", _SITTING)),
         formats=("kitti",),
         defaults={"similarity": "iou"},
-        prepare=_of_known_classes,
+        prepare=_prepare,
     ),
 )

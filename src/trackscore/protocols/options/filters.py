@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from trackscore import limits
-from trackscore.arrays import Mask
+from trackscore.arrays import Ints, Mask
 from trackscore.errors import InputError
+from trackscore.formats.benchmarks.clips import COVERED
 from trackscore.protocols.options import values
 from trackscore.protocols.options.declaration import Filter, Option, option_text
 from trackscore.protocols.options.regions import Region, in_any, parse_regions
@@ -69,12 +70,18 @@ def labelled_only(plan: "Plan") -> bool:
     return plan[FRAMES] == "labelled" or (plan.benchmark.labelled_only and plan[FRAMES] != "all")
 
 
+def covered_frames(gt: Rows, plan: "Plan") -> Ints | None:
+    """The only frames to score, if the ground truth says that no others were labelled, as a CVAT job does."""
+    return None if plan[FRAMES] == "all" else gt.origin.facts.get(COVERED)
+
+
 def _other_frames(rows: Rows, gt: Rows, plan: "Plan") -> Mask | None:
     outside = None
     if isinstance(frames := plan[FRAMES], FrameRange):
         outside = (rows.frame < frames.first) | (rows.frame > frames.last)
-    if labelled_only(plan) and rows is not gt:
-        unlabelled = ~np.isin(rows.frame, gt.frames())
+    labelled = gt.frames() if labelled_only(plan) else covered_frames(gt, plan)
+    if labelled is not None and rows is not gt:
+        unlabelled = ~np.isin(rows.frame, labelled)
         return unlabelled if outside is None else outside | unlabelled
     return outside
 

@@ -1,4 +1,4 @@
-"""Rules of the benchmarks of dense crowds, HT21 and PersonPath22."""
+"""Rules for crowds: those that COCO and Scalabel files mark, and those of HT21 and PersonPath22."""
 
 from dataclasses import dataclass
 
@@ -6,13 +6,38 @@ import numpy as np
 
 from trackscore.errors import InputError
 from trackscore.matching.assignment import EPSILON
-from trackscore.protocols.rules.common import DISTRACTOR, UNLABELLED_AREA, UNSCORED_CLASS
+from trackscore.protocols.rules.common import DISTRACTOR, UNLABELLED_AREA, UNSCORED_CLASS, InIgnoreRegion
 from trackscore.protocols.rules.context import Rule, RuleContext
 from trackscore.similarity.containment import share_inside
+from trackscore.tracks.geometry.boxes import Boxes
+from trackscore.tracks.geometry.masks import Masks
 from trackscore.tracks.reasons import reason
 
 _HIDDEN = reason("hidden", "with no visibility")
 _NEGATIVE_FLAG = reason("negative-flag", "with a negative flag")
+_CROWD = reason("crowd", "marked as a crowd")
+_IN_CROWD = reason("in-crowd", "unmatched and inside a crowd")
+
+
+@dataclass(frozen=True)
+class MarkedCrowds(Rule):
+    """A crowd that the file marks excuses any number of unmatched predictions, by the share of each that it covers."""
+
+    threshold: float = 0.5
+
+    def apply(self, context: RuleContext) -> None:
+        gt, pred = context.gt, context.pred
+        if not isinstance(gt.geometry, Boxes | Masks) or gt.geometry.kind != pred.geometry.kind:
+            return
+        if gt.origin.format == "bdd100k":
+            InIgnoreRegion(self.threshold).apply(context)
+        # YouTube-VIS's crowds are not marked ignore: they count, except in Track mAP.
+        elif "crowd" in gt.flags and (crowd := gt.flags["crowd"] & gt.flags.get("ignore", False)).any():
+            # As in COCO, an object has the first claim on a prediction.
+            context.drop_gt(crowd, _CROWD)
+            if len(pred):
+                inside = share_inside(pred, gt.where(crowd)) >= self.threshold - EPSILON
+                context.drop_pred(inside & context.unmatched(self.threshold), _IN_CROWD)
 
 
 @dataclass(frozen=True)
