@@ -70,7 +70,7 @@ def scores(path):
     other, outcomes = ts.Tracks(frame=[1], id=[1], xywh=[[0, 0, 10, 10]]), []
     for sides in ((other, path), (path, other)):
         try:
-            outcomes.append(ts.evaluate(*sides, image_size="99x99", jobs=1)["HOTA"])
+            outcomes.append(ts.evaluate(*sides, image_size="99x99", pred_frame_offset=0, jobs=1)["HOTA"])
         except ts.InputError as error:
             outcomes.append(str(error))
     return outcomes

@@ -108,7 +108,7 @@ def partial_coverage(scored_gt: Ints, pred: Ints, plan: Plan) -> Iterator[Findin
             f"The predictions come only every {stride} frames, so {skipped:.0%} of the ground truth can only be "
             "missed. Run the tracker on every frame, or thin the ground truth to the same frames."
         )
-        yield Finding("partial-coverage", evidence)
+        yield Finding("partial-coverage", evidence, symptom=True)
 
 
 def unlabelled_frames(gt_frames: Ints, scored_pred: Ints) -> Iterator[Finding]:

@@ -104,7 +104,7 @@ def _uneven(gt: Rows, pred: Rows, classes: Collection[Prepared], plan: Plan) -> 
     reported = pred.frame[slice(*pred.frame.searchsorted([crop.first, crop.last + 1]))]
     scored_gt = _merged([each.gt.frame for each in classes])
     scored_pred = _merged([each.pred.frame for each in classes])
-    if len(scored_gt) and len(reported):
+    if len(scored_gt) and len(scored_pred) and len(reported):
         stopped = list(stopped_early(scored_gt, reported, classes, plan))
         yield from stopped or partial_coverage(scored_gt, reported, plan)
     overrun = list(past_last_frame(gt, scored_pred, plan))

@@ -21,8 +21,8 @@ _FEWEST_FRAMES, _MOST_FRAMES = 5, 24
 _LONGEST_VIDEO = 10**9  # frame numbers beyond this are times, and would overflow when scaled
 _MATCHING_WELL = 0.8  # matches for each row of the smaller side
 _LEAST_FIT = 0.35
-# The share of the misfit that another scale must remove, and then another shift or an unusual ratio.
-_CLEARLY, _SOMEWHAT = 0.15, 0.08
+# The share of the misfit that must be removed by another scale; by an unusual ratio; and by a later phase.
+_CLEARLY, _SOMEWHAT, _SLIGHTLY = 0.12, 0.08, 0.02
 _LEAST_GAIN = 0.01
 
 
@@ -49,15 +49,23 @@ def another_clock(gt: Rows, pred: Rows, measure: Measure, plan: Plan) -> Iterato
     def beats(clock: Clock, other: Clock, margin: float) -> bool:
         return fit(clock) - fit(other) > margin * (1 - fit(other))
 
+    def in_phase(clock: Clock) -> Clock:
+        shifted = max((Clock.of(gt, pred, clock.scale, each) for each in _offsets_near(clock)), key=fit)
+        # A tracker that smooths its boxes lags, and fits a little better when moved earlier.
+        return (
+            shifted
+            if beats(shifted, clock, _SLIGHTLY if shifted.offset > clock.offset else _SOMEWHAT)
+            else clock
+        )
+
     usual, measured = _likely_clocks(gt, pred, given, fit(given) < _LEAST_FIT)
-    best = max(usual, key=fit)
-    best = measured if measured and beats(measured, best, _SOMEWHAT) else best
-    if fit(best) <= fit(given) and given.scale != Scale():
-        best = given
-    elif fit(best) <= fit(given):
+    best = max([given, *usual], key=fit)
+    if best.scale != Scale():
+        best = in_phase(best)
+    if measured and beats(measured, best, _SOMEWHAT):
+        best = in_phase(measured)
+    if best is given:
         return
-    shifted = max((Clock.of(gt, pred, best.scale, each) for each in _offsets_near(best)), key=fit)
-    best = shifted if beats(shifted, best, _SOMEWHAT) else best
     rivals = [given]
     if best.scale != Scale():
         # A plain shift is the simpler cause.
@@ -89,7 +97,10 @@ def _likely_clocks(gt: Rows, pred: Rows, given: Clock, fits_badly: bool) -> tupl
     gt_last, pred_last = declared_last_frame(gt) or int(gt.frame[-1]), int(pred.frame[-1])
     true, predicted = gt_last - gt_start + 1, pred_last - pred_start + 1
     ratio = max(true, 1) / max(predicted, 1)
-    strides = {*_USUAL_STRIDES, min(_LONGEST_STRIDE, max(2, round(max(ratio, 1 / ratio))))}
+    strides = {
+        *_USUAL_STRIDES,
+        *(min(_LONGEST_STRIDE, max(2, int(max(ratio, 1 / ratio)) + up)) for up in (0, 1)),
+    }
     pairs = [*_FRAME_RATES, *((stride, 1) for stride in sorted(strides))]
     scales = [Scale(*each) for pair in pairs for each in (pair, pair[::-1])]
     if not fits_badly:
