@@ -10,8 +10,7 @@ from support.command import trackscore
 from support.shared import DATA, needs_shared
 
 import trackscore as ts
-from trackscore.protocols.benchmarks import BENCHMARKS
-from trackscore.protocols.half_val import training_frames, validation_frames
+from trackscore.protocols.half_val import OFFICIAL_LENGTHS, training_frames, validation_frames
 
 LENGTHS = {"MOT17-02": 600, "MOT17-09": 525}
 DETECTORS = ("-DPM", "-FRCNN", "-SDP")
@@ -142,9 +141,8 @@ def test_the_training_half_is_refused(tmp_path):
     assert "only the training half" in trackscore("eval", gt, pred, "--protocol", "mot17-halfval").err
 
 
-@pytest.mark.parametrize("protocol", ["mot17-halfval", "mot20-halfval"])
-def test_a_length_tells_whether_a_video_is_cut(protocol):
-    wholes = BENCHMARKS[protocol].half_val.whole_lengths
+def test_a_length_tells_whether_a_video_is_cut():
+    wholes = OFFICIAL_LENGTHS
     assert len({*wholes, *map(training_frames, wholes), *map(validation_frames, wholes)}) == 3 * len(wholes)
 
 

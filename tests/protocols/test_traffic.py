@@ -119,9 +119,11 @@ def test_visdrone_classes(tmp_path):
 
 
 def test_visdrone_results_without_classes(tmp_path):
-    sides = visdrone(tmp_path), with_boxes(tmp_path / "out.txt", (110, 110, 20, 20), label=-1)
-    assert counts(*sides) == ("visdrone", 1, 0, 0)
-    assert "any-class" in trackscore("eval", *sides).out
+    gt = visdrone(tmp_path, more=[(1, 2, 9, 9, 9, 9, 1, 1, 0, 0)])
+    sides = gt, with_boxes(tmp_path / "out.txt", (110, 110, 20, 20), (9, 9, 9, 9), label=-1)
+    remedy = trackscore("eval", *sides).err.split()[-2:]
+    assert remedy[0] == "--classes"
+    assert counts(*sides, *remedy) == ("visdrone", 2, 0, 0)
 
 
 def test_visdrone_is_known_by_its_name_or_its_regions(tmp_path):
@@ -147,9 +149,22 @@ def test_uavdt_folders(tmp_path, regions):
     for name in ("eval.txt", "eval_M0101.txt"):
         save(pred / name, [(1, 2, 3)])
     for given in (gt.parent, gt, gt.with_name("M0101_gt_whole.txt"), ts.read(gt)):
-        result = ts.evaluate(given, pred, strict=False)
+        result = ts.evaluate(given, pred)
         assert (result["CLR_TP"], result["CLR_FP"]) == (1, int(not regions))
         assert "unpaired-prediction" not in [warning.code for warning in result.warnings]
+
+
+def test_uavdt_under_another_name(tmp_path):
+    gt = uavdt(tmp_path).rename(tmp_path / "road_gt.txt")
+    (tmp_path / "M0101_gt_ignore.txt").rename(tmp_path / "road_gt_ignore.txt")
+    assert counts(gt, with_boxes(tmp_path / "out.txt", (110, 110, 20, 20))) == ("uavdt", 1, 0, 0)
+
+
+@pytest.mark.parametrize("chosen", ["4", "car"])
+def test_visdrone_regions_hold_for_chosen_classes(tmp_path, chosen):
+    gt = visdrone(tmp_path, more=[(1, 2, 300, 10, 50, 50, 1, 1, 0, 0), (1, 3, 600, 10, 50, 50, 1, 11, 0, 0)])
+    pred = with_boxes(tmp_path / "out.txt", (110, 110, 20, 20), (600, 10, 50, 50))
+    assert counts(gt, pred, "--classes", chosen) == ("visdrone", 1, 0, 0)
 
 
 def test_a_fault_in_the_regions_is_placed_in_their_file(tmp_path):

@@ -6,7 +6,13 @@ from collections.abc import Iterator
 from trackscore.checks.finding import Finding
 from trackscore.checks.sample import Sample, spread
 from trackscore.protocols.benchmarks.mot_challenge import MOT_CLASSES
-from trackscore.protocols.half_val import TRAINING_HALF, training_frames, validation_frames, video_length
+from trackscore.protocols.half_val import (
+    TRAINING_HALF,
+    is_official,
+    training_frames,
+    validation_frames,
+    video_length,
+)
 from trackscore.protocols.options.filters import frame_range
 from trackscore.protocols.plan import Plan
 from trackscore.tracks.geometry.boxes import Boxes
@@ -22,8 +28,8 @@ _CLEARLY_BETTER = 0.9  # the most that the first half may fit, as a share of the
 def half_val_results(gt: Rows, pred: Rows, plan: Plan) -> Iterator[Finding]:
     if not (len(gt) and len(pred)):
         return
-    if split := plan.benchmark.half_val:
-        if TRAINING_HALF in dict(pred.origin.skipped) and not split.is_official(gt):
+    if plan.benchmark.half_val:
+        if TRAINING_HALF in dict(pred.origin.skipped) and not is_official(gt):
             yield _perhaps_cut_twice(plan)
         return
     length = video_length(gt)

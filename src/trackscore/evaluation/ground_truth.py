@@ -33,12 +33,12 @@ class GroundTruth:
         self._plan = plan or choices.plan()
         self._is_settled = plan is not None or choices.benchmark != AUTO
         self.everything = find_sequences(given, self._plan.read_options, "ground truth")
-        split, names = self._plan.benchmark.half_val, self._plan[SEQUENCES]
-        if split and names:
+        halved, names = self._plan.benchmark.half_val, self._plan[SEQUENCES]
+        if halved and names:
             names = with_their_copies(names, self.everything)
         self.chosen = chosen_sequences(self.everything, names)
         self.sources = {
-            name: CachedSource(SecondHalf(source, split) if split else source, self._plan.read_options)
+            name: CachedSource(SecondHalf(source) if halved else source, self._plan.read_options)
             for name, source in self.chosen.sources.items()
         }
         self._profiles: dict[str, GtProfile] = {}

@@ -8,7 +8,7 @@ from trackscore.errors import InputError
 from trackscore.formats.discovery.sequences import SequenceSources
 from trackscore.formats.discovery.sources import Source
 from trackscore.formats.read_options import ReadOptions
-from trackscore.protocols.half_val import HalfVal, copies_to_score, video_of
+from trackscore.protocols.half_val import copies_to_score, second_half, video_of
 from trackscore.protocols.plan import Plan
 from trackscore.tracks.rows import Rows
 
@@ -18,10 +18,9 @@ class SecondHalf(Source):
     """It is cut as it is read, so that its digests are those of ground truth that was cut beforehand."""
 
     whole: Source
-    split: HalfVal
 
     def load(self, options: ReadOptions) -> Rows:
-        return self.split.cut(self.whole.load(options))
+        return second_half(self.whole.load(options))
 
     def paths(self) -> list[Path]:
         return self.whole.paths()

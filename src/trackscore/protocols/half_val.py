@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from trackscore.tracks.reasons import reason
 from trackscore.tracks.rows import Rows
 
 TRAINING_HALF = reason("training-half", "in the training half")
+# Of the training videos of MOT17 and MOT20. None is as long as a half of another, so a length tells whether it is cut.
+OFFICIAL_LENGTHS = (600, 1050, 837, 525, 654, 900, 750, 429, 2782, 2405, 3315)
 _WHOLE_LENGTH = "whole-length"  # a fact of cut ground truth: the frames of the video that it was cut from
 _CUT_FILE = re.compile(r"(?:val[-_]half|half[-_]?val)[^/\\]*$", re.IGNORECASE)
 _DETECTOR = re.compile(r"-(?:DPM|FRCNN|SDP)$", re.IGNORECASE)
@@ -47,37 +49,32 @@ def video_of(sequence: str) -> str:
     return _DETECTOR.sub("", sequence)
 
 
-@dataclass(frozen=True)
-class HalfVal:
-    """Of one benchmark. None of its videos is as long as another's half, so a length tells whether it is cut."""
+def second_half(gt: Rows) -> Rows:
+    """The second half, numbered from 1. Ground truth that is cut already keeps its rows."""
+    if not len(gt):
+        return gt
+    length, last = video_length(gt), int(gt.frame[-1])
+    for whole in OFFICIAL_LENGTHS:
+        if length == validation_frames(whole):
+            return _as_half_of(whole, gt)
+    if last <= validation_frames(length):
+        # The converters leave the whole video's seqinfo.ini beside the file that they cut.
+        return _as_half_of(length, gt)
+    if _CUT_FILE.search(gt.origin.name) and length not in OFFICIAL_LENGTHS:
+        return gt
+    skipped = training_frames(length)
+    if last <= skipped or length in map(training_frames, OFFICIAL_LENGTHS):
+        raise InputError(
+            f"{gt.origin.name}: the ground truth ends at frame {last}, so it holds only the training half. "
+            "Give the whole ground truth, gt.txt."
+        )
+    half = gt.where(gt.frame > skipped)
+    return _as_half_of(length, _as_converters_write(replace(half, frame=half.frame - skipped)))
 
-    whole_lengths: tuple[int, ...]
 
-    def cut(self, gt: Rows) -> Rows:
-        """The second half, numbered from 1. Ground truth that is cut already keeps its rows."""
-        if not len(gt):
-            return gt
-        length, last = video_length(gt), int(gt.frame[-1])
-        for whole in self.whole_lengths:
-            if length == validation_frames(whole):
-                return _as_half_of(whole, gt)
-        if last <= validation_frames(length):
-            # The converters leave the whole video's seqinfo.ini beside the file that they cut.
-            return _as_half_of(length, gt)
-        if _CUT_FILE.search(gt.origin.name) and length not in self.whole_lengths:
-            return gt
-        skipped = training_frames(length)
-        if last <= skipped or length in map(training_frames, self.whole_lengths):
-            raise InputError(
-                f"{gt.origin.name}: the ground truth ends at frame {last}, so it holds only the training half. "
-                "Give the whole ground truth, gt.txt."
-            )
-        half = gt.where(gt.frame > skipped)
-        return _as_half_of(length, _as_converters_write(replace(half, frame=half.frame - skipped)))
-
-    def is_official(self, cut_gt: Rows) -> bool:
-        """Whether it is the half of a video that is as long as one of the benchmark's."""
-        return cut_gt.origin.facts.get(_WHOLE_LENGTH) in self.whole_lengths
+def is_official(cut_gt: Rows) -> bool:
+    """Whether it is the half of a video that is as long as one of the benchmark's."""
+    return cut_gt.origin.facts.get(_WHOLE_LENGTH) in OFFICIAL_LENGTHS
 
 
 def numbered_from_the_half(cut_gt: Rows, pred: Rows, _plan: object) -> tuple[Rows, Rows]:

@@ -138,8 +138,11 @@ def _read_annotations(files: Sequence[InputPath], options: ReadOptions) -> Rows:
 
 
 def _claim_uavdt(glance: Glance) -> Claim:
-    named = _UAVDT_NAME.fullmatch(glance.path.stem)
-    return Claim.CERTAIN if named and named[2] != "_ignore" else Claim.NONE
+    stem = glance.path.stem
+    if named := _UAVDT_NAME.fullmatch(stem):
+        return Claim.NONE if named[2] == "_ignore" else Claim.CERTAIN
+    has_regions = stem.endswith("_gt") and glance.path.parent.child(f"{stem}_ignore.txt")
+    return Claim.CERTAIN if has_regions else Claim.NONE
 
 
 def _is_uavdt_side_file(file: InputPath, beside: Children) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from trackscore.protocols.half_val import HalfVal
 from trackscore.protocols.rules.context import Rule
 from trackscore.tracks.rows import Rows
 
@@ -50,7 +49,7 @@ class Benchmark:
     labelled_only: bool = False  # frames without ground truth were never looked at, and are left out
     column_major: bool = False  # how TrackEval's matrices end up; see `Graph`
     digest_parts: tuple[str, ...] = ()  # parts of the ground truth that only its rules read; see digest.py
-    half_val: HalfVal | None = None  # only the second half of each video is scored
+    half_val: bool = False  # only the second half of each video is scored
     # What must happen to the whole sequence, before its classes are told apart.
     prepare: Callable[[Rows, Rows], tuple[Rows, Rows]] | None = None
     # The two sides in `View.UNFILTERED`, if they are not as the rules leave them.

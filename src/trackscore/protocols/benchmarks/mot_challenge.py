@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from trackscore.protocols.benchmarks.declaration import Benchmark, Evidence
-from trackscore.protocols.half_val import HalfVal
 from trackscore.protocols.profile import GtProfile
 from trackscore.protocols.rules.common import Distractors, Flagged, KnownClasses, OnlyClasses
 from trackscore.protocols.rules.crowds import InCrowd, OnlyVisible
@@ -77,13 +76,11 @@ def _with_crowds(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
     return as_regions(gt, frozenset({_CROWD})), pred
 
 
-def _half_val(whole: Benchmark, lengths: tuple[int, ...]) -> Benchmark:
+def _half_val(whole: Benchmark) -> Benchmark:
     summary = (
         f"As {whole.name}, on the second half of each training video, as CenterTrack and ByteTrack cut it."
     )
-    return replace(
-        whole, name=f"{whole.name}-halfval", summary=summary, evidence=None, half_val=HalfVal(lengths)
-    )
+    return replace(whole, name=f"{whole.name}-halfval", summary=summary, evidence=None, half_val=True)
 
 
 # MOT16 has the rules of MOT17.
@@ -98,9 +95,9 @@ BENCHMARKS = (
     _without_classes("mot15"),
     _with_distractors("mot16", _DISTRACTORS),
     _MOT17,
-    _half_val(_MOT17, (600, 1050, 837, 525, 654, 900, 750)),
+    _half_val(_MOT17),
     _MOT20,
-    _half_val(_MOT20, (429, 2782, 2405, 3315)),
+    _half_val(_MOT20),
     _without_classes("dancetrack"),
     _without_classes("sportsmot"),
     _ht21(),

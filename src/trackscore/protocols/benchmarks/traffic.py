@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from trackscore.arrays import Mask
+from trackscore.errors import InputError
 from trackscore.protocols.benchmarks.declaration import Benchmark, Category, Evidence
 from trackscore.protocols.profile import GtProfile
 from trackscore.protocols.rules.common import UNLABELLED_AREA, Flagged
 from trackscore.protocols.rules.ignored_regions import in_detrac_regions, in_uavdt_region, in_visdrone_regions
-from trackscore.protocols.rules.marking import Marked, as_regions, marked, without
-from trackscore.tracks.names import Names
+from trackscore.protocols.rules.marking import Marked, as_regions, marked
 from trackscore.tracks.reasons import reason
 from trackscore.tracks.rows import Rows
 
@@ -24,10 +24,7 @@ _VISDRONE_SCORED = tuple(
     Category(name, frozenset({name, number}))
     for name, number in {"pedestrian": "1", "car": "4", "van": "5", "truck": "6", "bus": "9"}.items()
 )
-_UNCLASSIFIED = "any-class"
-_ANY_SCORED = Category(
-    _UNCLASSIFIED, frozenset({_UNCLASSIFIED}).union(*(each.labels for each in _VISDRONE_SCORED))
-)
+_AS_ONE_CLASS = ",".join(f"{min(each.labels)}=object" for each in _VISDRONE_SCORED)
 
 
 def _for_visdrone(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
@@ -36,24 +33,17 @@ def _for_visdrone(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
     gt, pred = (marked(rows, UNLABELLED_AREA, in_visdrone_regions(rows, regions)) for rows in (gt, pred))
     objects = gt.where(~(_is_region(gt) | gt.flags[UNLABELLED_AREA]))
     pred = _with_end_of(objects, pred)
+    if not len(pred):
+        return gt, pred
     if pred.labels is None:
-        labels = Names.of(np.array([_UNCLASSIFIED])).take(np.zeros(len(pred), dtype=np.int64))
-        return gt, replace(pred, labels=labels)
+        raise InputError(
+            f"{pred.at(0)}: VisDrone scores its classes apart, but the predictions have none (column 8). Write "
+            f"them there, or score the five as one with --classes {_AS_ONE_CLASS}"
+        )
     # The toolkit passes over a class that the sequence lacks, false positives and all.
-    absent = pred.labels.among(_ANY_SCORED.labels.difference(*(each.labels for each in _held_by(objects))))
-    return gt, without(pred, absent, _ABSENT_CLASS)
-
-
-def _visdrone_categories(gt: Rows, pred: Rows) -> Sequence[Category]:
-    """Predictions without classes can only be scored against the five together."""
-    if pred.labels and _UNCLASSIFIED in pred.labels.used():
-        return (_ANY_SCORED,)
-    return _held_by(gt)
-
-
-def _held_by(gt: Rows) -> list[Category]:
-    labels = gt.labels.used() if gt.labels else []
-    return [category for category in _VISDRONE_SCORED if not category.labels.isdisjoint(labels)]
+    present = objects.labels.used() if objects.labels else []
+    absent = (each.labels for each in _VISDRONE_SCORED if each.labels.isdisjoint(present))
+    return gt, marked(pred, _ABSENT_CLASS, pred.labels.among(frozenset[str]().union(*absent)))
 
 
 def _in_some_visdrone_file(profiles: Sequence[GtProfile]) -> str | None:
@@ -89,8 +79,8 @@ BENCHMARKS = (
         "visdrone",
         "Pedestrians, cars, vans, trucks and buses are scored apart. Boxes of either side that lie at least half "
         "inside ignored regions (class 0) and others (class 11) are set aside.",
-        (Flagged(), Marked(UNLABELLED_AREA), Marked(_AFTER_LABELS)),
-        categories=_visdrone_categories,
+        (Flagged(), Marked(UNLABELLED_AREA), Marked(_AFTER_LABELS), Marked(_ABSENT_CLASS)),
+        categories=_VISDRONE_SCORED,
         formats=("visdrone",),
         evidence=Evidence("VisDrone", None, _VISDRONE_CLASSES, _in_some_visdrone_file),
         prepare=_for_visdrone,

@@ -16,8 +16,12 @@ def in_visdrone_regions(rows: Rows, regions: Rows) -> Mask:
 
 def in_detrac_regions(rows: Rows, regions: Rows) -> Mask:
     """At least half in their union. The size is rounded about the bottom centre, where the toolkit holds a box."""
-    size = np.maximum(_rounded(rows.boxes.xywh[:, 2:]), 1)
-    start = _rounded(rows.boxes.feet - size * (0.5, 1))
+    xywh = rows.boxes.xywh
+    size = np.maximum(_rounded(xywh[:, 2:]), 1)
+    # Summed in the toolkit's order, which decides how a half is rounded.
+    x, y = (xywh[:, :2] + xywh[:, 2:] / 2).T
+    y = y + xywh[:, 3] / 2 - size[:, 1] / 2
+    start = _rounded(np.column_stack([x, y]) - size / 2)
     corners = np.maximum(np.hstack([start, start + size]), 1)
     return covered_by(rows, corners, regions, _painted(regions), size.prod(axis=1) / 2)
 

@@ -29,7 +29,7 @@ def marked(rows: Rows, attribute: str, values: NDArray[Any]) -> Rows:
 
 
 def without(rows: Rows, which: Mask, reason: str) -> Rows:
-    """For rows that no class is to see. They are counted among those set aside."""
+    """Set these rows aside, and count them, before any rule or check sees them."""
     if not which.any():
         return rows
     skipped = (*rows.origin.skipped, (reason, int(np.count_nonzero(which))))
