@@ -17,6 +17,7 @@ from trackscore.protocols.applying import VideoViews
 from trackscore.protocols.options.classes import CLASSES, PRED_CLASSES
 from trackscore.protocols.plan import Plan
 from trackscore.protocols.rules.common import Flagged
+from trackscore.protocols.without_ids import needs_ids
 from trackscore.similarity.boxes import BoxIoU
 from trackscore.similarity.custom import Custom
 from trackscore.similarity.measure import Measure
@@ -101,17 +102,16 @@ def suspected_from_content(
     classes = [
         Overlaps.of(each, plan.threshold) for each in video.classes.values() if len(each.gt) or len(each.pred)
     ]
-    needs_ids = any(family.needs_ids for family in plan.families)
     findings: list[Finding] = []
     if isinstance(measure, BoxIoU):
         findings += [*empty_boxes(classes), *clipped_boxes(classes)]
     # A user's function may be slow, or keep state; it sees only the pairs that are scored.
     if not isinstance(measure, Custom):
         findings += doubled_truth(classes, measure)
-    if needs_ids:
+    if needs_ids(plan):
         findings += (each for each in one_frame_tracks(classes) if each.about_gt or not plan.retrack)
     if not findings and not plan.swept:
-        findings += poor_score(classes, measure, plan.threshold, needs_ids)
+        findings += poor_score(classes, measure, plan)
     for each in findings:
         is_chance = ONE_OF_MANY in pred.origin.facts and not each.about_gt
         yield replace(each, only_if_most_sequences=is_chance)

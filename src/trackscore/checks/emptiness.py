@@ -7,7 +7,7 @@ import numpy as np
 from trackscore.checks.finding import Finding, Fix
 from trackscore.matching.assignment import EPSILON
 from trackscore.matching.prepared import Prepared
-from trackscore.protocols.options.classes import CLASSES, PRED_CLASSES
+from trackscore.protocols.options.classes import CLASSES, GT_CLASSES, PRED_CLASSES
 from trackscore.protocols.options.matching import SIGMA
 from trackscore.protocols.plan import Plan
 from trackscore.similarity.distance import Distance
@@ -26,23 +26,25 @@ def nothing_to_match(
     graphs, shapes = [each.graph for each in classes], pred.geometry.kind
     true, predicted = sum(len(graph.gt) for graph in graphs), sum(len(graph.pred) for graph in graphs)
     if not true:
-        if predicted:
+        # A chosen class need not be in every sequence.
+        if predicted and not (plan[CLASSES] or plan[GT_CLASSES]):
             evidence = (
                 f"The ground truth has nothing to score, so all {predicted:,} predicted {shapes} are false."
             )
             yield Finding("empty-ground-truth", evidence)
     elif not predicted:
         misses = f"so all {true:,} true {shapes} are misses"
+        is_chosen = bool(len(pred) and (plan[CLASSES] or plan[PRED_CLASSES]))
         if len(pred):
             filters = "the filters"
-            if (plan[CLASSES] or plan[PRED_CLASSES]) and pred.labels and (labels := pred.labels.used()):
+            if is_chosen and pred.labels and (labels := pred.labels.used()):
                 filters += f" and the choice of classes: its own are {listed(labels)}"
             evidence = (
                 f"All {len(pred):,} rows of {pred.origin.name} were set aside, {misses}. Check {filters}."
             )
         else:
             evidence = f"{pred.origin.name} has no {shapes}, {misses}. Check that the tracker ran."
-        yield Finding("empty-prediction", evidence)
+        yield Finding("empty-prediction", evidence, only_if_most_sequences=is_chosen)
     else:
         close = sum(
             int(np.count_nonzero(graph.edges.similarity >= plan.threshold - EPSILON)) for graph in graphs
@@ -54,17 +56,17 @@ def nothing_to_match(
                 f"{few} of the {true:,} true and {predicted:,} predicted {shapes} can match "
                 f"({measure.match_rule(plan.threshold)}). {advice}"
             )
-            yield Finding("nothing-matches", evidence, fix, symptom=True)
+            # A tracker may well fail on a rare class in a few sequences.
+            is_chance = bool(plan[CLASSES] or plan[GT_CLASSES])
+            yield Finding("nothing-matches", evidence, fix, symptom=True, only_if_most_sequences=is_chance)
 
 
 def _advice(classes: Collection[Prepared], measure: Measure, plan: Plan) -> tuple[str, Fix]:
     both = next((each for each in classes if len(each.gt) and len(each.pred)), None)
     if both is None:
         apart = listed(each.label for each in classes)
-        return (
-            f"The classes {apart} are each on one side only: name them alike with --pred-classes, or drop --by-class.",
-            (),
-        )
+        remedy = "name them alike with --pred-classes, or drop --by-class"
+        return f"The classes {apart} are each on one side only: {remedy}.", ()
     if plan.identities.names_must_agree:
         true, predicted = (listed(rows.ids.used()) for rows in (both.gt, both.pred))
         return f"Names must agree too: the objects are {true}, and the tracks {predicted}.", ()

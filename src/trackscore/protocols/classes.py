@@ -64,7 +64,7 @@ def _refuse_without_class(rows: Rows, excused: Mask, benchmark: Benchmark) -> No
             who, otherwise = f"the {benchmark.name} protocol", "With --protocol plain"
         raise InputError(
             f"{rows.at(int(lacking.argmax()))}: {who} needs a class on both sides, but the row has none. "
-            f"{otherwise}, classes are not told apart."
+            f"{otherwise}, classes are not told apart. If a side has only one class, name it with --classes."
         )
 
 

@@ -16,9 +16,13 @@ _NO_ID = "has an id (all are -1, or there is no id column)"
 def with_ids_if_unneeded(gt: Rows, pred: Rows, plan: Plan) -> tuple[Rows, Rows]:
     if not _lacks_ids(gt) and not _lacks_ids(pred):
         return gt, pred
-    if plan.identities.names_must_agree or any(family.needs_ids for family in plan.families):
+    if needs_ids(plan):
         raise _refusal(gt, pred, plan)
     return _numbered(gt), _numbered(pred)
+
+
+def needs_ids(plan: Plan) -> bool:
+    return plan.identities.names_must_agree or any(family.needs_ids for family in plan.families)
 
 
 def _lacks_ids(rows: Rows) -> bool:

@@ -33,10 +33,10 @@ class ClassTally:
     matched: Counter[tuple[str, str]] = field(default_factory=Counter)  # by predicted and true class
 
     @classmethod
-    def of(cls, gt: Rows, pred: Rows, video: VideoViews, measure: Measure, plan: Plan) -> Self:
+    def of(cls, gt: Rows, pred: Rows, video: VideoViews, measure: Measure, plan: Plan, checked: bool) -> Self:
         as_read = classes_in(gt), classes_in(pred) if len(pred) else None
         gt, pred = video.chosen
-        if pred.labels is None or not len(pred.labels.values) or isinstance(measure, Custom):
+        if not checked or pred.labels is None or not len(pred.labels.values) or isinstance(measure, Custom):
             return cls(*as_read)
         matched: Counter[tuple[str, str]] = Counter()
         if not video.classes_apart:

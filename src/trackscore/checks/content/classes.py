@@ -33,7 +33,7 @@ def class_warning(
         met[label][true] = count
     apart = bool(plan.benchmark.categories or plan[BY_CLASS])
     renamed = _called_otherwise(met, tally) if apart else {}
-    foreign = _unlabelled(met, tally, renamed) if renamed or not plan.benchmark.categories else []
+    foreign = _unlabelled(met, tally) if renamed or not plan.benchmark.categories else []
     if not renamed and sum(tally.predicted[label] for label in foreign) < _enough(tally):
         return None
     names = {label: reported_name(renamed[label], plan) if label in renamed else label for label in met}
@@ -54,6 +54,8 @@ def class_warning(
             f"The two sides seem to name or number their classes differently. Predicted classes lie on true ones "
             f"of another name: {pairs}."
         )
+        if foreign:
+            evidence += f" Next to nothing matches {listed(foreign, last='or')}."
         return InputWarning("class-numbers", f"{evidence} {remedy}", tracker, None)
     rows = sum(tally.predicted[label] for label in foreign)
     evidence = (
@@ -69,7 +71,7 @@ def _called_otherwise(met: dict[str, Counter[str]], tally: ClassTally) -> dict[s
         label: true
         for label, on in met.items()
         for true, count in on.most_common(1)
-        if true not in (label, NO_CLASS) and on.total() >= _HARDLY_ANY * tally.predicted[label]
+        if true not in (label, NO_CLASS) and count >= PLENTY * tally.predicted[label]
     }
     moved = {label: met[label][true] for label, true in renamed.items()}
     if sum(moved.values()) >= max(_FEWEST_ROWS, _MOSTLY * tally.matched.total()):
@@ -84,12 +86,12 @@ def _called_otherwise(met: dict[str, Counter[str]], tally: ClassTally) -> dict[s
     return unknown if sum(moved[label] for label in unknown) >= _enough(tally) else {}
 
 
-def _unlabelled(met: dict[str, Counter[str]], tally: ClassTally, renamed: dict[str, str]) -> list[str]:
+def _unlabelled(met: dict[str, Counter[str]], tally: ClassTally) -> list[str]:
     """The predicted classes that match next to nothing while others do, and that the ground truth does not have."""
     share = {label: on.total() / tally.predicted[label] for label, on in met.items()}
     good = [label for label in met if share[label] >= PLENTY]
     # Where the names do not agree, the ground truth's having a class of that name means nothing.
-    agree = not renamed and all(met[label].most_common(1)[0][0] == label for label in good)
+    agree = any(met[label].most_common(1)[0][0] == label for label in good)
     return [
         label for label in met if good and share[label] < _HARDLY_ANY and not (agree and label in tally.true)
     ]

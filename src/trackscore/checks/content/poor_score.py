@@ -8,9 +8,13 @@ from trackscore.checks.content.overlaps import Overlaps
 from trackscore.checks.emptiness import NEXT_TO_NOTHING
 from trackscore.checks.finding import Finding
 from trackscore.matching.graph import frames_in_common, track_pairs
+from trackscore.protocols.options.classes import CLASSES, GT_CLASSES
+from trackscore.protocols.plan import Plan
+from trackscore.protocols.without_ids import needs_ids
 from trackscore.similarity.measure import Measure
 
 _FEWEST_ROWS = 30  # on each side; fewer are an example written by hand, which is often poor on purpose
+_FEWEST_OF_A_CLASS = 200  # that was chosen; fewer are an object or two, which any tracker may miss
 _FEW_MATCH = 0.3  # of the rows of both sides together
 _FEW_KEEP_ID = 0.25  # of the rows that can match
 _NEXT = (
@@ -18,14 +22,13 @@ _NEXT = (
 )
 
 
-def poor_score(
-    classes: Sequence[Overlaps], measure: Measure, threshold: float, needs_ids: bool
-) -> Iterator[Finding]:
+def poor_score(classes: Sequence[Overlaps], measure: Measure, plan: Plan) -> Iterator[Finding]:
     # A tracker of cars is not poor for having no pedestrians.
     classes = [each for each in classes if len(each.right)]
     true, predicted = sum(len(each.found) for each in classes), sum(len(each.right) for each in classes)
     close = sum(int(np.count_nonzero(each.close)) for each in classes)
-    if min(true, predicted) < _FEWEST_ROWS or close <= NEXT_TO_NOTHING * min(true, predicted):
+    fewest = _FEWEST_OF_A_CLASS if plan[CLASSES] or plan[GT_CLASSES] else _FEWEST_ROWS
+    if min(true, predicted) < fewest or close <= NEXT_TO_NOTHING * min(true, predicted):
         return
     shapes = classes[0].scored.gt.geometry.kind
     found = sum(int(np.count_nonzero(each.found)) for each in classes)
@@ -33,10 +36,10 @@ def poor_score(
     matches = min(found, right)
     if 2 * matches < _FEW_MATCH * (true + predicted):
         evidence = (
-            f"Few {shapes} match ({measure.match_rule(threshold)}): at most {matches:,} of the {true:,} true "
+            f"Few {shapes} match ({measure.match_rule(plan.threshold)}): at most {matches:,} of the {true:,} true "
             f"and {predicted:,} predicted."
         )
-    elif needs_ids and (kept := _under_main_id(classes)) < _FEW_KEEP_ID * matches:
+    elif needs_ids(plan) and (kept := _under_main_id(classes)) < _FEW_KEEP_ID * matches:
         evidence = (
             f"The ids do not agree: up to {matches:,} {shapes} match, but at most {kept:,} of them if each "
             "object is held to one predicted id."

@@ -1,0 +1,35 @@
+"""What can be said of the classes only once every sequence has been read."""
+
+from collections.abc import Callable, Mapping
+
+from trackscore.checks.content.class_tally import ClassTally
+from trackscore.checks.content.classes import class_warning
+from trackscore.checks.finding import Finding, Fix
+from trackscore.errors import InputWarning
+from trackscore.evaluation.sequence import SequenceCounts
+from trackscore.protocols.class_choice import refuse_absent_classes
+from trackscore.protocols.plan import Plan
+
+
+def refuse_unknown_classes(counts: Mapping[str, Mapping[str, SequenceCounts]], plan: Plan) -> None:
+    """A class that is chosen is mistaken only if no sequence of any tracker has it."""
+    tally = ClassTally.total(each.class_tally for of_run in counts.values() for each in of_run.values())
+    refuse_absent_classes(plan, tally.in_gt, tally.in_pred)
+
+
+def review_classes(
+    run: str,
+    counts: Mapping[str, SequenceCounts],
+    plan: Plan,
+    rescore: Callable[[Fix, tuple[str, ...]], float | None],
+) -> tuple[list[InputWarning], dict[str, list[Finding]]]:
+    """Any warning about one tracker's classes, and each video's findings that it does not explain."""
+    findings = {video: found for each in counts.values() for video, found in each.findings.items()}
+    tally = ClassTally.total(each.class_tally for each in counts.values())
+    warning = class_warning(run, tally, plan, lambda fix: rescore(fix, tuple(findings)))
+    if warning is None:
+        return [], findings
+    return [warning], {
+        video: [each for each in found if each.about_gt or not (each.symptom or each.code == "other-classes")]
+        for video, found in findings.items()
+    }

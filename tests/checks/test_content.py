@@ -1,0 +1,148 @@
+"""Each fault in what the rows hold raises its own warning, and its remedy gives the right score."""
+
+import re
+import shlex
+
+import numpy as np
+import pytest
+from support.scenes import FRAME, ID
+from support.shared import DATA, needs_shared
+from support.small import codes
+
+import trackscore as ts
+
+LEFT, WIDTH, CLASS = 2, 4, 6
+
+
+def walkers(*labels, frames=40):
+    """Frame, id, box and class of one object for each label."""
+    frame, lane = np.divmod(np.arange(frames * len(labels)), len(labels))
+    box = [200 * lane + 3 * frame + 20, 300 + frame, np.full(len(lane), 60), np.full(len(lane), 120)]
+    return np.column_stack([frame + 1, lane + 1, *box, np.take(labels, lane)]).astype(float)
+
+
+def scored(gt, pred, **options):
+    def side(rows):
+        if isinstance(rows, dict):
+            return {name: side(each) for name, each in rows.items()}
+        return ts.Tracks(frame=rows[:, FRAME], id=rows[:, ID], xywh=rows[:, 2:6], label=rows[:, CLASS])
+
+    return ts.evaluate(side(gt), side(pred), **options)
+
+
+def changed(rows, column, values, where=slice(None)):
+    rows = rows.copy()
+    rows[where, column] = values
+    return rows
+
+
+def clipped(rows, left, right):
+    edges = np.clip([rows[:, LEFT], rows[:, LEFT] + rows[:, WIDTH]], left, right)
+    return changed(changed(rows, LEFT, edges[0]), WIDTH, edges[1] - edges[0])[edges[1] > edges[0]]
+
+
+def remedy(result):
+    [warning] = result.warnings
+    return shlex.split(re.search(r"With --pred-classes (.*), HOTA would be 100.000", warning.message)[1])[0]
+
+
+GT = walkers(1, 1, 1, 1)
+
+
+@pytest.mark.parametrize(("shift", "left", "right"), [(-100, 0, 2000), (-100, 1, 2000), (0, 0, 720)])
+def test_clipped_predictions(shift, left, right):
+    gt = changed(GT, LEFT, GT[:, LEFT] + shift)
+    pred = clipped(gt, left, right)
+    assert codes(scored(gt, pred)) == ["clipped-boxes"]
+    assert codes(scored(pred, pred)) == codes(scored(gt, gt)) == []
+
+
+def test_missing_the_objects_at_the_edge_is_not_clipping():
+    gt = changed(GT, LEFT, GT[:, LEFT] - 100)
+    assert codes(scored(gt, gt[gt[:, LEFT] >= 0])) == []
+
+
+@pytest.mark.parametrize("jitter", [0, 2])
+@pytest.mark.parametrize("frames", [range(1, 41), range(18, 23)])
+def test_doubled_truth(frames, jitter):
+    copy = GT[np.isin(GT[:, FRAME], frames)]
+    copy = changed(changed(copy, ID, copy[:, ID] + 10), LEFT, copy[:, LEFT] + jitter)
+    assert codes(scored(np.vstack([GT, copy]), GT)) == ["doubled-truth"]
+
+
+def test_objects_that_start_together_and_part_are_not_doubled():
+    other = changed(changed(GT, ID, GT[:, ID] + 10), LEFT, GT[:, LEFT] + GT[:, FRAME] - 1)
+    both = np.vstack([GT, other])
+    assert codes(scored(both, both)) == []
+
+
+def test_truth_without_area():
+    absent = (GT[:, ID] == 4) & (GT[:, FRAME] < 9)
+    assert codes(scored(changed(GT, slice(2, 6), 0, absent), GT[~absent])) == ["empty-boxes"]
+
+
+def test_points_written_as_boxes():
+    points = changed(GT, slice(4, 6), 0)
+    assert "--similarity distance --radius" in scored(points, points).warnings[0].message
+    result = scored(points, points, similarity="distance", radius=5)
+    assert (result["HOTA"], codes(result)) == (1, [])
+
+
+@pytest.mark.parametrize("is_truth", [True, False])
+def test_ids_that_number_rows(is_truth):
+    numbered = changed(GT, ID, np.arange(len(GT)))
+    sides = (numbered, GT) if is_truth else (GT, numbered)
+    [warning] = scored(*sides).warnings
+    assert (warning.code, warning.tracker is None) == ("one-frame-tracks", is_truth)
+    assert codes(scored(*sides, metrics="detection")) == []
+
+
+@pytest.mark.parametrize(
+    ("pred", "said"),
+    [
+        (changed(GT, LEFT, 5000, np.arange(len(GT)) % 7 > 0), "Few boxes match"),
+        (changed(GT, ID, GT[:, ID] + 10 * (GT[:, FRAME] // 4)), "The ids do not agree"),
+    ],
+)
+def test_a_poor_score_says_what_is_poor(pred, said):
+    [warning] = scored(GT, pred).warnings
+    assert warning.code == "poor-score"
+    assert re.search(f"{said}.*trackscore explain", warning.message)
+
+
+@pytest.mark.parametrize("protocol", ["plain", "mot17"])
+def test_classes_that_the_truth_lacks(protocol):
+    gt, pred = {"a": GT, "b": GT}, {"a": walkers(0, 0, 0, 0), "b": walkers(0, 0, 0, 0, 1, 2)}
+    result = scored(gt, pred, protocol=protocol)
+    assert (codes(result), remedy(result)) == (["other-classes"], "0")
+    mended = scored(gt, pred, protocol=protocol, pred_classes=remedy(result))
+    assert (mended["HOTA"], codes(mended)) == (1, [])
+
+
+def test_a_class_that_another_sequence_has_is_no_fault():
+    gt, pred = {"a": walkers(1, 1), "b": walkers(1, 2)}, {"a": walkers(1, 1, 2), "b": walkers(1, 2)}
+    assert codes(scored(gt, pred)) == codes(scored(gt, pred, by_class=True)) == []
+
+
+@pytest.mark.parametrize(
+    ("numbers", "options", "flag"),
+    [
+        ((0, 1, 2), {}, "0=1,1=2,2=3"),
+        ((2, 3, 1), {}, "1=3,2=1,3=2"),
+        ((1, 2, 7), {}, "1,2,7=3"),
+        ((0, 1, 2), {"pred_classes": "0=5,1=6,2=7"}, "0=1,1=2,2=3"),
+    ],
+)
+def test_one_remedy_renumbers_the_classes_of_every_sequence(numbers, options, flag):
+    gt, pred = ({"a": walkers(a, b), "b": walkers(a, c)} for a, b, c in ((1, 2, 3), numbers))
+    result = scored(gt, pred, by_class=True, **options)
+    assert (codes(result), remedy(result)) == (["class-numbers"], flag)
+    assert codes(scored(gt, pred, by_class=True, pred_classes=flag)) == []
+
+
+@needs_shared
+def test_a_real_tracker_once_clipped():
+    folder = DATA / "mot17-halfval"
+    rows = np.loadtxt(folder / "trackers/BoostTrack/MOT17-05-FRCNN.txt", delimiter=",")
+    pred = ts.Tracks(frame=(rows := clipped(rows, 0, 640))[:, FRAME], id=rows[:, ID], xywh=rows[:, 2:6])
+    assert codes(ts.evaluate(folder / "gt/MOT17-05-FRCNN", pred)) == ["clipped-boxes"]
