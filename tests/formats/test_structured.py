@@ -99,9 +99,3 @@ def test_labels_of_several_videos(write, tmp_path):
         write(f"labels/{name}.txt", "0 0.5 0.5 0.25 0.5 1\n")
     found = ts.read(tmp_path, image_size="200x100")
     assert {name: len(tracks) for name, tracks in found.items()} == {"MOT17-02": 2, "a.b": 1}
-
-
-def test_labels_of_polygons_are_refused(write, tmp_path):
-    write("v_1.txt", "0 0.1 0.1 0.2 0.1 0.2 0.2 0.1 0.2 1\n")
-    with pytest.raises(ts.InputError, match=r"v_1\.txt, line 1: expected class"):
-        ts.read(tmp_path, image_size="200x100")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from trackscore.errors import InputError, InputWarning
 from trackscore.formats.discovery.sequences import SequenceSources
-from trackscore.formats.discovery.sources import Loaded, Source
+from trackscore.formats.discovery.sources import FileGroup, Loaded, Source
 from trackscore.formats.discovery.videos import ProjectVideo
 from trackscore.protocols.options.general import MISSING, SEQUENCES
 from trackscore.protocols.plan import Plan
@@ -43,6 +43,7 @@ def pair_sequences(
             raise InputError(
                 f"Nothing pairs: {gt.where} has {listed(missing, 3)}, but {pred.where} has {listed(spare, 3)}. "
                 "Sequences pair by name; only two single files pair whatever their names."
+                + _how_to_name(pred)
             )
     if missing and plan[MISSING] == "error":
         unpaired = (
@@ -85,6 +86,12 @@ def _under_names_of(gt: SequenceSources, pred: SequenceSources) -> SequenceSourc
         sources={names.get(name, name): source for name, source in pred.sources.items()},
         videos={names.get(name, name): video for name, video in pred.videos.items()},
     )
+
+
+def _how_to_name(side: SequenceSources) -> str:
+    if not any(isinstance(source, FileGroup) for source in side.sources.values()):
+        return ""
+    return " Put the files of each sequence's frames in a folder of their own, named as in the ground truth."
 
 
 def _is_blank(pred: SequenceSources, plan: Plan) -> bool:

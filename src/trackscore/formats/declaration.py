@@ -92,12 +92,21 @@ class FileGroups(NamedTuple):
     read: Callable[[Sequence[InputPath], ReadOptions], Rows]  # a module's own function, so that it pickles
 
 
+class RunNames(NamedTuple):
+    """For a tool that numbers the folders of its runs, so that their names say nothing of the video."""
+
+    pattern: str
+    if_empty: str  # a sentence on why such a folder may hold no tracks
+
+
 class FolderLayout(NamedTuple):
     """What a format adds to the common layouts: a file for each sequence, or a folder for each with a gt file."""
 
     gt_folders: tuple[str, ...] = ()  # hold the ground truth's sequences; the preferred first
     run_folders: tuple[str, ...] = ()  # hold all of a run's sequences, and do not name the tracker
     sequence_folders: tuple[str, ...] = ()  # hold a run's sequences, or else that of the folder above
+    frame_folders: tuple[str, ...] = ()  # may hold the files of `groups` for the sequence of the folder above
+    run_names: RunNames | None = None
     gt_files: tuple[str, ...] = ()  # in lower case; the ground truth of the folder that holds it
     # Given the name and the content of one sequence's folder: the files that could be that sequence.
     sequence_files: Callable[[str, Children], list[InputPath]] | None = None

@@ -8,7 +8,7 @@ from trackscore.errors import InputError
 from trackscore.formats.benchmarks.seqinfo import SEQINFO
 from trackscore.formats.declaration import Children
 from trackscore.formats.discovery.layouts import layouts
-from trackscore.formats.discovery.sources import File, Source
+from trackscore.formats.discovery.sources import File, FileGroup, Source
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
 from trackscore.wording import listed
@@ -40,7 +40,7 @@ class FolderSearch:
         for name in gt_folders + self._layouts.run_folders:
             if name in inner and (sources := self.sequences(inner[name], depth + 1)):
                 return sources
-        if groups := self._layouts.groups(folder, children, self.options):
+        if groups := self._frame_files(folder, children):
             return {normal(name) or sequence_name(folder): group for name, group in groups.items()}
         if sources := self._side_by_side(folder, children):
             return sources
@@ -61,6 +61,16 @@ class FolderSearch:
             return None
         others = [c for c in self._layouts.not_passed_over(children) if c not in labels and self._is_data(c)]
         # One folder may hold both sides, and its ground truth must not pass for the prediction.
+        if self.role == "prediction" and folder.name != self.wanted:
+            groups = self._frame_files(folder, children, self._layouts.sequence_folders)
+            grouped = {file for group in groups.values() for file in group.files}
+            if groups and grouped.issuperset(others):
+                if len(groups) > 1:
+                    raise InputError(
+                        f"{folder}: beside {labels[0].name}, the prediction could be the labels of "
+                        f"{listed(groups, last='or')}. Give the folder that holds only the labels."
+                    )
+                return next(iter(groups.values()))
         if self.role == "prediction" and others and folder.name != self.wanted:
             if len(others) > 1:
                 names = listed((other.name for other in others), last="or")
@@ -77,21 +87,20 @@ class FolderSearch:
 
     def _side_by_side(self, folder: InputPath, children: Children) -> dict[str, Source]:
         candidates = [
-            (child, source)
+            (child, name, source)
             for child in self._layouts.not_passed_over(children)
-            if (source := self._named_after(child))
+            for name, source in self._held_by(child).items()
         ]
         # Where one folder holds both sides, each takes its own, even for a sequence that the other lacks.
         is_truth = self.role == "ground truth"
-        own = [(child, source) for child, source in candidates if self._is_labels(child, source) == is_truth]
+        own = [each for each in candidates if self._is_labels(each[0], each[2]) == is_truth]
         sources: dict[str, Source] = {}
         given_by: dict[str, str] = {}
-        for child, source in own if own and self.role != "input" else candidates:
-            name = normal(self._layouts.name_in_stem(child.stem))
+        for child, name, source in own if own and self.role != "input" else candidates:
             if name in sources:
                 raise InputError(
                     f"{folder}: both {given_by[name]} and {child.name} could be the sequence {name}. "
-                    "Move one away."
+                    "Move one away, or give the one that you mean."
                 )
             sources[name], given_by[name] = source, child.name
         return sources
@@ -100,6 +109,15 @@ class FolderSearch:
         if not (child.is_folder and isinstance(source, File)):
             return False
         return bool(self._layouts.gt_files_among({source.path.name: source.path}, self.wanted))
+
+    def _held_by(self, child: InputPath) -> dict[str, Source]:
+        """A file or a folder names its sequence, unless a tool has only numbered the folder."""
+        if child.is_folder and self._layouts.numbered_run(child):
+            groups = self._frame_files(child, child.children())
+            if groups and all(groups):
+                return {normal(name): group for name, group in groups.items()}
+        source = self._named_after(child)
+        return {normal(self._layouts.name_in_stem(child.stem)): source} if source else {}
 
     def _named_after(self, child: InputPath) -> Source | None:
         if not child.is_folder:
@@ -111,11 +129,20 @@ class FolderSearch:
             return source
         if len(files := self._layouts.sequence_files(child.name, held)) == 1:
             return File(files[0])
-        inner = [
-            held[name] for name in self._layouts.sequence_folders if name in held and held[name].is_folder
-        ]
-        groups = self._layouts.groups(child, inner[0].children() if inner else held, self.options)
+        groups = self._frame_files(child, held)
         return next(iter(groups.values())) if len(groups) == 1 else None
+
+    def _frame_files(
+        self, folder: InputPath, children: Children, below: list[str] | None = None
+    ) -> dict[str, FileGroup]:
+        """The sequences made of many files: in a folder below that is meant for them, or else in this one."""
+        below = self._layouts.frame_folders if below is None else below
+        for name in below:
+            inner = children.get(name)
+            others = [other for other in below if other != name]
+            if inner and inner.is_folder and (groups := self._frame_files(inner, inner.children(), others)):
+                return groups
+        return self._layouts.groups(folder, children, self.options)
 
     def _general_groups(
         self, folder: InputPath, children: Children, inner: list[InputPath]
@@ -147,4 +174,6 @@ def normal(name: str) -> str:
 
 
 def _sequence_folder(folder: InputPath) -> InputPath:
-    return folder.parent if folder.name in ("gt", "det", *layouts().sequence_folders) else folder
+    if folder.name in layouts().frame_folders:
+        return _sequence_folder(folder.parent)
+    return folder.parent if folder.name in ("gt", "det") else folder

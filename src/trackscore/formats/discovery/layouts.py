@@ -1,10 +1,11 @@
 """The folder layouts of all formats, joined so that the order of their table decides nothing."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
 from trackscore.formats import catalogue
-from trackscore.formats.declaration import TEXT_FILE, Children, Claim, Format, Glance
+from trackscore.formats.declaration import TEXT_FILE, Children, Claim, Format, Glance, RunNames
 from trackscore.formats.discovery.detection import (
     file_claims,
     is_recognised,
@@ -34,6 +35,8 @@ class Layouts:
         self.gt_folders = _merged(layout.gt_folders for layout in every)
         self.sequence_folders = _merged(layout.sequence_folders for layout in every)
         self.run_folders = _merged(layout.run_folders for layout in every) + self.sequence_folders
+        self.frame_folders = self.sequence_folders + _merged(layout.frame_folders for layout in every)
+        self._run_names = [layout.run_names for layout in every if layout.run_names]
         self.gt_files = _merged(layout.gt_files for layout in every)
         self.all_suffixes = readable_suffixes()
         self.suffixes = {suffix for format in self._chosen for suffix in format.suffixes}
@@ -58,6 +61,9 @@ class Layouts:
             # Once its format is named, a general claim is enough.
             return any(claims.get(format) for format in self._chosen)
         return is_recognised(claims)
+
+    def numbered_run(self, folder: InputPath) -> RunNames | None:
+        return next((names for names in self._run_names if re.fullmatch(names.pattern, folder.name)), None)
 
     def not_passed_over(self, children: Children) -> list[InputPath]:
         return [

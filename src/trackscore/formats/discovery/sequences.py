@@ -153,15 +153,23 @@ def _in_folder(folder: InputPath, search: FolderSearch) -> SequenceSources:
             f"{folder} holds only raw detections (det/det.txt), not tracks. Run a tracker on them."
         )
     children = folder.children()
-    if parts := [name for name, c in children.items() if c.is_folder and search.sequences(c, depth=3)]:
+    parts = [name for name, c in children.items() if c.is_folder and search.sequences(c, depth=3)]
+    if len(parts) == 1:
+        raise InputError(
+            f"{folder} holds several folders, and sequences only in {parts[0]}. If you mean those, give "
+            f"{children[parts[0]]}."
+        )
+    if parts:
         raise InputError(
             f"{folder} holds several sets of sequences: {listed(parts)}. Give the folder of each one that "
             f"you mean, such as {children[parts[0]]}."
         )
     wanted, suffix = search.wanted, layouts(options.format).usual_suffix
+    run = layouts().numbered_run(folder.parent if folder.name in layouts().sequence_folders else folder)
     raise InputError(
         f"{folder}: found no sequences. Expected <sequence>{suffix} or <sequence>/{wanted}/{wanted}{suffix}; "
         f"the folder holds {listed(map(quoted, children)) or 'nothing'}."
+        + (f" {run.if_empty}" if run else "")
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from trackscore.errors import InputError
 from trackscore.formats.benchmarks.seqinfo import with_seqinfo
 from trackscore.formats.discovery.detection import read_file
 from trackscore.formats.files.paths import InputPath
@@ -55,7 +56,14 @@ class FileGroup(Source):
     read: Callable[[Sequence[InputPath], ReadOptions], Rows]
 
     def load(self, options: ReadOptions) -> Rows:
-        return self.read(self.files, options)
+        try:
+            return self.read(self.files, options)
+        except InputError as error:
+            if options.format is None:
+                raise
+            raise InputError(
+                f"{error} It was read in this way because of {options.format_as_typed}."
+            ) from None
 
     def paths(self) -> list[Path]:
         return [file.path for file in self.files]
