@@ -30,13 +30,18 @@ def read_coco(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
     if not isinstance(document, dict):
         raise InputError(f'{path}: expected an object with "videos", "annotations" and "categories".')
     if not has_cvat_tracks(document):
-        return _videos(document, path, options)
+        return _videos(document, read_index(document, str(path)), path, options)
     video = as_coco_video(document, path)
-    return {name: with_cvat_details(rows, video) for name, rows in _videos(video, path, options).items()}
+    # Results that refer to these images then share CVAT's frame numbers.
+    index = replace(read_index(video, str(path)), format="cvat")
+    return {
+        name: with_cvat_details(rows, video) for name, rows in _videos(video, index, path, options).items()
+    }
 
 
-def _videos(document: dict[str, Any], path: InputPath, options: ReadOptions) -> dict[str, Rows]:
-    index = read_index(document, str(path))
+def _videos(
+    document: dict[str, Any], index: CocoIndex, path: InputPath, options: ReadOptions
+) -> dict[str, Rows]:
     objects = Objects.numbered(document.get("annotations"), str(path), "annotation")
     index = replace(index, masks=has_masks(objects, options))
     listed = frozenset(index.classes)
