@@ -107,7 +107,7 @@ def test_a_replaced_zip_is_read_afresh(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"), [("a.zip", "not a zip"), ("a.xlsx", "save it as CSV"), ("a.npy", "binary format")]
+    ("name", "cause"), [("a.zip", "not a zip"), ("a.xlsx", "save it as CSV"), ("a.pkl", "binary format")]
 )
 def test_files_that_are_not_read(name, cause, read):
     with pytest.raises(ts.InputError, match=cause):

@@ -1,6 +1,6 @@
 """Files that are recognised but not read, each with the way to turn it into one that is."""
 
-from trackscore.formats.declaration import FileType, Format
+from trackscore.formats.declaration import HDF5_FILE, Claim, FileType, Format
 
 SPREADSHEET = Format(
     "spreadsheet",
@@ -17,8 +17,18 @@ ARCHIVE = Format(
 BINARY = Format(
     "binary",
     "a binary format that we do not read",
-    file_types=(FileType((".npy", ".npz", ".pkl", ".pickle", ".pt", ".mat", ".feather")),),
+    file_types=(FileType((".pkl", ".pickle", ".pt", ".mat", ".feather")),),
     remedy="save it as CSV or Parquet",
+)
+NWB = Format(
+    "nwb",
+    "an NWB file, which gives times and not frame numbers",
+    file_types=(FileType((".nwb",)), HDF5_FILE),
+    claim=lambda glance: (
+        Claim.CERTAIN if glance.suffix == ".nwb" or "session_start_time" in glance.hdf_names else Claim.NONE
+    ),
+    remedy="give the SLEAP or DeepLabCut file that it was made from, or save its positions with numpy.save, "
+    "as frames x animals x nodes x 2",
 )
 PICTURES = Format(
     "pictures",

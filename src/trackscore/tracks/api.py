@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from trackscore.arrays import Floats, Ints, Mask
 from trackscore.errors import InputError
 from trackscore.tracks.building import build_rows
+from trackscore.tracks.dense import users_array_rows
 from trackscore.tracks.duplicates import DUPLICATES, Duplicates
 from trackscore.tracks.geometry.catalogue import geometries_by_form
 from trackscore.tracks.geometry.poses import Poses, Skeleton
@@ -119,6 +120,43 @@ class Tracks:
         from trackscore.formats.discovery.sequences import read_one_table
 
         return tracks_of(read_one_table(table, columns, _checked(duplicates)), cls)
+
+    @classmethod
+    def from_array(
+        cls,
+        array: ArrayLike,
+        *,
+        ids: Sequence[str | int] | None = None,
+        nodes: Sequence[str] | None = None,
+        skeleton: Iterable[Sequence[str | int]] = (),
+        start: int = 0,
+        score: ArrayLike | None = None,
+        node_scores: ArrayLike | None = None,
+    ) -> Self:
+        """From (frames, animals, 2 or 3) points or (frames, animals, nodes, 2 or 3) poses, with NaN for the absent.
+
+        Args:
+            ids: a name for each animal; by default they count from 0.
+            nodes, skeleton: as for `Tracks`.
+            start: the number of the first frame.
+            score: (frames, animals) confidences; by default the mean of `node_scores`.
+            node_scores: (frames, animals, nodes) confidences.
+
+        >>> Tracks.from_array([[[0, 0], [50, 50]], [[1, 0], [np.nan, np.nan]]], ids=["ant", "bee"])
+        <Tracks: 3 points, 2 tracks, frames 0-1>
+        """
+        # Another start may be where a clip begins, and so does not say how the video's frames are counted.
+        origin = Origin("Tracks.from_array", "frame", first_frame=None if start else 0)
+        rows = users_array_rows(
+            origin,
+            array,
+            start=start,
+            ids=ids,
+            skeleton=Skeleton.of(nodes, skeleton, origin.name),
+            score=score,
+            node_scores=node_scores,
+        )
+        return tracks_of(rows, cls)
 
     @classmethod
     def from_frames(

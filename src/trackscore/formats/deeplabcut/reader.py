@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -18,6 +19,7 @@ from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.columns import Columns
+from trackscore.tracks.dense import mean_score
 from trackscore.tracks.geometry.poses import Skeleton
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
@@ -47,6 +49,15 @@ def read_hdf(input_path: InputPath, options: ReadOptions) -> dict[str, Rows]:
         headings = _headings(table.levels, table.labels)
     index = list(map("/".join, table.index))
     return _read_columns(headings, table.columns.__getitem__, index, options, str(input_path))
+
+
+def scorer_of_hdf(input_path: InputPath) -> str:
+    """Empty for any other file, whose faults are named if it comes to be read."""
+    with suppress(InputError), open_hdf(input_path, "a DeepLabCut table") as file:
+        table = stored_frame(file, str(input_path))
+        if table and "scorer" in table.levels:
+            return table.labels[0][table.levels.index("scorer")]
+    return ""
 
 
 def read_data_frame(table: Any, options: ReadOptions, where: str) -> dict[str, Rows]:
@@ -81,7 +92,7 @@ def read_poses(
     options: ReadOptions,
 ) -> dict[str, Rows]:
     """`index` holds each row's frame number, or the path of its labelled image."""
-    origin = replace(columns.origin, pictures_from_zero=True)
+    origin = replace(columns.origin, first_frame=0, pictures_from_zero=True)
     _refuse_odd_headings(headings, origin.name)
     individuals = list(dict.fromkeys(individual for individual, _, _ in headings))
     # Unique body parts are landmarks that nothing tracks, so they would only add easy matches.
@@ -112,7 +123,7 @@ def read_poses(
             form="keypoints",
             skeleton=Skeleton.of(nodes, (), origin.name),
             node_scores=poses[..., -1],
-            score=_mean_likelihood(poses[..., -1]),
+            score=mean_score(poses[..., -1]),
             source_line=columns.source_line[rows].repeat(len(animals)),
             duplicates=options.duplicates,
             copy=False,
@@ -157,8 +168,3 @@ def _frames(index: Sequence[str], columns: Columns) -> tuple[Any, dict[str, Inde
     return np.array(frames, dtype=object), {
         name: np.array(rows, dtype=np.int32) for name, rows in videos.items()
     }
-
-
-def _mean_likelihood(likelihoods: Floats) -> Floats | None:
-    known = (~np.isnan(likelihoods)).sum(axis=1)
-    return np.nansum(likelihoods, axis=1) / np.where(known, known, np.nan) if known.any() else None

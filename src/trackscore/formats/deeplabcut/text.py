@@ -32,7 +32,7 @@ def read_csv(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
     named = [levels.get("individuals", [ONLY_ANIMAL] * width), levels["bodyparts"]]
     individuals, parts = (names + [""] * width for names in named)
     headings = [(individuals[at], parts[at], coords[at].lower()) for at in range(first, width)]
-    cells = _cells(lines, separator, first, width, origin)
+    cells = cells_of(lines, separator, first, width, origin)
     if separator != ",":
         cells.refuse_grouped_thousands({f"x{at}": at for at in range(first, width)}, marks=",")
     index = pl.select(pl.concat_str(cells.columns[:first], separator="/")).to_series().to_list()
@@ -61,7 +61,8 @@ def _parted(path: InputPath) -> tuple[dict[str, list[str]], str, dict[int, str]]
     return levels, separator, lines
 
 
-def _cells(lines: dict[int, str], separator: str, first: int, width: int, origin: Origin) -> Cells:
+def cells_of(lines: dict[int, str], separator: str, first: int, width: int, origin: Origin) -> Cells:
+    """`lines` are by number. A row may end early if it holds nothing from the column `first` on."""
     limits.refuse_past(limits.CELLS, len(lines) * width, "cells", origin.name)
     for number, line in lines.items():
         if line.count('"') % 2:

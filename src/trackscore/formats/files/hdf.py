@@ -55,6 +55,11 @@ def top_level_names(hdf_path: InputPath) -> frozenset[str]:
         return frozenset(file)
 
 
+def texts(stored: Any) -> list[str]:
+    """The names in a data set or an attribute, be it a list or a single one."""
+    return [each.decode() if isinstance(each, bytes) else str(each) for each in np.ravel(stored).tolist()]
+
+
 def _refuse_outside_storage(dataset: Any, hdf_path: InputPath, name: str) -> None:
     if dataset.is_virtual:
         raise _points_outside(hdf_path, name, "a virtual data set, made of parts of other files")

@@ -24,6 +24,7 @@ class Annotations:
     form: str
     skeleton: Skeleton | None
     superseded: Mask
+    node_scores: Floats | None = None  # NaN for a person's label
 
     @classmethod
     def of(cls, tracks: Sequence[Any], **columns: Any) -> Self:

@@ -1,4 +1,4 @@
-"""How SLEAP's projects are recognised, as files and as sleap-io's `Labels`."""
+"""How SLEAP's projects and analysis files are recognised, and sleap-io's `Labels`."""
 
 from typing import Any
 
@@ -18,6 +18,7 @@ from trackscore.formats.read_options import ReadOptions
 from trackscore.tracks.reasons import reason
 
 SUPERSEDED = reason("superseded", "replaced by a user's instance")
+NEGATIVE_FRAMES = "negative-frames"  # a key of `Origin.facts`: those marked as holding no animal
 _PROJECT_FILE = FileType((".slp",), HDF5_FILE.openings)
 
 
@@ -42,9 +43,21 @@ def _read_labels(labels: Any, options: ReadOptions, where: str) -> Sequences:
     return read_project(labels, options, where)
 
 
-def _is_analysis(file: InputPath, beside: Children) -> bool:
+def _claim_analysis(glance: Glance) -> Claim:
+    return Claim.CERTAIN if {"tracks", "node_names"} <= glance.hdf_names else Claim.NONE
+
+
+def _read_analysis(path: InputPath, options: ReadOptions) -> Sequences:
+    from trackscore.formats.sleap.analysis import read_analysis
+
+    return read_analysis(path)
+
+
+def _is_beside_a_project(file: InputPath, beside: Children) -> bool:
     """SLEAP exports an analysis beside its project."""
-    return file.name.lower().endswith(".analysis.h5")
+    return file.name.lower().endswith(".analysis.h5") and any(
+        each.suffix == ".slp" for each in beside.values()
+    )
 
 
 SLEAP = Format(
@@ -54,6 +67,14 @@ SLEAP = Format(
     claim=_claim_file,
     read=_read_file,
     by_video=True,
-    layout=FolderLayout(passes_over=_is_analysis),
     in_memory=InMemory(_claim_labels, _read_labels),
+)
+SLEAP_ANALYSIS = Format(
+    "sleap-analysis",
+    "a SLEAP analysis file",
+    file_types=(HDF5_FILE,),
+    claim=_claim_analysis,
+    read=_read_analysis,
+    by_video=True,
+    layout=FolderLayout(passes_over=_is_beside_a_project),
 )

@@ -9,13 +9,16 @@ import numpy as np
 
 from trackscore import limits
 from trackscore.formats.sleap.annotations import Annotations, places_in
+from trackscore.formats.sleap.videos import corner, image_size
 from trackscore.tracks.geometry.rle import encoded
 
 
 def masks_of(frames: Sequence[Any], videos: Sequence[Any], where: str) -> Annotations:
     held = [(frame, mask) for frame in frames for mask in frame.masks]
     sizes = _image_sizes(held, where)
-    shapes = np.fromiter((_on_image(mask, sizes[id(frame.video)]) for frame, mask in held), dtype=object)
+    shapes = np.fromiter(
+        (_on_image(mask, frame.video, sizes[id(frame.video)]) for frame, mask in held), dtype=object
+    )
     # Proofreading leaves the track on the instance alone.
     tracks = [mask.track or getattr(mask.instance, "track", None) for _, mask in held]
     annotations = Annotations.of_objects(held, tracks, videos, shapes=shapes, form="masks", skeleton=None)
@@ -48,8 +51,10 @@ def _image_sizes(held: Sequence[tuple[Any, Any]], where: str) -> dict[int, tuple
     """Each video's height and width as recorded, or else as far as its masks reach."""
     sizes: dict[int, tuple[int, int]] = {}
     for frame, mask in held:
-        shape = frame.video.backend_metadata.get("shape")
-        reach = np.add(mask.image_extent, _corner(mask)) if shape is None else shape[1:3]
+        size = image_size(frame.video)
+        reach = (
+            np.add(mask.image_extent, _corner(mask, frame.video)) if size is None else np.int64(size[::-1])
+        )
         height, width = np.maximum(sizes.get(id(frame.video), (1, 1)), reach).tolist()
         pixels = max(height * width, math.prod(mask.image_extent), mask.height * mask.width)
         limits.refuse_past(
@@ -59,14 +64,15 @@ def _image_sizes(held: Sequence[tuple[Any, Any]], where: str) -> dict[int, tuple
     return sizes
 
 
-def _corner(mask: Any) -> tuple[int, int]:
-    return round(mask.offset[1]), round(mask.offset[0])
+def _corner(mask: Any, video: Any) -> tuple[int, int]:
+    left, top = corner(video)
+    return round(mask.offset[1]) + top, round(mask.offset[0]) + left
 
 
-def _on_image(mask: Any, size: tuple[int, int]) -> dict[str, Any]:
+def _on_image(mask: Any, video: Any, size: tuple[int, int]) -> dict[str, Any]:
     """Models store a mask at their output stride, or as a crop with an offset."""
     pixels = (mask if tuple(mask.scale) == (1, 1) else mask.resampled(*mask.image_extent)).data
-    top, left = _corner(mask)
+    top, left = _corner(mask, video)
     image = np.zeros(size, dtype=np.bool_, order="F")
     window, pixels = image[max(top, 0) :, max(left, 0) :], pixels[max(-top, 0) :, max(-left, 0) :]
     height, width = np.minimum(window.shape, pixels.shape)

@@ -19,15 +19,21 @@ def poses_of(frames: Sequence[Any], videos: Sequence[Any]) -> Annotations:
     kinds = places_in(skeletons, [instance.skeleton for _, instance in held])
     skeleton, places = _united(skeletons)
     shapes = np.full((len(held), len(skeleton.nodes or "?"), 2), np.nan)
+    scores = np.full(shapes.shape[:2], np.nan)
     for kind, nodes in enumerate(places):
         rows = np.flatnonzero(kinds == kind)
         shapes[rows[:, None], nodes] = [held[row][1].numpy() for row in rows]
+        for row in rows:
+            if hasattr(held[row][1], "score"):
+                scores[row, nodes] = held[row][1].points["score"]
     tracks = [instance.track or _track_of_masks(frame, instance) for frame, instance in held]
-    return Annotations.of_objects(held, tracks, videos, shapes=shapes, form="keypoints", skeleton=skeleton)
+    return Annotations.of_objects(
+        held, tracks, videos, shapes=shapes, form="keypoints", skeleton=skeleton, node_scores=scores
+    )
 
 
-def stored_poses(store: Any) -> Annotations:
-    """From sleap-io's `LazyDataStore`."""
+def stored_poses(store: Any, videos: Ints) -> Annotations:
+    """From sleap-io's `LazyDataStore`. `videos` holds the place of each stored frame's video."""
     frames, first = store.frames_data, store.frames_data["instance_id_start"].astype(np.int64)
     sizes = frames["instance_id_end"].astype(np.int64) - first
     numbers = np.repeat(first - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())
@@ -36,19 +42,22 @@ def stored_poses(store: Any) -> Annotations:
     used = np.unique(instances["skeleton"])
     skeleton, places = _united([store.skeletons[int(kind)] for kind in used])
     shapes = np.full((len(instances), len(skeleton.nodes or "?"), 2), np.nan)
+    scores = np.full(shapes.shape[:2], np.nan) if predicted.any() else None
     for kind, nodes in zip(used, places, strict=True):
         for points, among in ((store.pred_points_data, predicted), (store.points_data, ~predicted)):
             rows = np.flatnonzero(among & (instances["skeleton"] == kind))
             at = instances["point_id_start"][rows].astype(np.int64)[:, None] + np.arange(len(nodes))
             for axis, name in enumerate("xy" if len(rows) else ""):
                 shapes[rows[:, None], nodes, axis] = np.where(points["visible"][at], points[name][at], np.nan)
+            if scores is not None and among is predicted:
+                scores[rows[:, None], nodes] = points["score"][at]
     if store.format_id < _PIXEL_CENTRES_SINCE:
         shapes -= 0.5
     row_of = np.full(len(store.instances_data) + 1, -1)
     row_of[numbers] = np.arange(len(numbers))
     return Annotations.of(
         store.tracks,
-        video=np.repeat(frames["video"].astype(np.int64), sizes),
+        video=np.repeat(videos, sizes),
         frame=np.repeat(frames["frame_idx"].astype(np.int64), sizes),
         track=instances["track"].astype(np.int64),
         predicted=predicted,
@@ -57,6 +66,7 @@ def stored_poses(store: Any) -> Annotations:
         shapes=shapes,
         form="keypoints",
         skeleton=skeleton,
+        node_scores=scores,
     )
 
 

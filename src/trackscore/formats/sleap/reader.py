@@ -1,8 +1,6 @@
 """SLEAP projects, from `.slp` files or as sleap-io's `Labels`. No video is opened."""
 
-from collections import Counter
 from dataclasses import replace
-from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
@@ -13,10 +11,11 @@ from trackscore.errors import InputError, needing_extra
 from trackscore.formats.files.hdf import open_hdf
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
-from trackscore.formats.sleap.annotations import Annotations
-from trackscore.formats.sleap.format import SUPERSEDED
+from trackscore.formats.sleap.annotations import Annotations, places_in
+from trackscore.formats.sleap.format import NEGATIVE_FRAMES, SUPERSEDED
 from trackscore.formats.sleap.masks import masks_of
 from trackscore.formats.sleap.poses import poses_of, stored_poses
+from trackscore.formats.sleap.videos import corner, image_size, places_of_videos, video_paths
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.duplicates import settle_duplicates
 from trackscore.tracks.geometry.masks import Masks
@@ -35,8 +34,28 @@ def read_sleap(input_path: InputPath, options: ReadOptions) -> dict[str, Rows]:
         labels = load_slp(file.filename, open_videos=False, lazy=True)
         # Only a full load links masks to their instances.
         if labels.masks:
+            _refuse_renumbered_videos(labels, str(input_path))
             labels = load_slp(file.filename, open_videos=False)
         return read_project(labels, options, str(input_path))
+
+
+def _refuse_renumbered_videos(labels: Any, where: str) -> None:
+    """A full load follows a package's own numbers for its videos only if it may open them."""
+    store = _store(labels)
+    numbers = np.empty(0, dtype=np.int64) if store is None else store.frames_data["video"].astype(np.int64)
+    if (places_of_videos(numbers, labels.videos) != numbers).any():
+        raise InputError(
+            f"{where}: the project holds masks of some of a package's videos, which sleap-io reads only by "
+            "opening them. In Python, give sleap_io.load_slp(path) in place of the path."
+        )
+
+
+def _store(labels: Any) -> Any:
+    """A lazy project's arrays, which are read many times faster than an object for each instance.
+
+    They are private to sleap-io, so a test holds what is read from them equal to what its objects give.
+    """
+    return getattr(labels, "_lazy_store", None)
 
 
 def _is_read(dataset: str) -> bool:
@@ -45,7 +64,7 @@ def _is_read(dataset: str) -> bool:
 
 
 def read_project(labels: Any, options: ReadOptions, where: str) -> dict[str, Rows]:
-    videos, annotations = _annotations(labels, options, where)
+    videos, annotations, negatives = _annotations(labels, options, where)
     limits.refuse_past(limits.SEQUENCES, len(videos), "videos", where)
     if not len(annotations.frame) and (others := [kind for kind in _UNSCORED if getattr(labels, kind, None)]):
         raise InputError(
@@ -54,41 +73,67 @@ def read_project(labels: Any, options: ReadOptions, where: str) -> dict[str, Row
     order = np.lexsort((annotations.frame, annotations.video))
     members = np.split(order, annotations.video[order].searchsorted(np.arange(1, len(videos))))
     sequences: dict[str, Rows] = {}
-    for video, path, rows in zip(videos, _paths(videos), members, strict=False):
+    used = {at for at, rows in enumerate(members) if len(rows)}
+    for at, (video, path) in enumerate(zip(videos, video_paths(videos, used), strict=True)):
+        rows = members[at]
         if len(rows) and len(sequences.get(path, ())):
             raise InputError(
                 f"{where}: two videos have the path {path}, so neither can be paired. Merge them, or keep one."
             )
         if len(rows) or path not in sequences:
             name = f"{where}, video {path.rpartition('/')[2]}"
-            origin = Origin(name, "frame", "sleap", pictures_from_zero=True, image_size=_image_size(video))
-            sequences[path] = _rows(annotations, rows, origin, options)
+            origin = Origin(
+                name,
+                "frame",
+                "sleap",
+                image_size=image_size(video),
+                first_frame=0,
+                pictures_from_zero=True,
+                facts={NEGATIVE_FRAMES: np.unique(negatives[at])} if at in negatives else {},
+            )
+            sequences[path] = _rows(annotations, rows, corner(video), origin, options)
     return sequences
 
 
-def _annotations(labels: Any, options: ReadOptions, where: str) -> tuple[list[Any], Annotations]:
-    # The file's own arrays are read many times faster than an object for each instance.
-    store = getattr(labels, "_lazy_store", None)
+def _annotations(
+    labels: Any, options: ReadOptions, where: str
+) -> tuple[list[Any], Annotations, dict[int, list[int]]]:
+    """The videos, what they hold, and by each video's place the frames that are marked as holding no animal."""
+    store, negatives = _store(labels), dict[int, list[int]]()
     if store is not None and not labels.masks:
-        return list(store.videos), stored_poses(store)
+        numbers = store.frames_data["video"].astype(np.int64)
+        places = places_of_videos(numbers, store.videos)
+        place_of = dict(zip(numbers.tolist(), places.tolist(), strict=True))
+        for number, frame in store._negative_frames:  # noqa: SLF001
+            negatives.setdefault(place_of.get(number, -1), []).append(frame)
+        return list(store.videos), stored_poses(store, places), negatives
     frames = list(labels.labeled_frames)
     # A frame that was appended by hand may have a video that the project does not list.
     videos = list({id(video): video for video in (*labels.videos, *(f.video for f in frames))}.values())
     has_masks = any(getattr(frame, "masks", None) for frame in frames)
     as_masks = has_masks and (options.shapes == Masks.kind or not any(frame.instances for frame in frames))
-    return videos, masks_of(frames, videos, where) if as_masks else poses_of(frames, videos)
+    marked = [frame for frame in frames if frame.is_negative]
+    for at, frame in zip(places_in(videos, [each.video for each in marked]).tolist(), marked, strict=True):
+        negatives.setdefault(at, []).append(frame.frame_idx)
+    return videos, masks_of(frames, videos, where) if as_masks else poses_of(frames, videos), negatives
 
 
-def _rows(annotations: Annotations, members: Ints, origin: Origin, options: ReadOptions) -> Rows:
+def _rows(
+    annotations: Annotations, members: Ints, offset: tuple[int, int], origin: Origin, options: ReadOptions
+) -> Rows:
+    """`offset` takes poses from a crop to the whole image, where masks already lie."""
     kept = members[~annotations.superseded[members]]
     if len(kept) < len(members):
         origin = replace(origin, skipped=((SUPERSEDED, len(members) - len(kept)),))
-    predicted = annotations.predicted[kept]
+    predicted, shapes = annotations.predicted[kept], annotations.shapes[kept]
+    if any(offset) and annotations.skeleton:
+        shapes += offset
     rows = build_rows(
         origin,
         frame=annotations.frame[kept],
         ids=np.array([*annotations.track_names, -1], dtype=object)[annotations.track[kept]],
-        shapes=annotations.shapes[kept],
+        shapes=shapes,
+        node_scores=None if annotations.node_scores is None else annotations.node_scores[kept],
         form=annotations.form,
         skeleton=annotations.skeleton,
         # What a person placed among the predictions is certain.
@@ -107,29 +152,3 @@ def _rows(annotations: Annotations, members: Ints, origin: Origin, options: Read
         )
         raise InputError(f"{rows.at(repeat[0])}: {cause}.")
     return settle_duplicates(rows, options.duplicates)
-
-
-def _paths(videos: list[Any]) -> list[str]:
-    """Short forms, which survive a change of container, unless only the long ones tell videos apart."""
-    forms = [_short_and_long(video) for video in videos]
-    uses = Counter(short for short, _ in set(forms))
-    return [short if uses[short] == 1 else long for short, long in forms]
-
-
-def _short_and_long(video: Any) -> tuple[str, str]:
-    # A package keeps the frame numbers of its source. A trimmed clip also has a source, but does not.
-    while str(video.filename).endswith(".slp") and video.source_video is not None:
-        video = video.source_video
-    is_images = isinstance(video.filename, list)
-    path = PurePosixPath(str(video.filename[0] if is_images else video.filename).replace("\\", "/"))
-    if is_images:
-        return str(path.parent if path.parent.name else path.with_suffix("")), str(path)
-    dataset = str(video.backend_metadata.get("dataset") or "").removesuffix("/video").replace("/", ".")
-    short = str(path.parent / path.stem)
-    return short, f"{short}.{dataset}" if dataset else str(path)
-
-
-def _image_size(video: Any) -> tuple[float, float] | None:
-    # Asking the video for its shape would open it.
-    shape = video.backend_metadata.get("shape")
-    return (float(shape[2]), float(shape[1])) if shape is not None and len(shape) > 2 else None
