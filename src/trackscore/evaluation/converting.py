@@ -19,6 +19,7 @@ from trackscore.formats.writing.places import files_for
 from trackscore.formats.writing.targets import target_for
 from trackscore.output_files import write_together
 from trackscore.protocols.auto import pick_benchmark
+from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.choices import Choices
 from trackscore.protocols.class_map import classes_in
 from trackscore.protocols.one_input import applied_alone, choices_for_one_input
@@ -26,7 +27,7 @@ from trackscore.protocols.options.classes import CLASSES, PRED_CLASSES
 from trackscore.protocols.options.general import SEQUENCES
 from trackscore.protocols.options.reading import COLUMNS, PRED_COLUMNS
 from trackscore.protocols.options.running import ALLOW, STRICT
-from trackscore.protocols.options.timing import PRED_FRAME_OFFSET
+from trackscore.protocols.options.timing import PRED_FRAME_OFFSET, for_tracker, for_video
 from trackscore.protocols.plan import Plan
 from trackscore.protocols.profile import GtProfile
 from trackscore.tracks.reasons import reason_words
@@ -83,18 +84,11 @@ def converted(source: Any, output: str, to: str | None, options: Mapping[str, An
     inputs = [*everything.paths(), *choices.files, *_given_paths(source)]
     files = files_for(found, output, target, inputs, f" --to {target.name}")
     read = _read(found, plan, choices)
-    chosen = {name: applied_alone(rows, plan) for name, rows in read.items()}
-    losses, set_aside = Losses(), Counter[str]()
-    for name, rows in chosen.items():
-        unread = read[name].origin.skipped
-        for why, count in unread:
+    losses = Losses()
+    numbered, set_aside, on_numbering = _chosen_and_numbered(read, plan, target)
+    for rows in read.values():
+        for why, count in rows.origin.skipped:
             losses.add(f"Rows {reason_words(why)} are left out", count)
-        set_aside.update(dict(rows.origin.skipped[len(unread) :]))
-    numbered, on_numbering = (
-        (chosen, []) if PRED_FRAME_OFFSET.name in choices.values else renumbered(chosen, target)
-    )
-    for rows in numbered.values():
-        refuse_negative_frames(rows, target)
     sequences = fitted(numbered, target, losses)
     is_nameless = found.lone and not is_path(source) and list(sequences) == ["sequence"]
     contents = {
@@ -105,6 +99,26 @@ def converted(source: Any, output: str, to: str | None, options: Mapping[str, An
     on_losses = [*losses.sentences(), *_on_protocol(read, sequences, names, target)]
     said = _warnings({_NUMBERING: on_numbering, _NOT_KEPT: on_losses}, plan)
     return Conversion(target, contents, sequences, set_aside, said)
+
+
+def _chosen_and_numbered(
+    read: Mapping[str, Rows], plan: Plan, target: Target
+) -> tuple[dict[str, Rows], Counter[str], list[str]]:
+    """The rows that the options leave, the count of the others, and what is to be said of frame numbers."""
+    plan = for_tracker(plan, "", (), list(read))
+    has_zero = any(len(rows) and rows.frame[0] < 1 for rows in read.values())
+    numbered, set_aside, said = {}, Counter[str](), []
+    for name, given in read.items():
+        own_plan = for_video(plan, name)
+        rows = applied_alone(given, own_plan)
+        for why, count in rows.origin.skipped[len(given.origin.skipped) :]:
+            set_aside[why] += count
+        if own_plan[PRED_FRAME_OFFSET] is None:
+            rows, sentence = renumbered(rows, target, has_zero)
+            said.append(sentence)
+        refuse_negative_frames(rows, target)
+        numbered[name] = rows
+    return numbered, set_aside, [sentence for sentence in dict.fromkeys(said) if sentence]
 
 
 def _warnings(sentences: Mapping[str, list[str]], plan: Plan) -> list[InputWarning]:
@@ -162,8 +176,17 @@ def _on_protocol(
     except InputError:
         # Sequences of several benchmarks, for which the user has to name a protocol anyway.
         return
-    if before != after:
-        yield (
-            f"As ground truth, the input gets the protocol {before}, but the output gets {after}. "
-            f"Score it with --protocol {before}."
-        )
+    if before == after:
+        return
+    pairs = [(read[name], rows) for name, rows in written.items() if len(rows)]
+    advice = f"Score it with --protocol {before}."
+    is_reduced = any(
+        old.geometry.kind != new.geometry.kind or (old.labels and not new.labels) for old, new in pairs
+    )
+    if is_reduced and (BENCHMARKS[before].categories or BENCHMARKS[before].label):
+        advice = f"It lacks the shapes or the classes that {before} reads."
+    elif any(
+        column.any() for old, _ in pairs for name, column in old.flags.items() if name not in target.holds
+    ):
+        advice = f"--protocol {before} comes nearest, but only the input gives that protocol's exact score."
+    yield f"As ground truth, the input gets the protocol {before}, but the output gets {after}. {advice}"

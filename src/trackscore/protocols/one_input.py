@@ -9,12 +9,15 @@ from typing import Any
 
 import numpy as np
 
+from trackscore.arrays import Ints
 from trackscore.errors import InputError
+from trackscore.formats.writing.numbering import with_frame_lists
 from trackscore.protocols.choices import Choices
 from trackscore.protocols.class_choice import ClassChoice
 from trackscore.protocols.options import OPTIONS, classes, general, matching, nodes, running
 from trackscore.protocols.options.declaration import HOW_TO_READ, Option
-from trackscore.protocols.options.filters import FRAMES
+from trackscore.protocols.options.filters import FRAMES, frame_range
+from trackscore.protocols.options.timing import PRED_FRAME_OFFSET, PRED_FRAME_SCALE, Clock, Scale
 from trackscore.protocols.plan import Plan
 from trackscore.tracks.names import Names
 from trackscore.tracks.rows import Rows
@@ -71,7 +74,8 @@ def applied_alone(rows: Rows, plan: Plan) -> Rows:
     """Rows that the options drop are counted in `origin.skipped`."""
     usable = options_for_one_input().values()
     # What the options say of the video, such as its size, they say of the ground truth.
-    video = replace(rows.take(np.arange(0)), origin=replace(rows.origin, normalised=False))
+    video = replace(rows.take(np.arange(0)), origin=replace(rows.origin, normalised=False, facts={}))
+    rows = _with_moved_facts(rows, video, plan)
     for option in usable:
         if option.adjust:
             video, rows = option.adjust(video, rows, plan)
@@ -86,3 +90,17 @@ def applied_alone(rows: Rows, plan: Plan) -> Rows:
             skipped = (*rows.origin.skipped, (each.reason, int(dropped.sum())))
             rows = replace(rows.where(~dropped), origin=replace(rows.origin, skipped=skipped))
     return rows
+
+
+def _with_moved_facts(rows: Rows, video: Rows, plan: Plan) -> Rows:
+    """Scoring reads a video's length and labelled frames from the ground truth, whose frames no option moves."""
+    clock = Clock.of(video, rows, plan[PRED_FRAME_SCALE] or Scale(), plan[PRED_FRAME_OFFSET] or 0)
+    kept = frame_range(plan)
+
+    def moved(frames: Ints) -> Ints:
+        frames = np.unique(clock.true_frames(frames))
+        return frames[(kept.first <= frames) & (frames <= kept.last)]
+
+    if clock.scale != Scale():
+        rows = replace(rows, origin=replace(rows.origin, length=None))
+    return with_frame_lists(rows, moved)

@@ -4,6 +4,7 @@ CVAT's importer keeps only keyframes, and carries a box on until the next one. S
 gap or end of a track gets a box that is `outside`.
 """
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
@@ -13,7 +14,9 @@ import numpy as np
 
 from trackscore.arrays import Ints
 from trackscore.errors import InputError
+from trackscore.formats.benchmarks.clips import COVERED
 from trackscore.formats.writing.declaration import Losses, Target
+from trackscore.formats.writing.numbering import as_range
 from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.rows import Rows
 from trackscore.wording import exact, quoted
@@ -33,9 +36,12 @@ def _write(sequences: Mapping[str, Rows], losses: Losses) -> bytes:
     )
     labels = {code: _text(names[code], rows) for code in np.unique(codes).tolist()}
     attributes = _attributes(rows)
-    size = max(rows.origin.length or 0, int(rows.frame.max(initial=-1)) + 1)
+    covered = as_range(rows.origin.facts[COVERED]) if COVERED in rows.origin.facts else None
+    video = covered or range(max(rows.origin.length or 0, int(rows.frame.max(initial=-1)) + 1))
+    size = len(video)
     lines = ['<?xml version="1.0" encoding="utf-8"?>', "<annotations>", "  <version>1.1</version>"]
-    lines.extend(_meta(name, rows, size, list(dict.fromkeys(labels.values())), list(attributes)))
+    lines.extend(_meta(name, rows, covered, size, list(dict.fromkeys(labels.values())), list(attributes)))
+    occluded = (rows.flags.get("visibility", np.ones(len(rows))) == 0).tolist()
     frames, corners = rows.frame.tolist(), rows.boxes.corners.tolist()
     for track in _tracks(rows, codes, losses):
         label = labels[codes[track[0]]]
@@ -46,25 +52,31 @@ def _write(sequences: Mapping[str, Rows], losses: Losses) -> bytes:
                 for title, cells in attributes.items()
                 if cells[row] is not None
             )
-            lines.append(_box(frames[row], corners[row], held, outside=False))
-            if frames[row] + 1 < (size if following is None else frames[following]):
-                lines.append(_box(frames[row] + 1, corners[row], held, outside=True))
+            lines.append(_box(frames[row], corners[row], held, occluded[row], outside=False))
+            if (after := frames[row] + video.step) < (video.stop if following is None else frames[following]):
+                lines.append(_box(after, corners[row], held, occluded[row], outside=True))
         lines.append("  </track>")
     return "\n".join([*lines, "</annotations>\n"]).encode()
 
 
-def _box(frame: int, corners: list[float], attributes: str, outside: bool) -> str:
+def _box(frame: int, corners: list[float], attributes: str, occluded: bool, outside: bool) -> str:
     left, top, right, bottom = map(exact, corners)
     return (
-        f'    <box frame="{frame}" keyframe="1" outside="{outside:d}" occluded="0" '
+        f'    <box frame="{frame}" keyframe="1" outside="{outside:d}" occluded="{occluded:d}" '
         f'xtl="{left}" ytl="{top}" xbr="{right}" ybr="{bottom}" z_order="0">{attributes}</box>'
     )
 
 
-def _meta(name: str, rows: Rows, size: int, labels: list[str], attributes: list[str]) -> Iterator[str]:
+def _meta(
+    name: str, rows: Rows, covered: range | None, size: int, labels: list[str], attributes: list[str]
+) -> Iterator[str]:
     yield "  <meta>\n    <task>"
     yield f"      <name>{_text(name, rows)}</name>\n      <size>{size}</size>\n      <mode>interpolation</mode>"
-    yield f"      <start_frame>0</start_frame>\n      <stop_frame>{max(size - 1, 0)}</stop_frame>\n      <labels>"
+    # Predictions outside this range are not scored, so it is stated only where the input states it.
+    if covered:
+        yield f"      <start_frame>{covered[0]}</start_frame>\n      <stop_frame>{covered[-1]}</stop_frame>"
+        yield f"      <frame_filter>{f'step={covered.step}' if covered.step > 1 else ''}</frame_filter>"
+    yield "      <labels>"
     for label in labels:
         yield f"        <label>\n          <name>{label}</name>\n          <type>rectangle</type>"
         yield "          <attributes>"
@@ -89,15 +101,22 @@ def _attributes(rows: Rows) -> dict[str, list[str | None]]:
         columns["ignored"] = ["true" if each else "false" for each in rows.flags["ignore"].tolist()]
     if "visibility" in rows.flags:
         known = rows.flags["visibility"] >= 0
-        if known.any():
+        # A box's own mark `occluded` serves for 0 and 1.
+        if not np.isin(rows.flags["visibility"][known], (0, 1)).all():
             digits = (np.format_float_positional(each, trim="-") for each in rows.flags["visibility"])
             columns["visibility"] = [text if has else None for text, has in zip(digits, known, strict=True)]
     for title, column in rows.attributes.items():
-        while title in _KINDS or title in columns:
+        while title in (*_KINDS, "occluded") or title in columns:
             title += "_attribute"
         cells = column.tolist()
-        columns[_text(title, rows)] = [None if cell is None else _text(str(cell), rows) for cell in cells]
+        columns[_text(title, rows)] = [_cell(cell, rows) for cell in cells]
     return columns
+
+
+def _cell(value: object, rows: Rows) -> str | None:
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return None
+    return str(value).lower() if isinstance(value, bool) else _text(str(value), rows)
 
 
 def _tracks(rows: Rows, classes: Ints, losses: Losses) -> list[list[int]]:
@@ -155,6 +174,8 @@ CVAT = Target(
     read_as="cvat",
     write=_write,
     shapes=(Boxes.kind,),
-    holds=frozenset({"class", "visibility", "ignore", "attributes", "length", "image size"}),
+    holds=frozenset(
+        {"class", "visibility", "ignore", "attributes", "length", "range of frames", "image size"}
+    ),
     first_frame=0,
 )

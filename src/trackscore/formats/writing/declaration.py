@@ -43,7 +43,8 @@ class Target:
     # One file from sequences by name, which have been fitted to this target. One without a name comes under "".
     write: Callable[[Mapping[str, Rows], Losses], bytes]
     shapes: tuple[str, ...]  # the kinds of geometry that it holds
-    # Which it holds of: score, class, visibility, ignore, attributes, words as ids, length, frame rate and image size.
+    # Which it holds of a row's score, class, visibility, ignore, attributes and words as ids; and of a video's
+    # length, frame rate, image size and range of frames.
     holds: frozenset[str]
     first_frame: int | None = None  # None if it has no numbering of its own
     several: bool = False  # one file may hold several sequences

@@ -6,8 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from trackscore.errors import InputError
-from trackscore.formats.benchmarks.clips import FRAMES
+from trackscore.formats.benchmarks.bdd import has_inclusive_corners
+from trackscore.formats.benchmarks.clips import COVERED, FRAMES
 from trackscore.formats.writing.declaration import Losses, Target
+from trackscore.formats.writing.numbering import as_range
 from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.geometry.declaration import Geometry
 from trackscore.tracks.geometry.masks import Masks
@@ -43,8 +45,31 @@ def _name_lost_facts(rows: Rows, target: Target, losses: Losses) -> None:
         del facts["image size"]
     if lost := [name for name, value in facts.items() if value and name not in target.holds]:
         losses.add(f"The video's {listed(lost)} {'are' if len(lost) > 1 else 'is'} left out", 1, "sequence")
-    empty = np.setdiff1d(origin.facts.get(FRAMES, ()), rows.frames())
-    losses.add("Frames that are labelled as empty are left out", len(empty), "frame")
+    if has_inclusive_corners(rows):
+        losses.add(
+            "Scalabel's corners are the last pixels inside a box, and are written as they stand",
+            len(rows),
+            advice="Under --protocol plain, such boxes are then one pixel smaller.",
+        )
+    _name_lost_frames(rows, target, losses)
+
+
+def _name_lost_frames(rows: Rows, target: Target, losses: Losses) -> None:
+    facts = rows.origin.facts
+    covered = facts.get(COVERED)
+    if covered is None or not len(covered):
+        empty = np.setdiff1d(facts.get(FRAMES, ()), rows.frames())
+        losses.add("Frames that are labelled as empty are left out", len(empty), "frame")
+    elif FRAMES in facts and not ("range of frames" in target.holds and as_range(covered)):
+        steps = as_range(covered)
+        losses.add(
+            "The list of labelled frames is left out, so predictions in other frames will count",
+            1,
+            "sequence",
+            f"Score with --frames {covered[0]}-{covered[-1]}."
+            if steps and steps.step == 1
+            else "--frames labelled comes nearest; it also leaves out frames that are labelled as empty.",
+        )
 
 
 def _shapes(rows: Rows, target: Target, losses: Losses) -> Geometry:
@@ -54,7 +79,7 @@ def _shapes(rows: Rows, target: Target, losses: Losses) -> Geometry:
         return shapes
     if not len(rows):
         return Boxes(np.empty((0, 4)), "xywh")
-    changed = "Scores of the two differ."
+    changed = "Boxes get other scores."
     if is_flat and Boxes.kind in target.shapes:
         if isinstance(shapes, Masks):
             losses.add("Masks are reduced to their boxes", len(rows), advice=changed)
@@ -74,10 +99,12 @@ def _shapes(rows: Rows, target: Target, losses: Losses) -> Geometry:
 
 def _regions(rows: Rows, target: Target, losses: Losses) -> Rows:
     flags = dict(rows.flags)
-    region = flags.pop("region", None)
-    if region is not None and region.any():
+    # COCO's crowds are regions only where they are also marked ignore.
+    crowds = flags.pop("crowd") & flags["ignore"] if {"crowd", "ignore"} <= flags.keys() else False
+    region = flags.pop("region", np.zeros(len(rows), dtype=np.bool_)) | crowds
+    if region.any():
         losses.add(
-            "Ignore regions become ignored objects",
+            "Ignore regions and crowds become ignored objects",
             region.sum(),
             advice="They excuse one prediction that matches them, and not all that lie inside.",
         )
@@ -105,8 +132,12 @@ def _scores(rows: Rows, target: Target, losses: Losses) -> Rows:
     if "score" in target.holds or rows.score is None:
         return rows
     if has_confidences(rows):
-        losses.add("Scores are left out", len(rows), advice="Apply any --min-score while converting.")
-        return replace(rows, score=None)
+        losses.add(
+            "Scores become an attribute, which scoring does not read",
+            len(rows),
+            advice="Apply any --min-score while converting.",
+        )
+        return replace(rows, score=None, attributes={"score": rows.score, **rows.attributes})
     unflagged = rows.score == 0
     losses.add(
         "Rows with flag 0 become ignored objects",
@@ -131,8 +162,8 @@ def _further_columns(rows: Rows, target: Target, losses: Losses) -> Rows:
     """What only one benchmark's rules read, such as KITTI's occlusion, goes with the user's own columns."""
     flags = {name: column for name, column in rows.flags.items() if name in target.holds}
     others = {name: column for name, column in rows.flags.items() if name not in flags}
-    if "visibility" in others and not (others["visibility"] >= 0).any():
-        del others["visibility"]
+    # Trackers fill such columns with -1.
+    others = {name: column for name, column in others.items() if not (column == -1).all()}
     columns = {**others, **rows.attributes}
     kept = {name: each for name, each in columns.items() if "attributes" in target.holds and each.ndim == 1}
     if unread := [name for name in others if name in kept]:
