@@ -13,8 +13,6 @@ from trackscore.evaluation.sequence import SequenceCounts
 from trackscore.evaluation.trackers import TrackerInput
 from trackscore.metrics.family import total
 from trackscore.metrics.hota import Hota
-from trackscore.protocols.benchmarks import BENCHMARKS
-from trackscore.protocols.options.general import PROTOCOL
 from trackscore.protocols.plan import Plan
 
 
@@ -53,9 +51,7 @@ class Rescorer:
         return {finding.code for finding in counts.findings[video]}
 
     def _jobs(self, fix: Fix, videos: tuple[str, ...], checked: bool = False) -> list[Job]:
-        plan = self._plan.with_values(**dict(fix))
-        if protocol := dict(fix).get(PROTOCOL.name):
-            plan = replace(plan, benchmark=BENCHMARKS[protocol])
+        plans = (self._plan.with_values(**dict(fix)),)
         return list(
-            jobs_for(self._gt.sources, self._tracker.sources, videos, (plan,), checked=checked).values()
+            jobs_for(self._gt.sources, self._tracker.sources, videos, plans, checked=checked).values()
         )

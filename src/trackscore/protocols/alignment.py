@@ -25,6 +25,9 @@ def alignment(gt: Rows, pred: Rows) -> Alignment | None:
     true, predicted = declared_first_frame(gt), declared_first_frame(pred)
     if true is None or predicted is None or true == predicted:
         return None
+    # A program may write another's format and keep its own numbers. Its last frame then gives that away.
+    if predicted < true and not holds_frame_zero(pred) and pred.frame[-1] == declared_last_frame(gt):
+        return None
     return Alignment(
         true - predicted,
         f"the ground truth's format counts from {true}, and the predictions' from {predicted}",

@@ -117,6 +117,11 @@ def parse_scale(given: Any) -> Scale:
 
 def _on_one_clock(gt: Rows, pred: Rows, plan: "Plan") -> tuple[Rows, Rows]:
     scale, offset = plan[PRED_FRAME_SCALE] or Scale(), plan[PRED_FRAME_OFFSET] or 0
+    if isinstance(scale, ByName) or isinstance(offset, ByName):
+        raise InputError(
+            "Only scoring takes a frame offset or scale by name. Choose a sequence with --sequences, and give "
+            "one value."
+        )
     if scale != Scale():
         return _rescaled(gt, pred, Clock.of(gt, pred, scale, offset))
     if not offset or not len(pred):
