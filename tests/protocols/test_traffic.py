@@ -133,6 +133,13 @@ def test_visdrone_is_known_by_its_name_or_its_regions(tmp_path):
     assert counts(visdrone(tmp_path, [], name="own"), pred)[0] == "plain"
 
 
+@pytest.mark.parametrize(("style", "separator"), [("%.18e", " "), ("%.1f", ","), ("%d", ";"), ("%d", "\t")])
+def test_visdrone_saved_again(tmp_path, style, separator):
+    gt = visdrone(tmp_path)
+    np.savetxt(gt, np.loadtxt(gt, delimiter=","), style, separator)
+    assert counts(gt, with_boxes(tmp_path / "out.txt", (110, 110, 20, 20))) == ("visdrone", 1, 0, 0)
+
+
 def test_visdrone_folders(tmp_path):
     gt = visdrone(tmp_path / "val/annotations")
     visdrone(gt.parent, [], name=f"{DRONE}_clean")

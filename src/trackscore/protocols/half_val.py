@@ -94,8 +94,8 @@ def copies_to_score(gt_names: Collection[str], pred_names: Collection[str]) -> d
 
     A video that it lacks is listed too, and so is a copy that it lacks if it was run on several detectors.
 
-    >>> copies_to_score(["02-DPM", "02-FRCNN", "04-DPM", "04-FRCNN"], ["02", "04-DPM"])
-    {'02-FRCNN': '02', '04-DPM': '04-DPM'}
+    >>> copies_to_score(["02-DPM", "02-FRCNN", "04-DPM", "04-FRCNN"], ["02", "04"])
+    {'02-FRCNN': '02', '04-FRCNN': '04'}
     """
     copies: dict[str, list[str]] = {}
     for name in gt_names:

@@ -32,7 +32,7 @@ _BOX = ("left", "top", "width", "height")
 _FLAG, _CLASS = 6, 7
 _VISDRONE_NAME = re.compile(r"uav[0-9]{7}_[0-9]{5}_v")
 # Six whole numbers; then the flag, the class, the truncation and the occlusion.
-_VISDRONE_ROW = rb"(?:-?\d+, ?){6}([01]), ?(\d|1[01]), ?[012], ?[012],?[ \t]*(?=[\r\n]|\Z)"
+_VISDRONE_ROW = rb"(?:-?\d+, ?){6}[01], ?(?:\d|1[01]), ?[012], ?[012],?[ \t]*(?=[\r\n]|\Z)"
 _VISDRONE_REGIONS = (0, 11)
 _UAVDT_NAME = re.compile(r"(M[0-9]{4})_gt(_whole|_ignore)?")
 
@@ -111,11 +111,22 @@ def _boxes(cells: "Cells") -> Floats:
 
 def _claim_visdrone(glance: Glance) -> Claim:
     """Anyone's file may have such columns, so it takes the name too, or a region among objects."""
-    if not re.match(FIRST_ROW + _VISDRONE_ROW, glance.start):
+    is_named = _VISDRONE_NAME.fullmatch(glance.path.stem)
+    if not (is_named or re.match(FIRST_ROW + _VISDRONE_ROW, glance.start)):
         return Claim.NONE
-    kinds = set(re.findall(_VISDRONE_ROW, glance.start))
-    has_regions = (b"0", b"0") in kinds and (b"1", b"0") not in kinds and len(kinds) > 1
-    return Claim.CERTAIN if has_regions or _VISDRONE_NAME.fullmatch(glance.path.stem) else Claim.NONE
+    rows = [row for row in map(_numbers, glance.start.splitlines()) if len(row) == 10]
+    # Results have -1 for the truncation and the occlusion.
+    kinds = {(row[_FLAG], row[_CLASS]) for row in rows if {*row[8:]} <= {0, 1, 2}}
+    fits = kinds and all(flag in (0, 1) and label in range(12) for flag, label in kinds)
+    has_regions = (0, 0) in kinds and (1, 0) not in kinds and len(kinds) > 1
+    return Claim.CERTAIN if fits and (is_named or has_regions) else Claim.NONE
+
+
+def _numbers(line: bytes) -> list[float]:
+    try:
+        return [float(cell) for cell in re.findall(rb'[^\s,;"]+', line)]
+    except ValueError:
+        return []
 
 
 def _is_cleaned_copy(file: InputPath, beside: Children) -> bool:
