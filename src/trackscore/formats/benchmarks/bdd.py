@@ -44,8 +44,8 @@ def read_bdd(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
     code_of = {name: code for code, name in enumerate(listed)}
     table, without_box = _labels(frames, numbers, [code_of[video] for video in videos], file)
     origins = []
-    for video, (name, held) in enumerate(listed.items()):
-        skipped = ((NOT_A_BOX, without_box[video]),) if without_box[video] else ()
+    for code, (name, held) in enumerate(listed.items()):
+        skipped = ((NOT_A_BOX, without_box[code]),) if without_box[code] else ()
         origins.append(
             with_frames(Origin(file, "image number", "bdd100k", title=name, skipped=skipped), held)
         )
