@@ -85,7 +85,7 @@ def test_motmetrics_frames_score_as_their_files():
     )
 
 
-@pytest.mark.parametrize("large", [2**53 + 1, 2**63 - 2, 2**64 - 2])
+@pytest.mark.parametrize("large", [2**53 + 1, 2**63 - 2, 2**64 - 3])
 @pytest.mark.parametrize("last", [3, None])
 def test_large_ids_lose_nothing(large, last, read, write, tmp_path):
     ids, box = (

@@ -13,6 +13,11 @@ from trackscore.protocols.plan import Plan
 from trackscore.tracks.reasons import GT_PREFIX, reason_words
 from trackscore.wording import flag, listed
 
+_NO_FLAG = (
+    " Column 7 must not be 0 in rows that count. If it is not a flag, leave it out with "
+    "--gt-columns frame,id,left,top,width,height"
+)
+
 
 def refuse_without_truth(counts: Mapping[str, SequenceCounts], plan: Plan, where: str) -> None:
     parts = [part for each in counts.values() for part in each.classes.values()]
@@ -27,7 +32,7 @@ def refuse_without_truth(counts: Mapping[str, SequenceCounts], plan: Plan, where
         if reasons
         else "it has no rows"
     )
-    hint = " Column 7 must not be 0 in rows that count." if "gt-flag-0" in set_aside else ""
+    hint = _NO_FLAG if "gt-flag-0" in set_aside else ""
     raise InputError(f"{where}: no ground truth is left to score; {cause}.{hint}")
 
 

@@ -11,6 +11,7 @@ from trackscore.checks.inspection import inspect
 from trackscore.matching.prepared import View
 from trackscore.protocols.alignment import Alignment, alignment
 from trackscore.protocols.applying import VideoViews
+from trackscore.protocols.class_names import with_class_names
 from trackscore.protocols.identities import restarting_ids
 from trackscore.protocols.measures import alike_if_empty, measures_for
 from trackscore.protocols.options.timing import PRED_FRAME_OFFSET, for_video
@@ -103,6 +104,7 @@ def _untimed(gt: Rows, pred: Rows, plan: Plan) -> tuple[Rows, Rows]:
 
 
 def _adjusted(gt: Rows, pred: Rows, plan: Plan) -> tuple[Rows, Rows]:
+    gt, pred = with_class_names(gt, pred, plan)
     for adjust in plan.adjustments:
         gt, pred = adjust(gt, pred, plan)
     return alike_if_empty(gt, pred)

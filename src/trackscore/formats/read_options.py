@@ -16,6 +16,7 @@ class ReadOptions:
     format_option: str = "--gt-format"  # the flag that names this side's format, for messages
     column_order: tuple[str, ...] = ()  # names that stand in for a table's header
     columns_option: str = "--columns"  # the flag that names this side's columns, for messages
+    is_truth: bool = False  # where a flag and a score both stand, ground truth takes the flag
     # For predictions that mean nothing without their ground truth's file: the `Origin.facts` of its first sequence.
     truth: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
 

@@ -79,12 +79,16 @@ class Plan:
     def read_options(self) -> ReadOptions:
         similarity = self[SIMILARITY]
         shapes = MEASURES[similarity].needs if isinstance(similarity, str) else None
-        options = ReadOptions(duplicates=self[DUPLICATES], shapes=shapes, format=self[GT_FORMAT])
+        options = ReadOptions(
+            duplicates=self[DUPLICATES], shapes=shapes, format=self[GT_FORMAT], is_truth=True
+        )
         return self._with_columns(options, GT_COLUMNS)
 
     @cached_property
     def pred_read_options(self) -> ReadOptions:
-        options = replace(self.read_options, format=self[PRED_FORMAT], format_option="--pred-format")
+        options = replace(
+            self.read_options, format=self[PRED_FORMAT], format_option="--pred-format", is_truth=False
+        )
         options = self._with_columns(options, PRED_COLUMNS)
         # Detectors fill the id column with -1, 0 or anything else, so a repeat there is no fault.
         return replace(options, duplicates="allow") if self.retrack else options

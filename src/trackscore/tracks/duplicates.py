@@ -29,7 +29,7 @@ def settle_duplicates(rows: Rows, duplicates: Duplicates) -> Rows:
     if repeat is None:
         return rows
     surplus = _surplus(rows, identities)
-    _refuse_second_run(rows, identities)
+    refuse_second_run(rows, identities)
     if duplicates == "error":
         raise InputError(
             f"{rows.at(*repeat)}: id {quoted(rows.ids.text(repeat[0]))} is on two {rows.geometry.kind} in "
@@ -51,7 +51,7 @@ def _surplus(rows: Rows, identities: Names, by_score: bool = True) -> Ints:
     return order[1:][(frame[1:] == frame[:-1]) & (code[1:] == code[:-1]) & (code[1:] >= 0)]
 
 
-def _refuse_second_run(rows: Rows, identities: Names) -> None:
+def refuse_second_run(rows: Rows, identities: Names) -> None:
     """A tracker that appends to its output leaves a file whose frames start over, with ids used again.
 
     Keeping the best boxes of two runs would score a tracker that never existed.

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,15 +15,14 @@ from trackscore.errors import InputError
 from trackscore.forks import require_polars
 from trackscore.formats.declaration import Claim, Format, InMemory
 from trackscore.formats.read_options import ReadOptions
+from trackscore.formats.tables.grid import Grid, number_or_nan, numbers_in
+from trackscore.formats.tables.interpretation import interpreted
 from trackscore.formats.tables.roles import (
     MOT_ORDER,
     MOT_REQUIRED,
-    header_in_order,
     role_of,
-    roles_by_name,
-    roles_by_place,
 )
-from trackscore.formats.tables.table import EXACT_ROLES, Table
+from trackscore.formats.tables.table import EXACT_ROLES
 from trackscore.tracks.building import no_rows
 from trackscore.tracks.columns import as_array
 from trackscore.tracks.origin import Origin
@@ -48,26 +48,37 @@ def read_table(table: Any, options: ReadOptions, where: str) -> dict[str, Rows]:
 
 def read_records(records: "Records") -> dict[str, Rows]:
     source_line = np.array(records.places, dtype=np.int32)
-    return read_columns(records.names, records.column, source_line, records.options, records.origin)
+    return read_columns(
+        records.names, records.column, source_line, records.options, records.origin, records.kept
+    )
 
 
 def read_columns(
-    names: Sequence[str],
+    names: Sequence[str] | int,
     column: Callable[[int], Any],
     source_line: Index,
     options: ReadOptions,
     origin: Origin,
+    spare: Callable[[int], Any] | None = None,
 ) -> dict[str, Rows]:
-    """Only the columns that have a role are asked for."""
-    origin = replace(origin, header=tuple(names))
+    """`names` may be just their number. `spare` fetches a column that has no role, or None if it is not worth it."""
+    header = None if isinstance(names, int) else tuple(names)
+    origin = replace(origin, header=header or ())
     if not len(source_line):
         return {"": no_rows(origin)}
-    header = header_in_order(options, len(names), origin.name) if options.column_order else names
-    roles, roles_by_position = roles_by_name(header, options, origin.name)
-    fetched = Table.of(
-        origin, roles, lambda role, at: _array(column(at), role, origin), source_line, roles_by_position
+    plain = cache(lambda at: _plain((spare or column)(at), len(source_line), origin))
+    numbers = cache(lambda at: numbers_in(plain(at), len(source_line)))
+    grid = Grid(
+        origin,
+        header,
+        names if isinstance(names, int) else len(names),
+        source_line,
+        column=lambda role, at: _array(column(at), role, origin),
+        plain=plain,
+        numbers=numbers,
+        first=lambda at: np.nan if (cells := plain(at)) is None else number_or_nan(cells[0]),
     )
-    return fetched.sequences(options.duplicates)
+    return interpreted(grid, options)[0].sequences(options.duplicates)
 
 
 def is_column(given: Any) -> bool:
@@ -121,29 +132,39 @@ def _array(column: Any, role: str, origin: Origin) -> NDArray[Any]:
         return np.fromiter(column, dtype=object, count=len(column))
 
 
+def _plain(column: Any, rows: int, origin: Origin) -> NDArray[Any] | None:
+    """A column of single values as an array. One of lists, masks or embeddings is not even converted."""
+    if column is None or len(getattr(column, "shape", (rows,))) != 1:
+        return None
+    cells = (cell.as_py() if hasattr(cell, "as_py") else cell for cell in column)
+    if not _is_single(next((cell for cell in cells if cell is not None), None)):
+        return None
+    array = _array(column, "", origin)
+    return array if array.shape == (rows,) else None
+
+
+def _is_single(cell: Any) -> bool:
+    return isinstance(cell, str) or not hasattr(cell, "__len__") or getattr(cell, "ndim", None) == 0
+
+
 def _read_array(table: Any, options: ReadOptions, origin: Origin) -> dict[str, Rows]:
     cells = as_array(table, "the table", origin, exact=True)
     if cells.size == 0:
         return {"": no_rows(origin)}
-    if cells.ndim == 2 and options.column_order:
-        header = header_in_order(options, cells.shape[1], origin.name)
-        source_line = np.arange(len(cells), dtype=np.int32)
-        return read_columns(header, lambda at: cells[:, at], source_line, options, origin)
-    if cells.ndim != 2 or cells.shape[1] < MOT_REQUIRED:
+    if cells.ndim != 2 or (cells.shape[1] < MOT_REQUIRED and not options.column_order):
         found = f"shape {cells.shape}" if cells.ndim else type(table).__name__
         raise InputError(
             f"{origin.name}: expected a path, Tracks, a data frame, or rows of "
             f"{', '.join(MOT_ORDER[:MOT_REQUIRED])}; found {found}."
         )
     source_line = np.arange(len(cells), dtype=np.int32)
-    fetched = Table.of(origin, roles_by_place(cells.shape[1]), lambda _, at: cells[:, at], source_line, True)
-    return fetched.sequences(options.duplicates)
+    return read_columns(cells.shape[1], lambda at: cells[:, at], source_line, options, origin)
 
 
 class Records:
     """Records, one for each box, gathered into columns as they come.
 
-    It keeps only what could have a role, since records may also carry embeddings or masks.
+    It keeps only single values and what could have a role, since records may also carry embeddings or masks.
     """
 
     def __init__(self, options: ReadOptions, origin: Origin) -> None:
@@ -159,23 +180,25 @@ class Records:
         column = list(self._columns.values())[at] or []
         return column + [None] * (len(self.places) - len(column))
 
+    def kept(self, at: int) -> list[Any] | None:
+        return None if list(self._columns.values())[at] is None else self.column(at)
+
     def add(self, record: Mapping[Any, Any], source_line: int) -> None:
         row = len(self.places)
         self.places.append(source_line)
         for name, value in _flat(record).items():
             if name not in self._columns:
-                self._admit(name, source_line)
+                self._admit(name, value, source_line)
             if (column := self._columns[name]) is not None:
                 if len(column) < row:
                     column += [None] * (row - len(column))
                 column.append(value)
 
-    def _admit(self, name: Any, source_line: int) -> None:
+    def _admit(self, name: Any, value: Any, source_line: int) -> None:
         limits.refuse_past(limits.COLUMNS, len(self._columns) + 1, "columns", self.origin.at(source_line))
         text = str(name).strip().lower()
         chosen = self.options.column_order or any(text == given.lower() for _, given in self.options.columns)
-        # pandas numbers the columns that were given no names.
-        self._columns[name] = [] if chosen or role_of(text) or text[-1:].isdecimal() else None
+        self._columns[name] = [] if chosen or role_of(text) or _is_single(value) else None
 
 
 def _flat(record: Mapping[Any, Any]) -> Mapping[Any, Any]:

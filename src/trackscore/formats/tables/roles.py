@@ -6,21 +6,24 @@ from itertools import takewhile
 
 from trackscore.errors import InputError
 from trackscore.formats.read_options import ReadOptions
-from trackscore.formats.tables.positions import BOX_3D, POINT, SPATIAL, position_roles
+from trackscore.formats.tables.positions import POINT
 from trackscore.tracks.geometry.boxes import Layout
-from trackscore.wording import listed, quoted
+
+# Beside a score, these are read only in ground truth.
+FLAGS = ("flag", "notignored", "consider", "mark", "active")
+CLASS_NAMES = ("classname", "categoryname", "labelname", "name", "label", "category")
 
 # In lower case without punctuation. Where a table has several, the earliest spelling wins.
 _SPELLINGS = {
     "frame": "frame frameid frameidx frameindex framenumber framenum frameno framenr fid imageid timestep",
     "id": "trackid trackerid trackingid track tid objectid objid targetid instanceid identity personid "
-    "trackname individual particle id",
-    "left": "bbleft bboxleft boxleft left xmin minx x1 xtl tlx bbx bboxx boxx bboxx1 x0 x",
-    "top": "bbtop bboxtop boxtop top ymin miny y1 ytl tly bby bboxy boxy bboxy1 y0 y",
+    "trackname individual individuals particle id",
+    "left": "bbleft bboxleft boxleft left xmin minx x1 xtl tlx topleftx bbx bboxx boxx bboxx1 x0 x",
+    "top": "bbtop bboxtop boxtop top ymin miny y1 ytl tly toplefty bby bboxy boxy bboxy1 y0 y",
     "width": "bbwidth bboxwidth boxwidth bbw bboxw boxw w width",
     "height": "bbheight bboxheight boxheight bbh bboxh boxh h height",
-    "right": "bbright bboxright boxright right xmax maxx x2 xbr brx bboxx2",
-    "bottom": "bbbottom bboxbottom boxbottom bottom ymax maxy y2 ybr bry bboxy2",
+    "right": "bbright bboxright boxright right xmax maxx x2 xbr brx bottomrightx bboxx2",
+    "bottom": "bbbottom bboxbottom boxbottom bottom ymax maxy y2 ybr bry bottomrighty bboxy2",
     "cx": "cx xc xcenter xcentre centerx centrex",
     "cy": "cy yc ycenter ycentre centery centrey",
     "z": "z cz zc zcenter zcentre centerz centrez",
@@ -29,11 +32,16 @@ _SPELLINGS = {
     "xywh": "xywh tlwh ltwh bbox box",
     "xyxy": "xyxy tlbr ltrb",
     "cxcywh": "cxcywh",
-    "score": "flag notignored consider mark active score conf confidence confidencescore prob probability",
+    "rle": "rle",
+    "image_height": "imageheight imgheight",
+    "image_width": "imagewidth imgwidth",
+    "node": "node nodename bodypart bodyparts keypoint keypoints keypointname keypointid joint landmark",
+    "score": "instancescore score conf confidence confidencescore prob probability " + " ".join(FLAGS),
     "class": "class classid cls label labelid category categoryid objectcategory classname categoryname",
     "visibility": "visibility vis visibilityratio",
     "ignore": "ignore ignored dontcare iscrowd",
-    "sequence": "sequence seq sequencename seqname video videoname videoid camera cameraid",
+    "sequence": "sequence seq sequencename seqname video videoname videoid videopath videoidx",
+    "camera": "camera cameraid cameraname cam camid",
 }
 SPELLINGS = {role: spellings.split() for role, spellings in _SPELLINGS.items()}
 _ROLE_OF = {spelling: role for role, spellings in SPELLINGS.items() for spelling in spellings}
@@ -64,7 +72,7 @@ def role_of(name: str) -> str | None:
     >>> role_of("<bb_left>"), role_of("Track ID"), role_of("speed")
     ('left', 'id', None)
     """
-    return _ROLE_OF.get(_plain(name))
+    return _ROLE_OF.get(plain_name(name))
 
 
 def header_in_order(options: ReadOptions, width: int, where: str) -> tuple[str, ...]:
@@ -87,36 +95,18 @@ def roles_by_place(width: int, first: int = 0) -> dict[str, int]:
     return dict(zip(order, range(first, width), strict=False))
 
 
-def roles_by_name(header: Sequence[str], options: ReadOptions, where: str) -> tuple[dict[str, int], bool]:
-    """Each role's column, and whether the optional ones were taken on trust from MOTChallenge's order."""
-    names = [_plain(name) for name in header]
-    first = label_columns(header)
-    given = chosen_roles(header, options.columns)
-    numbered = all(_NUMBERED.fullmatch(name) for name in names[first:] if name)
-    if numbered and not given and len(names) - first >= POINT_REQUIRED:
-        return roles_by_place(len(names), first), True
-    named = _usual_roles(names, given)
-    positions = position_roles(names, named, given, box_roles(named) is not None)
-    roles = positions or {role: at for role, at in named.items() if role not in SPATIAL}
-    by_place = roles_by_place(len(names), first)
-    if not positions and not options.column_order and _is_mot_header(roles, by_place, names):
-        return by_place | {role: at for role, at in roles.items() if role not in by_place}, True
-    _refuse_incomplete(header, roles, options, where)
-    for at in roles.values():
-        if (
-            names.count(names[at]) > 1
-            and (positions or names[at] not in ("x", "y"))
-            and at not in given.values()
-        ):
-            raise InputError(f"{where}: two columns are named {quoted(header[at])}. Rename one of them.")
-    return roles, False
+def is_unnamed(header: Sequence[str], options: ReadOptions) -> bool:
+    """Whether a header only numbers its columns."""
+    names = [plain_name(name) for name in header[label_columns(header) :]]
+    is_numbered = all(_NUMBERED.fullmatch(name) for name in names if name)
+    return is_numbered and len(names) >= POINT_REQUIRED and not chosen_roles(header, options.columns)
 
 
 def box_roles(roles: Mapping[str, int]) -> tuple[Layout, tuple[str, ...]] | None:
     return next(((layout, needs) for layout, needs in BOX_ROLES if set(needs) <= set(roles)), None)
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.lower())
 
 
@@ -128,7 +118,7 @@ def chosen_roles(header: Sequence[str], chosen: tuple[tuple[str, str], ...]) -> 
     return {role: at for role, at in named.items() if at is not None}
 
 
-def _usual_roles(names: list[str], chosen: dict[str, int]) -> dict[str, int]:
+def usual_roles(names: list[str], chosen: dict[str, int]) -> dict[str, int]:
     free = {name: at for at, name in reversed(list(enumerate(names))) if at not in chosen.values()}
     usual = {}
     if {"x0", "y0", "x1", "y1"} <= free.keys() and "x2" not in free:
@@ -146,39 +136,3 @@ def _usual_roles(names: list[str], chosen: dict[str, int]) -> dict[str, int]:
             usual = {role: at for role, at in usual.items() if role in needs or role not in box_parts}
             break
     return usual | chosen
-
-
-def _is_mot_header(roles: dict[str, int], by_place: dict[str, int], names: list[str]) -> bool:
-    """Whether the names are MOTChallenge's own, or some of them in their places and nothing against it."""
-    if len(by_place) < MOT_REQUIRED or not {"frame", "id"} <= roles.keys():
-        return False
-    if any(by_place.get(role) != at for role, at in roles.items()):
-        return False
-    # After a bare x and y may come a speed and a heading as well as a width and a height.
-    if names[by_place["left"]] == "x" and "width" not in roles:
-        return False
-    # The format's description calls the class and visibility columns x and y.
-    unnamed = [at for role, at in list(by_place.items())[MOT_REQUIRED:] if role not in roles]
-    return all(names[at] in ("", "x", "y", "1") for at in unnamed)
-
-
-def _refuse_incomplete(
-    header: Sequence[str], roles: dict[str, int], options: ReadOptions, where: str
-) -> None:
-    lacking = [] if "frame" in roles else ["frame"]
-    if "x" in roles:
-        lacking.extend(role for role in BOX_3D if role not in roles and "width" in roles)
-    elif box_roles(roles) is None:
-        shortfalls = [[role for role in needs if role not in roles] for _, needs in BOX_ROLES[1::-1]]
-        lacking.extend(min(shortfalls, key=lambda shortfall: len(shortfall)))
-    if lacking:
-        named, option = dict(options.columns), options.columns_option
-        wanted = [f"{role} ({quoted(named[role])})" if role in named else role for role in lacking]
-        example = ",".join(f"{role}=NAME" for role in lacking + ["id"] * ("id" not in roles))
-        points = f" If the rows are points, name their position with {option} cx=NAME,cy=NAME."
-        raise InputError(
-            f"{where}: no column gives {listed(wanted, last='or')}. The columns are "
-            f"{listed(map(quoted, header), most=12) or 'none'}. Name them with {option} {example}."
-            + points
-            * ("x" not in roles and box_roles(roles) is None)
-        )

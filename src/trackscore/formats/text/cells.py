@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from trackscore.arrays import Floats, Index
 from trackscore.errors import InputError
+from trackscore.formats.tables.grid import Grid, number_or_nan
 from trackscore.formats.tables.positions import POINT
 from trackscore.formats.tables.table import EXACT_ROLES
 from trackscore.tracks.origin import Origin
@@ -19,10 +21,11 @@ PADDING = r"^(?:-1(?:[.,]0*)?)?$"
 
 _NOTHING = ["", "na", "n/a", "#n/a", "<na>", "null", "none"]
 _TRUTH = {"true": "1", "false": "0", "yes": "1", "no": "0"}
-_REMARKS = ("id", "score", "class", "visibility", "ignore")
+_REMARKS = ("id", "score", "node_score", "class", "visibility", "ignore")
 # An animal that is out of sight has no position.
 _MAY_BE_EMPTY = (*_REMARKS, *POINT, "coordinate")
 _GROUPED = r"^-?[1-9][0-9]?[.,][0-9]{3}$"
+VERBATIM = ("sequence", "camera", "rle")  # the sequence 0001 is not the sequence 1
 _WHOLE_BOX = ("xywh", "xyxy", "cxcywh")
 
 
@@ -39,11 +42,36 @@ class Cells:
     def numbers(self, at: int) -> Floats:
         """A column, with NaN for whatever is not a number."""
         cells = self.columns[at]
-        cells = _decimal_points(cells) if cells.dtype == pl.String else cells
-        return cells.cast(pl.Float64, strict=False).to_numpy()
+        if cells.dtype == pl.String:
+            cells = _decimal_points(cells).cast(pl.Float64, strict=False)
+        return cells.to_numpy().astype(np.float64, copy=False)
 
-    def without_first(self) -> Self:
-        return replace(self, columns=self.columns[1:])
+    def plain(self, at: int) -> NDArray[Any]:
+        """A column as integers or as floats if all its cells are such, or else as text with None for a gap."""
+        cells = self.columns[at]
+        if cells.dtype == pl.String:
+            cells = cells.replace("", None)
+            if not (integers := cells.cast(pl.Int64, strict=False)).has_nulls():
+                return integers.to_numpy()
+            numbers = _decimal_points(cells).cast(pl.Float64, strict=False)
+            if (numbers.is_null() & ~cells.fill_null("").str.to_lowercase().is_in(_NOTHING)).any():
+                return cells.to_numpy()
+            cells = numbers
+        values = cells.to_numpy()
+        is_whole = ((np.floor(values) == values) & (np.abs(values) < EXACT_IN_A_FLOAT)).all()
+        return values.astype(np.int64, copy=False) if is_whole else values
+
+    def grid(self, header: Sequence[str] | None) -> Grid:
+        return Grid(
+            self.origin,
+            header,
+            self.width,
+            self.lines,
+            column=self.column,
+            plain=self.plain,
+            numbers=self.numbers,
+            first=lambda at: number_or_nan(self.columns[at][0]),
+        )
 
     def under(self, header: Sequence[str]) -> Self:
         """As many columns as the header names; any beyond it must hold nothing."""
@@ -69,7 +97,7 @@ class Cells:
             # As a name, it would join unrelated rows into one track.
             cause = f"{role} (column {at + 1}) holds a spreadsheet's error"
             self._refuse(cells.str.contains(r"^#[A-Z/0]+[!?]$|^##+$"), cells, cause)
-        if role == "sequence" or role in _WHOLE_BOX:
+        if role in VERBATIM or role in _WHOLE_BOX:
             return cells.to_numpy()
         if role not in _MAY_BE_EMPTY:
             self._refuse(cells == "", cells, f"{role} (column {at + 1}) is empty")

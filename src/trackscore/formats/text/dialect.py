@@ -8,7 +8,9 @@ from dataclasses import dataclass
 
 from trackscore import limits
 from trackscore.errors import InputError
+from trackscore.formats.tables.nodes import node_column
 from trackscore.formats.tables.roles import label_columns, role_of
+from trackscore.formats.tables.tools import is_trackmate
 from trackscore.wording import quoted
 
 NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:[.,][0-9]+|\.)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|nan|inf", re.IGNORECASE)
@@ -50,7 +52,7 @@ def sniff(lines: Iterable[str], named: Iterable[str], where: str, in_order: bool
         if re.match(BLANK, line):
             continue
         if not is_comment(line, _SPACED_COMMENT if prose else _COMMENT):
-            separator = max(_SEPARATORS, key=lambda each: _numbers_in(split(line, each)))
+            separator = _separator(line, titles, known)
             cells = split(line, separator)
             limits.refuse_past(limits.COLUMNS, len(cells), "columns", f"{where}, line {skip + 1}")
             header = _header(titles, known, separator, len(cells))
@@ -86,6 +88,21 @@ def split(line: str, separator: str) -> list[str]:
         return [line]
 
 
+def _separator(line: str, titles: Sequence[str], known: set[str]) -> str:
+    """That of a header which it fits, since a cell may hold a list or a mask; else the one that gives most numbers."""
+    for each in _SEPARATORS[:-1] if titles else ():
+        names = split(titles[-1], each)
+        # A row may end within a quoted cell.
+        fits = len(split(line, each)) == len(names) or (each in line and line.count('"') % 2)
+        if fits and _names_in(names, known) >= _NAMES_IN_A_HEADER:
+            return each
+    return max(_SEPARATORS, key=lambda each: _numbers_in(split(line, each)))
+
+
+def _names_in(cells: Sequence[str], known: set[str]) -> int:
+    return sum(bool(role_of(cell) or node_column(cell)) or cell.lower() in known for cell in cells)
+
+
 def _numbers_in(cells: list[str]) -> int:
     return sum(NUMBER.fullmatch(cell) is not None for cell in cells)
 
@@ -108,11 +125,14 @@ def _header(
     titles: Sequence[str], known: set[str], separator: str, width: int | None
 ) -> tuple[str, ...] | None:
     """The last title that names columns, or else a last title as wide as the data."""
+    if spots := [cells for title in titles if is_trackmate(cells := split(title, separator))]:
+        # The row of keys, unless the user has named columns by their titles.
+        return tuple(max(spots, key=lambda cells: len(known.intersection(map(str.lower, cells)))))
     for title in reversed(titles):
         # numpy.savetxt writes its header as a comment, with whatever separator it was typed in.
         for each in (separator, *_SEPARATORS):
             cells = split(title.lstrip("#%/ ") or "-", each)
-            names = sum(role_of(cell) is not None or cell.lower() in known for cell in cells)
+            names = _names_in(cells, known)
             # A sentence may mention frames, ids and boxes.
             if names >= max(_NAMES_IN_A_HEADER, 0 if each == separator != SPACES else len(cells) * 2 // 3):
                 return tuple(cells)

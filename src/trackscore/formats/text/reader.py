@@ -4,22 +4,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from trackscore import limits
-from trackscore.arrays import Floats
 from trackscore.errors import InputError
 from trackscore.forks import require_polars
 from trackscore.formats.files.paths import InputPath, decode
 from trackscore.formats.read_options import ReadOptions
+from trackscore.formats.tables.by_position import is_distinct, starts_with_row_labels
+from trackscore.formats.tables.interpretation import interpreted
 from trackscore.formats.tables.roles import (
     MOT_ORDER,
     MOT_REQUIRED,
     POINT_ORDER,
     POINT_REQUIRED,
-    header_in_order,
-    roles_by_name,
-    roles_by_place,
 )
 from trackscore.formats.tables.table import Table
 from trackscore.formats.text.cells import Cells
@@ -31,7 +27,6 @@ from trackscore.tracks.rows import Rows
 from trackscore.wording import counted
 
 _LINE = re.compile(rb"([^\r\n]*)(?:\r\r\n|\r\n|\n|\r|\Z)")
-_LARGEST_SCORE = 1.5
 
 
 def read_text(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
@@ -80,20 +75,16 @@ def _table(path: InputPath, options: ReadOptions) -> Table:
     cells = regular_cells(content, dialect, options, origin) or irregular_cells(content, dialect, origin)
     if not len(cells.lines):
         return Table.empty(origin)
-    if not options.column_order and _starts_with_row_labels(cells, dialect):
-        cells = cells.without_first()
-    if options.column_order:
-        header = header_in_order(options, max(cells.width, len(origin.header)), origin.name)
-        cells, origin = cells.under(header), replace(origin, header=origin.header or header)
-        roles, roles_by_position = roles_by_name(header, options, origin.name)
-    elif dialect.header is None:
+    header = dialect.header
+    if header is not None:
+        if _has_unnamed_row_labels(cells, dialect):
+            header = ("", *header)
+        cells = cells.under(header)
+    elif not options.column_order:
         _refuse_too_narrow(cells)
-        roles, roles_by_position = roles_by_place(cells.width), True
-    else:
-        cells = cells.under(dialect.header)
-        roles, roles_by_position = roles_by_name(dialect.header, options, origin.name)
+    table, roles = interpreted(cells.grid(header), options)
     cells.refuse_grouped_thousands(roles, marks=",." if dialect.separator == ";" else ",")
-    return Table.of(origin, roles, cells.column, cells.lines, roles_by_position)
+    return table
 
 
 def _refuse_long_lines(content: bytes, origin: Origin) -> None:
@@ -116,31 +107,11 @@ def _lines(content: bytes, origin: Origin) -> Iterator[str]:
         yield decode(match[1], origin.name, number)
 
 
-def _starts_with_row_labels(cells: Cells, dialect: Dialect) -> bool:
-    """Whether pandas or R wrote an index that no header names."""
-    header = dialect.header
-    fits = cells.width > MOT_REQUIRED if header is None else cells.width == len(header) + 1
-    if not fits or not _distinct(cells.numbers(0)):
+def _has_unnamed_row_labels(cells: Cells, dialect: Dialect) -> bool:
+    """Whether pandas or R wrote an index, and left it out of the header."""
+    if cells.width != len(dialect.header or ()) + 1 or not is_distinct(cells.numbers(0)):
         return False
-    if header is not None and dialect.indented:
-        return True
-    # One box a frame also gives a first column without repeats. But then frames and ids would not both
-    # recur in the next two columns, never as the same pair, and the seventh would be a score, not a height.
-    if cells.width <= MOT_REQUIRED:
-        return False
-    frame, ids, height = (cells.numbers(at) for at in (1, 2, MOT_REQUIRED))
-    pairs = np.column_stack([frame, ids])[ids != -1]
-    return bool(
-        np.array_equal(pairs, np.floor(pairs))
-        and all(1 < len(np.unique(column)) <= len(column) / 2 for column in (frame, ids))
-        and len(np.unique(pairs, axis=0)) == len(pairs)
-        and np.median(height) > _LARGEST_SCORE
-    )
-
-
-def _distinct(numbers: Floats) -> bool:
-    # The span settles it for almost every file, and saves a sort.
-    return bool(numbers.max() >= numbers.min() + len(numbers) - 1) and len(np.unique(numbers)) == len(numbers)
+    return dialect.indented or starts_with_row_labels(cells.grid(None))
 
 
 def _refuse_too_narrow(cells: Cells) -> None:
@@ -157,4 +128,4 @@ def _may_lack_z(cells: Cells) -> bool:
     """Whether five columns could be a point in the plane with a score after it, or an index before it."""
     third, last = cells.numbers(2), cells.numbers(4)
     scored = ((last >= 0) & (last <= 1)).all() and last.any()
-    return bool(scored or (_distinct(cells.numbers(0)) and not (third % 1 > 0).any()))
+    return bool(scored or (is_distinct(cells.numbers(0)) and not (third % 1 > 0).any()))

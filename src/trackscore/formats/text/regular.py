@@ -8,7 +8,7 @@ import polars as pl
 from trackscore import limits
 from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.tables.roles import MOT_ORDER, role_of
-from trackscore.formats.text.cells import EXACT_IN_A_FLOAT, Cells
+from trackscore.formats.text.cells import EXACT_IN_A_FLOAT, VERBATIM, Cells
 from trackscore.formats.text.dialect import NUMBER, Dialect
 from trackscore.tracks.origin import Origin
 
@@ -77,8 +77,7 @@ def _likely_roles(dialect: Dialect, options: ReadOptions) -> dict[int, str | Non
 
 
 def _type_of(cell: str, role: str | None) -> type[pl.DataType]:
-    # The sequence 0001 is not the sequence 1.
-    if role == "sequence" or not NUMBER.fullmatch(cell):
+    if role in VERBATIM or not NUMBER.fullmatch(cell):
         return pl.String
     return pl.Int64 if role in ("frame", "id") and cell.lstrip("-").isdecimal() else pl.Float64
 

@@ -1,4 +1,4 @@
-"""Parquet files with named columns. Only the columns that have a role are unpacked."""
+"""Parquet files with named columns. Columns of lists, and vast ones, are unpacked only if they have a role."""
 
 import io
 from collections.abc import Iterator
@@ -47,8 +47,23 @@ def read_parquet(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
         limits.refuse_past(limits.UNPACKED_BYTES, _text_bytes(values), "unpacked bytes", where)
         return values
 
+    budget = limits.UNPACKED_BYTES
+
+    def spare(at: int) -> pl.Series | None:
+        nonlocal budget
+        _, top, selected = fields[at]
+        with _naming(origin):
+            kind = scan.select(selected).collect_schema().dtypes()[0]
+        size = max(sizes.get(top, 0), 8 * rows)
+        if kind.is_nested() or kind == pl.Binary or size > budget:
+            return None
+        with _naming(origin):
+            values = scan.select(selected).collect().to_series()
+        budget -= max(size, _text_bytes(values))
+        return values if budget >= 0 else None
+
     source_line = np.arange(1, rows + 1, dtype=np.int32)
-    return read_columns([name for name, _, _ in fields], column, source_line, options, origin)
+    return read_columns([name for name, _, _ in fields], column, source_line, options, origin, spare)
 
 
 def _fields(schema: pl.Schema) -> Iterator[tuple[str, str, pl.Expr]]:
