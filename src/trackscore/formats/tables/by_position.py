@@ -104,15 +104,11 @@ def _refuse_third_name(grid: Grid, first: int, options: ReadOptions) -> None:
     )
     if grid.width > last + 1 and (score := grid.numbers(last + 1)).min() >= 0 and 0 < score.max() <= 1:
         roles["score"] = last + 1
-    instead = (
-        "class for sequence if it is a class"
-        if other == "sequence"
-        else "sequence for class if it is a camera"
-    )
+    instead = "class" if other == "sequence" else "sequence"
     raise InputError(
         f"{grid.origin.name}: the columns are not in MOTChallenge's order, frame,id,left,top,width,height. Three "
-        f"stand before the box, and the tracks are smoothest with {found}. If so, write {instead}, and pass "
-        f"{options.columns_option} {in_order(roles)}"
+        f"stand before the box, and the tracks are smoothest with {found}. Pass {options.columns_option} "
+        f"{in_order(roles)} (with {instead} in place of {other} if that is what it holds; a camera is a sequence)."
     )
 
 
