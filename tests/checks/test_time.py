@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support.clocks import backwards, renumbered, resampled, runners, shifted, with_new_ids, written
 from support.remedies import evaluated, hotas, messages, remedies
-from support.scenes import FRAME, ID, Scene, walking_scene, write_benchmark
+from support.scenes import FRAME, ID, Scene, grid_scene, walking_scene, write_benchmark
 from support.shared import DATA, needs_shared, tud_files
 from support.small import codes
 
@@ -132,6 +132,11 @@ def test_a_poor_score_is_not_reported_beside_its_cause(tmp_path):
 def test_faults_in_a_real_run(tmp_path, fault, code):
     gt, pred = (np.loadtxt(path, delimiter=",")[:, :7] for path in tud_files("TUD-Stadtmitte"))
     assert list(dict(said(tmp_path, gt, fault(pred)))) == [code]
+
+
+def test_random_boxes_fit_no_other_clock():
+    found = {code for seed in range(40) for code in codes(ts.evaluate(*grid_scene(seed).tracks()))}
+    assert not found & {"frame-rate", "frames-reversed"}
 
 
 def test_frames_that_are_times_do_not_overflow(tmp_path):

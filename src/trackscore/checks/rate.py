@@ -24,6 +24,7 @@ _LEAST_FIT = 0.35
 # The share of the misfit that must be removed by another scale; by an unusual ratio; and by a later phase.
 _CLEARLY, _SOMEWHAT, _SLIGHTLY = 0.12, 0.08, 0.02
 _LEAST_GAIN = 0.01
+_CHANCE_GAIN = 0.6  # over the root of the rows: the HOTA that the best of many clocks can gain by luck
 
 
 def worth_another_clock(gt: Rows, pred: Rows, classes: Collection[Prepared], plan: Plan) -> bool:
@@ -71,7 +72,7 @@ def another_clock(gt: Rows, pred: Rows, measure: Measure, plan: Plan) -> Iterato
         # A plain shift is the simpler cause.
         rivals += [Clock.of(gt, pred, Scale(), shift) for shift in (ends[0] - ends[2], ends[1] - ends[3])]
     if fit(best) >= _LEAST_FIT and all(beats(best, rival, _CLEARLY) for rival in rivals):
-        yield _finding(best, given, ends)
+        yield _finding(best, given, ends, max(_LEAST_GAIN, _CHANCE_GAIN / math.sqrt(len(gt))))
 
 
 def _fit_of(gt: Rows, pred: Rows, measure: Measure) -> Callable[[Clock], float]:
@@ -108,7 +109,7 @@ def _likely_clocks(gt: Rows, pred: Rows, given: Clock, fits_badly: bool) -> tupl
         slack = 2 / max(1, min(true, predicted)) + min(0.05, abs(math.log(ratio)) / 2)
         scales = [scale for scale in scales if abs(math.log(float(scale) / ratio)) <= slack]
     if given.scale != Scale():
-        scales.append(Scale())
+        scales.insert(0, Scale())
     clocks = [Clock(scale, pred_start, gt_start - pred_start) for scale in scales]
     sums = {gt_start + gt_last, pred_start + gt_last, int(gt.frame[0]) + pred_last}
     # The mirror's offset is never negative, and that decides the pivot.
@@ -125,7 +126,7 @@ def _offsets_near(clock: Clock) -> list[int]:
     return [clock.offset + shift for shift in sorted({-stride, 1 - stride, -1, 1, stride - 1, stride} - {0})]
 
 
-def _finding(clock: Clock, given: Clock, ends: list[int]) -> Finding:
+def _finding(clock: Clock, given: Clock, ends: list[int], least_gain: float) -> Finding:
     fix: Fix = ((PRED_FRAME_SCALE.name, clock.scale),)
     if clock.offset or given.offset:
         fix += ((PRED_FRAME_OFFSET.name, clock.offset),)
@@ -136,10 +137,10 @@ def _finding(clock: Clock, given: Clock, ends: list[int]) -> Finding:
             "One side seems to number its frames in reverse: the first predictions fit the last ground truth. "
             "Check the order in which the images were read or exported."
         )
-        return Finding("frames-reversed", evidence, fix, _LEAST_GAIN)
+        return Finding("frames-reversed", evidence, fix, least_gain)
     if math.isclose(float(clock.scale), float(given.scale)):
         evidence = f"The predictions fit better when shifted after scaling: {spans}."
-        return Finding("frame-offset", evidence, fix, _LEAST_GAIN)
+        return Finding("frame-offset", evidence, fix, least_gain)
     if true == predicted:
         cause = "The predictions seem to have the ground truth's frame rate, and to need no scale"
     elif predicted == 1:
@@ -147,4 +148,4 @@ def _finding(clock: Clock, given: Clock, ends: list[int]) -> Finding:
     else:
         cause = f"The predictions seem to have another frame rate, {predicted} frames for {true} of the ground truth"
     scored = "" if true == predicted else " A scale scores only the frames that both sides have."
-    return Finding("frame-rate", f"{cause}: {spans}.{scored}", fix, _LEAST_GAIN)
+    return Finding("frame-rate", f"{cause}: {spans}.{scored}", fix, least_gain)
