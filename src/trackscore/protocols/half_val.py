@@ -103,7 +103,7 @@ def copies_to_score(gt_names: Collection[str], pred_names: Collection[str]) -> d
     held = [name for name in gt_names if name in pred_names]
     detectors = set(map(_detector, held))
     has_several = len(held) > len(set(map(video_of, held)))
-    scored = {}
+    scored: dict[str, str] = {}
     for video, names in copies.items():
         own = [name for name in names if name in held or (has_several and _detector(name) in detectors)]
         scored |= {name: name for name in own}
