@@ -22,6 +22,7 @@ from trackscore.wording import listed
 _NO_OUTLINE = reason("no-outline", "with an outline of fewer than three points")
 _BOX, _TRIANGLE, _CORNERS = 4, 6, 8  # numbers in each
 _COCO_NODES = 17
+_FEW_POINTS = 5  # a line through so few often does not cross itself, even if they are nodes
 _SAMPLE = 200  # rows
 _ROUNDING = 1e-4
 _REACH = 0.6  # how far a node may lie from its box's centre, in the box's sides
@@ -125,7 +126,8 @@ def _layout(text: FrameRows, rows: list[Floats], options: ReadOptions) -> _Layou
             np.median(np.ptp(points, axis=1).prod(axis=1)),
             np.median(table[:, 2] * table[:, 3]),
         )
-        if not fitting or 8 * outline_area < box_area:
+        margin = 4 if points.shape[1] <= _FEW_POINTS else 1
+        if not fitting or margin * outline_area < box_area:
             return polygon
         if outline_area < 2 * box_area:
             fitting.append(polygon)
