@@ -158,3 +158,23 @@ def test_a_run_without_labels_and_a_file_without_its_run(write, tmp_path):
         ts.read(write("track2/yard.avi", "x").parent)
     with pytest.raises(ts.InputError, match="give the folder"):
         ts.read(save_txt(tmp_path / "labels", scene()) / "yard_1.txt")
+
+
+@pytest.mark.parametrize(
+    ("folder", "side_file"), [("labels/train", "data.yaml"), ("obj_train_data", "obj.names")]
+)
+def test_a_data_set_of_images_from_zero_against_a_video(folder, side_file, write, tmp_path):
+    from_zero = [(row[0] - 1, row[1] - 1, *row[2:]) for row in scene()]
+    save_txt(tmp_path / "set" / folder, from_zero, name="frame_{:06}.txt")
+    write("set/train.txt", "data/frame_000000.png\n"), write(f"set/{side_file}", "x")
+    assert ts.evaluate(tmp_path / "set", save_txt(tmp_path / "labels", scene()))["HOTA"] == 1
+
+
+def test_vid_stride(tmp_path):
+    """Ultralytics keeps the last frame of each stride, and numbers those that it keeps."""
+    labels = save_txt(tmp_path, [(row[0] // 3, *row[1:]) for row in scene(60) if row[0] % 3 == 0])
+    (warning,) = ts.evaluate(truth(scene(60)), labels, **IMAGE).warnings
+    assert "--pred-frame-scale 3 --pred-frame-offset 2" in warning.message
+    assert (
+        ts.evaluate(truth(scene(60)), labels, pred_frame_scale=3, pred_frame_offset=2, **IMAGE)["HOTA"] == 1
+    )

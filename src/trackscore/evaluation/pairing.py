@@ -43,7 +43,7 @@ def pair_sequences(
             raise InputError(
                 f"Nothing pairs: {gt.where} has {listed(missing, 3)}, but {pred.where} has {listed(spare, 3)}. "
                 "Sequences pair by name; only two single files pair whatever their names."
-                + _how_to_name(pred)
+                + _how_to_name(gt, pred)
             )
     if missing and plan[MISSING] == "error":
         unpaired = (
@@ -88,9 +88,11 @@ def _under_names_of(gt: SequenceSources, pred: SequenceSources) -> SequenceSourc
     )
 
 
-def _how_to_name(side: SequenceSources) -> str:
-    if not any(isinstance(source, FileGroup) for source in side.sources.values()):
+def _how_to_name(gt: SequenceSources, pred: SequenceSources) -> str:
+    if not any(isinstance(source, FileGroup) for source in pred.sources.values()):
         return ""
+    if gt.lone:
+        return " Move the files of the video that you mean to a folder of their own, and give that."
     return " Put the files of each sequence's frames in a folder of their own, named as in the ground truth."
 
 

@@ -44,7 +44,10 @@ def read_frames(frames: Iterable[Any] | Mapping[int, Any], start: int, duplicate
         raise InputError(f"{_NAME}: give a list with one item for each frame.")
     numbered = frames.items() if isinstance(frames, Mapping) else enumerate(frames, start)
     read = [(number, read_frame(frame, f"{_NAME}, frame {number}")) for number, frame in numbered]
-    origin = Origin(_NAME, length=None if isinstance(frames, Mapping) else len(read))
+    origin = Origin(_NAME)
+    if not isinstance(frames, Mapping):
+        # Any other start places a clip within a longer video.
+        origin = Origin(_NAME, length=len(read), first_frame=start if start in (0, 1) else None)
     return rows_of_frames(read, origin, duplicates)
 
 

@@ -120,17 +120,7 @@ def _layout(text: FrameRows, rows: list[Floats], options: ReadOptions) -> _Layou
     fitting = _likeliest(table, poses)
     if _are_outlines(points):
         # A pose model's rows are all of one width.
-        fitting = [pose for pose in fitting if len(sizes) == 1 and _share_inside(table, pose) > 0.8]
-        # The wrong reading makes each object far larger than it is.
-        outline_area, box_area = (
-            np.median(np.ptp(points, axis=1).prod(axis=1)),
-            np.median(table[:, 2] * table[:, 3]),
-        )
-        margin = 4 if points.shape[1] <= _FEW_POINTS else 1
-        if not fitting or margin * outline_area < box_area:
-            return polygon
-        if outline_area < 2 * box_area:
-            fitting.append(polygon)
+        fitting = _polygon_or(fitting if len(sizes) == 1 else [], polygon, table, points)
     if len(fitting) > 1:
         names = (_NAMED[each.node] for each in fitting)
         kinds = (
@@ -188,6 +178,19 @@ def _refuse_rotated(text: FrameRows, shapes: list[Floats]) -> None:
             f"{text.origin.name}: these are the four corners of oriented (rotated) boxes, and only upright boxes can "
             "be scored. Track with a model that is not an OBB model."
         )
+
+
+def _polygon_or(poses: list[_Layout], polygon: _Layout, table: Floats, points: Floats) -> list[_Layout]:
+    """The wrong reading makes each object far larger than it is."""
+    poses = [pose for pose in poses if _share_inside(table, pose) > 0.8]
+    outline_area = np.median(np.ptp(points, axis=1).prod(axis=1))
+    box_area = np.median(table[:, 2] * table[:, 3])
+    # An outline is traced from its outermost point, whereas a box's centre lies among its nodes.
+    starts_outside = ((points[:, 0] == points.min(axis=1)) | (points[:, 0] == points.max(axis=1))).any(axis=1)
+    margin = 4 if points.shape[1] <= _FEW_POINTS else 1
+    if not poses or (starts_outside.all() and margin * outline_area < box_area):
+        return [polygon]
+    return poses if outline_area > 2 * box_area else [polygon, *poses]
 
 
 def _likeliest(table: Floats, poses: list[_Layout]) -> list[_Layout]:
