@@ -84,7 +84,8 @@ class FrameRows:
     @classmethod
     def read(cls, files: Sequence[InputPath], format: str) -> Self:
         folder = files[0].parent
-        frames, lines, places = [], [], []
+        frames, places = [], []
+        lines: list[str] = []
         by_frame: dict[int, InputPath] = {}
         for path in files:
             match = FRAME_FILE.fullmatch(path.name)

@@ -15,7 +15,7 @@ def run_lengths(mask: NDArray[Any], image_size: Sequence[int] | None = None) -> 
     >>> run_lengths(np.array([[0, 1, 0], [0, 1, 1]]))["counts"].tolist()
     [2, 2, 1, 1]
     """
-    inside = mask if mask.dtype == np.bool_ else mask > 0.5
+    inside = np.asarray(mask if mask.dtype == np.bool_ else mask > 0.5)
     height, width = map(int, (image_size or mask.shape)[:2])
     gain = min(mask.shape[0] / height, mask.shape[1] / width)
     rows, columns = _nearest(height, mask.shape[0], gain), _nearest(width, mask.shape[1], gain)

@@ -74,7 +74,9 @@ def read_frame(frame: Any, where: str) -> Frame:
 
 def rows_of_frames(numbered: Sequence[tuple[int, Frame]], origin: Origin, duplicates: Duplicates) -> Rows:
     frames = [frame for _, frame in numbered if len(frame.corners)]
-    joined = {name: np.concatenate([frame.columns[name] for frame in frames] or [[]]) for name in _COLUMNS}
+    joined = {
+        name: np.concatenate([frame.columns[name] for frame in frames] or [np.empty(0)]) for name in _COLUMNS
+    }
     flags = {
         name: spare_column([item for frame in frames for item in frame.spare[name]])
         for name in (POSES, MASKS)
