@@ -146,6 +146,16 @@ def test_a_benchmark_refuses_what_it_does_not_score(protocol, given):
         ts.evaluate(GT, COCO, protocol=protocol, classes=given)
 
 
+def test_a_protocols_one_class_is_all_its_ground_truth():
+    gt = side((1, 1, 0), (2, 2, 1), (3, 3, 2))
+    assert errors(ts.evaluate(gt, COCO, protocol="uavdt", classes="2=vehicle,7=vehicle")) == (12, 0, 6)
+
+
+def test_a_class_that_marks_regions_outlives_the_choice():
+    gt, pred = side((1, 4, 0), (2, 0, 1), (3, 1, 2)), side((1, "car", 0), (2, "car", 1), (3, 1, 2))
+    assert errors(ts.evaluate(gt, pred, protocol="visdrone", classes="4")) == (6, 0, 0)
+
+
 def test_a_detectors_numbers_under_kitti():
     gt = side((1, "pedestrian", 0), (2, "car", 1), (3, "van", 2))
     pred = side((1, 0, 0), (2, 2, 1), (3, 2, 2), (4, 9, 3))

@@ -1,10 +1,12 @@
 """What can be said of the classes only once every sequence has been read."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from dataclasses import replace
 
 from trackscore.checks.content.class_tally import ClassTally
 from trackscore.checks.content.classes import class_warning
-from trackscore.checks.finding import Finding, Fix
+from trackscore.checks.finding import Finding
+from trackscore.checks.review import Rescore
 from trackscore.errors import InputWarning
 from trackscore.evaluation.sequence import SequenceCounts
 from trackscore.protocols.class_choice import refuse_absent_classes
@@ -18,10 +20,7 @@ def refuse_unknown_classes(counts: Mapping[str, Mapping[str, SequenceCounts]], p
 
 
 def review_classes(
-    run: str,
-    counts: Mapping[str, SequenceCounts],
-    plan: Plan,
-    rescore: Callable[[Fix, tuple[str, ...]], float | None],
+    run: str, counts: Mapping[str, SequenceCounts], plan: Plan, rescore: Rescore, is_alone: bool
 ) -> tuple[list[InputWarning], dict[str, list[Finding]]]:
     """Any warning about one tracker's classes, and each video's findings that it does not explain."""
     findings = {video: found for each in counts.values() for video, found in each.findings.items()}
@@ -29,6 +28,9 @@ def review_classes(
     warning = class_warning(run, tally, plan, lambda fix: rescore(fix, tuple(findings)))
     if warning is None:
         return [], findings
+    if not is_alone:
+        caution = "That acts on every tracker, so score apart any whose classes differ."
+        warning = replace(warning, message=f"{warning.message} {caution}")
     return [warning], {
         video: [each for each in found if each.about_gt or not (each.symptom or each.code == "other-classes")]
         for video, found in findings.items()

@@ -8,6 +8,7 @@ import numpy as np
 from trackscore.arrays import Mask
 from trackscore.errors import InputError
 from trackscore.protocols.benchmarks.declaration import Benchmark, Category
+from trackscore.protocols.benchmarks.mot_challenge import PEDESTRIAN
 from trackscore.protocols.class_map import ClassMap, classes_in, is_kept, with_classes
 from trackscore.protocols.identities import with_class_in_ids
 from trackscore.protocols.options.classes import CLASSES, GT_CLASSES, PRED_CLASSES
@@ -17,7 +18,6 @@ from trackscore.tracks.names import Names
 from trackscore.tracks.rows import Rows
 from trackscore.wording import flag, listed, natural_key, quoted
 
-_ONLY_CLASS = "1"  # how the ground truth of a benchmark with one class numbers it
 _OWN_CLASSES = "To score classes of your own, add --protocol plain --by-class."
 
 
@@ -45,7 +45,7 @@ class ClassChoice:
         if benchmark.categories:
             both, reported = _onto_categories(both, benchmark)
         elif benchmark.label:
-            for_gt, for_pred = _onto_only_class(both, benchmark)
+            for_gt, for_pred = _onto_only_class(both, benchmark, benchmark.label)
             return cls(benchmark, _in_turn(of_gt, for_gt), _in_turn(of_pred, for_pred))
         return cls(benchmark, _in_turn(of_gt, both), _in_turn(of_pred, both), reported)
 
@@ -73,7 +73,9 @@ class ClassChoice:
         read = _known_classes(benchmark).union(*(each.distractors for each in categories))
         if categories and gt.origin.format in benchmark.formats:
             read |= classes_in(gt)
-        return read - frozenset(_labels(benchmark).values())
+        if categories and benchmark.evidence:
+            read |= benchmark.evidence.classes
+        return read.difference(_labels(benchmark))
 
 
 def refuse_absent_classes(plan: Plan, of_gt: Collection[str], of_pred: Collection[str] | None) -> None:
@@ -115,10 +117,10 @@ def _chosen(rows: Rows, chosen: ClassMap, ids_restart: bool, spared: frozenset[s
     return with_classes(with_class_in_ids(rows) if ids_restart and chosen.merges else rows, chosen, spared)
 
 
-def _in_turn(own: ClassMap | None, both: ClassMap) -> ClassMap:
+def _in_turn(own: ClassMap | None, both: ClassMap | None) -> ClassMap | None:
     """--classes chooses among the names that a side's own option gives, unless it has none of them."""
-    if own is None:
-        return both
+    if own is None or both is None:
+        return own or both
     names = both.names_of(name for _, name in own.pairs)
     kept = {label: name for (label, _), name in zip(own.pairs, names, strict=True) if name}
     return ClassMap.of(kept) if kept else own
@@ -151,23 +153,25 @@ def _onto_categories(chosen: ClassMap, benchmark: Benchmark) -> tuple[ClassMap, 
             )
         reported[host] = own_name[host] if name.casefold() in labels else name
         onto |= dict.fromkeys(members, host)
-        onto |= {labels[each.casefold()]: host for each in (name, *members) if each.casefold() in labels}
+        joined = {labels.get(each.casefold()) for each in (name, *members)}
+        onto |= {spelling: host for spelling, label in labels.items() if label in joined}
     return ClassMap.of(onto), ClassMap.of(reported)
 
 
-def _onto_only_class(chosen: ClassMap, benchmark: Benchmark) -> tuple[ClassMap, ClassMap]:
+def _onto_only_class(chosen: ClassMap, benchmark: Benchmark, only: str) -> tuple[ClassMap | None, ClassMap]:
     """For each side. With --classes 0, the true pedestrians stay, but a detector's class 1 does not."""
-    known = _known_classes(benchmark)
-    if others := [name for _, name in chosen.pairs if name in known - {_ONLY_CLASS}]:
+    known, labels = _known_classes(benchmark), _labels(benchmark)
+    if others := [name for _, name in chosen.pairs if name in known.difference(labels)]:
         raise InputError(
-            f"--classes: the {benchmark.name} protocol scores one class only, {benchmark.label} ({_ONLY_CLASS}), "
-            f"and so not {listed(others, last='or')}. To choose among the tracker's classes, use --pred-classes."
+            f"--classes: the {benchmark.name} protocol scores one class only, {only}, and so not "
+            f"{listed(others, last='or')}. To choose among the tracker's classes, use --pred-classes."
         )
-    labels, kept = _labels(benchmark), [label for label, _ in chosen.pairs]
-    is_named = any(name.casefold() in labels for _, name in chosen.pairs)
-    of_gt = [*kept, _ONLY_CLASS] if known or is_named else kept
-    of_pred = of_gt if any(label.casefold() in labels for label in kept) else kept
-    return ClassMap.of(dict.fromkeys(of_gt, _ONLY_CLASS)), ClassMap.of(dict.fromkeys(of_pred, _ONLY_CLASS))
+    kept = [label for label, _ in chosen.pairs]
+    if any(label.casefold() in labels for label in kept):
+        kept += labels
+    of_pred = ClassMap.of(dict.fromkeys(kept, labels[only]))
+    # Under such a protocol, all the ground truth that counts is of the class that it names.
+    return None if known or any(name.casefold() == only for _, name in chosen.pairs) else of_pred, of_pred
 
 
 def _refuse_renaming(chosen: ClassMap, benchmark: Benchmark) -> None:
@@ -180,8 +184,10 @@ def _refuse_renaming(chosen: ClassMap, benchmark: Benchmark) -> None:
 
 def _labels(benchmark: Benchmark) -> dict[str, str]:
     """The label of each class that it scores, by that label and by the class's name."""
+    if benchmark.label == "pedestrian":
+        return {benchmark.label: PEDESTRIAN, PEDESTRIAN: PEDESTRIAN}
     if benchmark.label:
-        return {benchmark.label.casefold(): _ONLY_CLASS, _ONLY_CLASS: _ONLY_CLASS}
+        return {benchmark.label: benchmark.label}
     return {
         spelling.casefold(): min(each.labels)
         for each in _fixed_categories(benchmark)

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from trackscore.arrays import Ints
+from trackscore.arrays import Index, Ints
 from trackscore.checks.sample import Sample, spread
 from trackscore.errors import InputError
 from trackscore.matching.assignment import EPSILON, match_rows
@@ -94,7 +94,7 @@ def _matched_across_classes(
     return Counter({pair: count * whole[pair[0]] // part[pair[0]] for pair, count in sampled.items()})
 
 
-def _pairs(gt: Rows, pred: Rows, pred_rows: Ints, gt_rows: Ints) -> Counter[tuple[str, str]]:
+def _pairs(gt: Rows, pred: Rows, pred_rows: Ints | Index, gt_rows: Ints) -> Counter[tuple[str, str]]:
     """How many of these matches are between each predicted class and each true one."""
     if pred.labels is None:
         return Counter()
