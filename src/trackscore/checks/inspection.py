@@ -112,7 +112,8 @@ def _uneven(gt: Rows, pred: Rows, classes: Collection[Prepared], plan: Plan) -> 
     if labelled_only(plan) and plan[FRAMES] != "labelled":
         yield from sparse_labels(gt.frames())
     elif len(scored_pred):
-        within = scored_pred[scored_pred <= declared_last_frame(gt)] if overrun else scored_pred
+        last = declared_last_frame(gt)
+        within = scored_pred[scored_pred <= last] if overrun and last is not None else scored_pred
         yield from unlabelled_frames(gt.frames(), within) if len(within) else ()
 
 

@@ -117,8 +117,11 @@ def _message(suspicion: _Suspicion, sequences: int, rescore: Rescore, addressee:
     now, fixed = rescore((), scope), rescore(fix, scope)
     if finding.least_gain is not None and (fixed is None or fixed - (now or 0) <= finding.least_gain):
         return None
+    harms_others = addressee.harms_other_trackers(fix) and not finding.about_gt
+    caution = " That acts on every tracker, so score this one by itself." if harms_others else ""
     if fixed == now and now is not None:
-        return message
+        # The evidence itself may give the flags.
+        return message + caution if as_flags(fix) in message else message
     everywhere = len(scope) == sequences
     apart: Fix = () if everywhere or takes_names(fix) else (("sequences", suspicion.sequence),)
     flags = as_flags(apart + addressee.named(fix, scope, everywhere))
@@ -127,9 +130,7 @@ def _message(suspicion: _Suspicion, sequences: int, rescore: Rescore, addressee:
     else:
         whose = "HOTA" if everywhere else "this sequence's HOTA"
         message += f" With {flags}, {whose} would be {100 * fixed:.3f}, not {100 * now:.3f}."
-    if addressee.harms_other_trackers(fix) and not finding.about_gt:
-        message += " That acts on every tracker, so score this one by itself."
-    return message
+    return message + caution
 
 
 def _with_joint_remedies(

@@ -16,7 +16,9 @@ class Alignment:
 
 def alignment(gt: Rows, pred: Rows) -> Alignment | None:
     """None if the frame numbers are to be taken as they are."""
-    if gt.origin.format == pred.origin.format or not len(gt) or not len(pred):
+    # Text is one format, but its header may show a tool that counts from 0.
+    kinds = {(rows.origin.format, rows.origin.pictures_from_zero) for rows in (gt, pred)}
+    if len(kinds) == 1 or not len(gt) or not len(pred):
         return None
     if gt.origin.format == "cvat":
         return _with_cvat(gt, pred, "the predictions", -1)

@@ -35,7 +35,9 @@ class ByName:
         self, tracker: str, trackers: Collection[str], sequences: Collection[str], option: str
     ) -> "ByName":
         """The same values for one of the trackers, named by sequence alone."""
-        own, by_sequence, by_both = {}, {}, {}
+        own: dict[str, Any] = {}
+        by_sequence: dict[str, Any] = {}
+        by_both: dict[str, Any] = {}
         for name, value in self.entries:
             whose, where = _addressed(name, trackers, sequences, option)
             if whose == tracker:
