@@ -46,6 +46,7 @@ def test_frames_that_were_not_labelled_are_not_scored(tag, frames, write):
     pred = write("pred.txt", mot_text(range(40)))
     # The first frame was labelled as empty, so the box there is false.
     assert errors(gt, pred, *SAME_NUMBERS) == (len(frames) - 1, 0, 1)
+    assert scored(gt, pred, *SAME_NUMBERS)[0]["CLR_Frames"] == len(frames)
     assert errors(gt, pred, *SAME_NUMBERS, "--frames", "all")[2] == 41 - len(frames)
     assert errors(gt, pred, *SAME_NUMBERS, "--frames", "15-") == (sum(f >= 15 for f in frames), 0, 0)
 

@@ -14,7 +14,7 @@ from trackscore.protocols.class_choice import ClassChoice
 from trackscore.protocols.classes import ALL_CLASSES, categories_of, of_categories, of_class, unscored
 from trackscore.protocols.filtering import kept_ground_truth, kept_predictions
 from trackscore.protocols.identities import with_class_in_ids
-from trackscore.protocols.options.filters import MIN_VISIBILITY, frame_range, labelled_only
+from trackscore.protocols.options.filters import MIN_VISIBILITY, covered_frames, frame_range, labelled_only
 from trackscore.protocols.options.general import BY_CLASS
 from trackscore.protocols.plan import Plan
 from trackscore.protocols.rules.common import DontCare, SameName
@@ -123,6 +123,8 @@ def _span(gt: Rows, pred: Rows, plan: Plan) -> range | Ints:
     crop = frame_range(plan)
     if labelled_only(plan):
         return gt.frames()[slice(*gt.frames().searchsorted([crop.first, crop.last + 1]))]
+    if (covered := covered_frames(gt, plan)) is not None:
+        pred = pred.where(np.isin(pred.frame, covered))
     if FRAMES in gt.origin.facts:
         listed = np.union1d(gt.origin.facts[FRAMES], pred.frames())
         return listed[(crop.first <= listed) & (listed <= crop.last)]

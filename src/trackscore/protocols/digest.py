@@ -4,7 +4,7 @@ There is one for each part, so that a result stores only the parts that its prot
 the part that differs. None depends on the order of the rows, the file's format or how numbers are written.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any
@@ -49,7 +49,7 @@ class TruthDigest:
     def of(cls, gt: Rows) -> "TruthDigest":
         hashes = gt.hashes()
         parts = _of_columns(gt, hashes) | _of_video(gt) | _of_shapes(gt) | _of_class_lists(gt)
-        return cls(gt.digest(hashes), parts, gt.origin.normalised)
+        return cls(_without_occlusion(gt).digest(hashes), parts, gt.origin.normalised)
 
     def read_by(self, plan: "Plan") -> dict[str, str]:
         """The parts that can move a score under this plan."""
@@ -70,6 +70,13 @@ class TruthDigest:
         if self.in_fractions and image_size:
             parts["image-size"] = _of_numbers(*image_size)
         return parts
+
+
+def _without_occlusion(gt: Rows) -> Rows:
+    """Results of version 0.1.0 hold a digest of CVAT's rows without the visibility that `occluded` gives them."""
+    if gt.origin.format != "cvat" or not np.isin(gt.flags.get("visibility", 1), (0, 1)).all():
+        return gt
+    return replace(gt, flags={name: column for name, column in gt.flags.items() if name != "visibility"})
 
 
 def _of_columns(gt: Rows, hashes: NDArray[np.uint64]) -> dict[str, str]:

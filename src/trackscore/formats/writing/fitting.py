@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from trackscore.errors import InputError
-from trackscore.formats.benchmarks.bdd import has_inclusive_corners
+from trackscore.formats.benchmarks.bdd import has_inclusive_corners, with_far_corners_moved
 from trackscore.formats.benchmarks.clips import COVERED, FRAMES
 from trackscore.formats.writing.declaration import Losses, Target
 from trackscore.formats.writing.numbering import as_range
@@ -26,6 +26,8 @@ def fitted(sequences: Mapping[str, Rows], target: Target, losses: Losses) -> dic
     result = {}
     for name, rows in sequences.items():
         _name_lost_facts(rows, target, losses)
+        if has_inclusive_corners(rows):
+            rows = with_far_corners_moved(rows, 1)
         rows = replace(rows, geometry=_shapes(rows, target, losses))
         for fit in (_regions, _ignored, _scores, _classes, _further_columns):
             rows = fit(rows, target, losses)
@@ -47,9 +49,9 @@ def _name_lost_facts(rows: Rows, target: Target, losses: Losses) -> None:
         losses.add(f"The video's {listed(lost)} {'are' if len(lost) > 1 else 'is'} left out", 1, "sequence")
     if has_inclusive_corners(rows):
         losses.add(
-            "Scalabel's corners are the last pixels inside a box, and are written as they stand",
+            "Scalabel's corners are the last pixels inside a box, so x2 and y2 grow by 1",
             len(rows),
-            advice="Under --protocol plain, such boxes are then one pixel smaller.",
+            advice="Two sides that are both converted score a little higher than their JSON.",
         )
     _name_lost_frames(rows, target, losses)
 
