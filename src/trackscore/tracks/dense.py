@@ -17,8 +17,9 @@ from trackscore.tracks.rows import Rows
 from trackscore.wording import quoted
 
 AXES = "frames x animals x 2 or 3, or frames x animals x nodes x 2 or 3"
-_SAMPLE = 300  # places along each axis, to judge their order by
-_FAR_APART = 3  # as a ratio of distances
+_SAMPLE = 3_000  # places along each axis, to judge their order by
+# Ratios of distances. An animal moves less in a frame than it lies from the next, and is seldom larger than that.
+_STEP_RATIO, _SIZE_RATIO = 3, 1.5
 
 
 def dense_rows(
@@ -151,18 +152,18 @@ def _doubt_about_axes(shapes: NDArray[Any]) -> str | None:
     longer = [
         step for step, size in zip((animals, *nodes), shapes.shape[1:], strict=False) if size > len(shapes)
     ]
-    if any(0 < _FAR_APART * step < frames for step in longer):
+    if any(0 < _STEP_RATIO * step < frames for step in longer):
         return (
             "positions change far more along the first axis than along a longer one, which may be the frames"
         )
-    if nodes and 0 < _FAR_APART * animals < nodes[0]:
-        return "the nodes of one animal lie far further apart than the animals do"
+    if nodes and 0 < _SIZE_RATIO * animals < nodes[0]:
+        return "the nodes of one animal lie further apart than the animals do"
     return None
 
 
 def _usual_step(shapes: NDArray[Any], axis: int) -> float:
-    """The median distance between neighbours along an axis, or 0 if there are none."""
+    """The mean distance between neighbours along an axis, or 0 if there are none."""
     with np.errstate(invalid="ignore", over="ignore"):
         steps = np.linalg.norm(np.diff(shapes[..., :2].astype(np.float64), axis=axis), axis=-1)
     steps = steps[np.isfinite(steps)]
-    return float(np.median(steps)) if len(steps) else 0.0
+    return float(steps.mean()) if len(steps) else 0.0

@@ -59,7 +59,7 @@ def _read_hdf(path: InputPath) -> Rows:
 
 def _read_classic(path: InputPath) -> Rows:
     """xarray writes netCDF 3 where only SciPy is installed."""
-    from scipy.io import netcdf_file
+    from scipy.io import netcdf_file  # type: ignore[import-untyped]
 
     with path.on_disk() as name, refusing(path, _KIND), netcdf_file(name, mmap=False) as file:
         variables = {

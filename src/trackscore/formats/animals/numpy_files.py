@@ -1,5 +1,6 @@
 """NumPy's `.npy` and `.npz` files, and its arrays in memory: positions by frame and animal, or a plain table."""
 
+import io
 import math
 import zipfile
 from collections.abc import Callable, Iterator
@@ -76,7 +77,7 @@ def stored_arrays(path: InputPath) -> Iterator[dict[str, StoredArray]]:
     """By name. The one array of an `.npy` file is under ""."""
     with path.on_disk() as name, refusing(path, "a NumPy file"):
         if path.suffix == ".npy" or Glance(path).start.startswith(_NPY_FILE.openings):
-            yield {"": StoredArray.of(path, partial(open, name, "rb"))}
+            yield {"": StoredArray.of(path, partial(io.FileIO, name))}
             return
         with zipfile.ZipFile(name) as archive:
             members = [member for member in archive.namelist() if member.endswith(".npy")]

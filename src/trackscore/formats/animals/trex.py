@@ -18,6 +18,7 @@ from trackscore.tracks.origin import Origin
 from trackscore.tracks.reasons import reason
 from trackscore.tracks.rows import Rows
 
+IN_CENTIMETRES = "in-centimetres"  # a key of `Origin.facts`
 _MISSING = reason("marked-missing", "that TRex marks as missing")
 _HEADER = r'(?m)^(?:.*[,;\t|])?[ "]*X(?:#[a-z]+)?(?: \([a-z]+\))?[ "]*[,;\t|].*'
 _UNIT = r" \([^)]*\)"
@@ -82,6 +83,7 @@ def _read_animals(files: Sequence[InputPath], options: ReadOptions) -> Rows:
         first_frame=0,
         pictures_from_zero=True,
         skipped=((_MISSING, filled),) if filled else (),
+        facts={} if animals[0][1] else {IN_CENTIMETRES: True},
         places=tuple(file.name for file in files),
     )
     return build_rows(

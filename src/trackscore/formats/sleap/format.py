@@ -18,7 +18,6 @@ from trackscore.formats.read_options import ReadOptions
 from trackscore.tracks.reasons import reason
 
 SUPERSEDED = reason("superseded", "replaced by a user's instance")
-NEGATIVE_FRAMES = "negative-frames"  # a key of `Origin.facts`: those marked as holding no animal
 _PROJECT_FILE = FileType((".slp",), HDF5_FILE.openings)
 
 

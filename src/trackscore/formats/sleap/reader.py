@@ -12,13 +12,14 @@ from trackscore.formats.files.hdf import open_hdf
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.sleap.annotations import Annotations, places_in
-from trackscore.formats.sleap.format import NEGATIVE_FRAMES, SUPERSEDED
+from trackscore.formats.sleap.format import SUPERSEDED
 from trackscore.formats.sleap.masks import masks_of
 from trackscore.formats.sleap.poses import poses_of, stored_poses
 from trackscore.formats.sleap.videos import corner, image_size, places_of_videos, video_paths
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.duplicates import settle_duplicates
 from trackscore.tracks.geometry.masks import Masks
+from trackscore.tracks.labelled import NEGATIVE_FRAMES
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows, first_repeat
 from trackscore.wording import quoted
