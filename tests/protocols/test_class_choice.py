@@ -156,6 +156,10 @@ def test_a_class_that_marks_regions_outlives_the_choice():
     assert errors(ts.evaluate(gt, pred, protocol="visdrone", classes="4")) == (6, 0, 0)
 
 
+def test_a_class_comes_with_the_benchmarks_other_names_for_it():
+    assert errors(ts.evaluate(GT, side((1, "van", 1)), protocol="bdd100k", classes="car")) == (6, 0, 0)
+
+
 def test_a_detectors_numbers_under_kitti():
     gt = side((1, "pedestrian", 0), (2, "car", 1), (3, "van", 2))
     pred = side((1, 0, 0), (2, 2, 1), (3, 2, 2), (4, 9, 3))

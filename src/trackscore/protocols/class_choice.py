@@ -153,8 +153,10 @@ def _onto_categories(chosen: ClassMap, benchmark: Benchmark) -> tuple[ClassMap, 
             )
         reported[host] = own_name[host] if name.casefold() in labels else name
         onto |= dict.fromkeys(members, host)
-        joined = {labels.get(each.casefold()) for each in (name, *members)}
-        onto |= {spelling: host for spelling, label in labels.items() if label in joined}
+        # A class comes with all its spellings, save those that are given a name of their own.
+        named = {each.casefold() for each in (name, *members)}
+        joined = {host, *(label for label, own in own_name.items() if named & {label, own})}
+        onto = {spelling: host for spelling, label in labels.items() if label in joined} | onto
     return ClassMap.of(onto), ClassMap.of(reported)
 
 

@@ -30,7 +30,9 @@ def class_warning(
     """`tally` is of all the tracker's sequences, and `rescore` gives the HOTA over them."""
     met: dict[str, Counter[str]] = {label: Counter() for label in sorted(tally.predicted, key=natural_key)}
     for (label, true), count in tally.matched.items():
-        met[label][true] = count
+        # A benchmark may have given a class its official name since it was counted.
+        if label in met:
+            met[label][true] = count
     apart = bool(plan.benchmark.categories or plan[BY_CLASS])
     renamed = _called_otherwise(met, tally) if apart else {}
     foreign = _unlabelled(met, tally) if renamed or not plan.benchmark.categories else []

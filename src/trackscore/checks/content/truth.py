@@ -67,17 +67,14 @@ def doubled_truth(classes: Sequence[Overlaps], measure: Measure) -> Iterator[Fin
 def _doubles(scored: Prepared, measure: Measure, floor: float) -> Iterator[tuple[int, int, int]]:
     """For each pair of tracks that coincide: their rows in the first frame that they share, and how many they do."""
     gt, side = scored.gt, scored.graph.gt
-    # Two tracks first meet where the later one starts, so only the first row of each is looked at.
-    first = np.full(len(side.lengths), len(gt))
-    np.minimum.at(first, side.track, np.arange(len(gt)))
-    first = np.sort(first[first < len(gt)])
-    edges = measure.edges(gt.take(first), first.searchsorted(side.starts).astype(np.int32), gt, side.starts)
-    ours, theirs = first[edges.gt_row()], edges.pred_row
-    suspect = (edges.similarity >= floor) & (ours != theirs)
-    pairs = (
-        np.unique(np.sort(np.column_stack([ours[suspect], theirs[suspect]])), axis=0) if suspect.any() else ()
-    )
-    if not len(pairs):
+    # Two tracks meet first where the later one starts, and mostly last where one ends. Few coincide at both.
+    first, last = np.empty((2, len(side.lengths)), dtype=np.int64)
+    numbers, present = np.arange(len(gt)), side.lengths > 0
+    first[side.track[::-1]], last[side.track] = numbers[::-1], numbers
+    at_start = _coinciding(scored, first[present], measure, floor)
+    at_end = _coinciding(scored, last[present], measure, floor) if at_start else {}
+    pairs = [rows for tracks, rows in at_start.items() if tracks in at_end]
+    if not pairs:
         return
     by_track = np.split(np.argsort(side.track, kind="stable"), side.lengths.cumsum()[:-1])
     for one, other in pairs:
@@ -86,7 +83,21 @@ def _doubles(scored: Prepared, measure: Measure, floor: float) -> Iterator[tuple
             each_alone: Index = np.arange(len(rows) + 1, dtype=np.int32)
             similarity = measure.edges(gt.take(rows), each_alone, gt.take(others), each_alone).similarity
             if len(similarity) == len(rows) and similarity.min() >= floor:
-                yield int(one), int(other), len(rows)
+                yield one, other, len(rows)
+
+
+def _coinciding(
+    scored: Prepared, rows: Ints, measure: Measure, floor: float
+) -> dict[frozenset[int], tuple[int, int]]:
+    """These true rows with the others that they coincide with, by their two tracks."""
+    gt, side, rows = scored.gt, scored.graph.gt, np.sort(rows)
+    edges = measure.edges(gt.take(rows), rows.searchsorted(side.starts).astype(np.int32), gt, side.starts)
+    ours, theirs = rows[edges.gt_row()], edges.pred_row
+    same = (edges.similarity >= floor) & (ours != theirs)
+    return {
+        frozenset((int(side.track[one]), int(side.track[other]))): (min(one, other), max(one, other))
+        for one, other in zip(ours[same].tolist(), theirs[same].tolist(), strict=True)
+    }
 
 
 def _in_shared_frames(frame: Ints, rows: Ints, others: Ints) -> tuple[Ints, Ints]:
