@@ -12,6 +12,7 @@ from trackscore.matching.prepared import View
 from trackscore.protocols.alignment import Alignment, alignment
 from trackscore.protocols.applying import VideoViews
 from trackscore.protocols.class_names import with_class_names
+from trackscore.protocols.common_shapes import in_common_shapes
 from trackscore.protocols.identities import restarting_ids
 from trackscore.protocols.measures import alike_if_empty, measures_for
 from trackscore.protocols.options.timing import PRED_FRAME_OFFSET, for_video
@@ -104,6 +105,7 @@ def _untimed(gt: Rows, pred: Rows, plan: Plan) -> tuple[Rows, Rows]:
 
 
 def _adjusted(gt: Rows, pred: Rows, plan: Plan) -> tuple[Rows, Rows]:
+    gt, pred = in_common_shapes(gt, pred, plan)
     gt, pred = with_class_names(gt, pred, plan)
     for adjust in plan.adjustments:
         gt, pred = adjust(gt, pred, plan)

@@ -8,6 +8,7 @@ from trackscore.protocols.options import values
 from trackscore.protocols.options.declaration import HOW_TO_READ, Option
 from trackscore.tracks.geometry.boxes import LAYOUTS, Boxes, Layout
 from trackscore.tracks.rows import Rows
+from trackscore.tracks.whole_pixels import scaled_to_pixels
 
 if TYPE_CHECKING:
     from trackscore.protocols.plan import Plan
@@ -56,9 +57,8 @@ PRED_BOXES: Option[Layout | None] = Option(
 def in_pixels(rows: Rows, image_size: tuple[float, float] | None) -> Rows:
     if image_size is None:
         raise _needs_image_size(rows)
-    return replace(
-        scaled(rows, image_size), origin=replace(rows.origin, normalised=False, image_size=image_size)
-    )
+    origin = replace(rows.origin, normalised=False, image_size=image_size)
+    return replace(rows, geometry=scaled_to_pixels(rows.geometry, image_size), origin=origin)
 
 
 def scaled(rows: Rows, factors: tuple[float, float]) -> Rows:
