@@ -153,7 +153,7 @@ def test_json_pickle_and_display():
     ("gt", "pred", "said"),
     [
         (lanes("aa"), lanes("11", "22", "33"), "MOTA is negative"),
-        (lanes("aaaa", "bbbb"), lanes("1122", "3333"), "Split tracks cost most"),
+        (lanes("aaaa", "bbbb"), lanes("1122", "3333"), "Wrong ids cost all of the 13.4 HOTA points lost"),
     ],
 )
 def test_the_summary(gt, pred, said):

@@ -14,17 +14,25 @@ from trackscore.render.layout.terminal import Terminal
 from trackscore.render.scores import warning_blocks
 from trackscore.wording import quoted, suggestion
 
+PARQUET = "parquet"
 _FORMATS = ("table", "json", "csv", "markdown", "latex")
-_BY_SUFFIX = {".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex"}
+_BY_SUFFIX = {".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex", ".parquet": PARQUET}
 
 
 class Destination:
     """The format and the place of a command's result."""
 
-    def __init__(self, format: str | None, path: Path | None) -> None:
+    def __init__(self, format: str | None, path: Path | None, takes_parquet: bool = False) -> None:
         self.path = None if str(path) == "-" else path
         self.format = (format or _BY_SUFFIX.get(path.suffix.lower() if path else "", "table")).lower()
-        if self.format not in _FORMATS:
+        if self.format == PARQUET and not (takes_parquet and self.path):
+            remedy = (
+                "Name a file with -o."
+                if takes_parquet
+                else "This command writes .json, .csv, .md, .tex or text."
+            )
+            raise InputError(f"The output cannot be Parquet. {remedy}")
+        if self.format not in (*_FORMATS, PARQUET):
             raise InputError(f"--format: there is no {quoted(format)}. {suggestion(self.format, _FORMATS)}")
         if self.path:
             check_output(self.path, ())
@@ -61,13 +69,17 @@ class Destination:
         self.write(text, warnings, figures)
 
     def write(
-        self, text: str, warnings: Sequence[InputWarning] = (), figures: Mapping[Path, bytes] | None = None
+        self,
+        content: str | bytes,
+        warnings: Sequence[InputWarning] = (),
+        figures: Mapping[Path, bytes] | None = None,
     ) -> None:
         files: dict[Path, str | bytes] = dict(figures or {})
         if self.path:
-            files[self.path] = text + "\n"
+            files[self.path] = content + "\n" if isinstance(content, str) else content
         else:
-            show(text)
+            assert isinstance(content, str), "only text goes to the terminal"
+            show(content)
         write_together(files)
         show_warnings(warnings)
 

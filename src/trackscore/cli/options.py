@@ -87,10 +87,18 @@ fields_option = option(
 top_option = option("--top", "N", "The most rows in each table; 0 for all.", type=click.IntRange(min=0))
 window_option = option("--window", "N", "Frames in each range. Default: 50 for most sequences.", type=int)
 class_option = option("--class label", "NAME", "Under --by-class, the class to show.")
+by_option = option(
+    "--by",
+    "LIST",
+    "Split the errors by size, visibility, crowding, speed, gap, class or any column of the ground truth. "
+    "Edges of bins may follow colons, as in size:0:50:100.",
+    multiple=True,
+)
 groups_option = option(
     "--groups",
     "FILE",
-    "A table with the columns sequence and group. A group's clips count as one video in the test for noise.",
+    "A table with a row for each sequence. Its column group joins clips of one video in compare's test for noise; "
+    "its other columns are conditions for --by.",
     type=FILE,
 )
 iou_threshold_option = option(

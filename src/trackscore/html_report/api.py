@@ -10,7 +10,7 @@ from trackscore.analysis.explanation.data import ExplanationData
 from trackscore.analysis.shared.request import AnalysisRequest
 from trackscore.errors import InputError, raise_warnings
 from trackscore.evaluation.scoring import Evaluation, Run, ground_truth
-from trackscore.formats.tables.sequence_table import table_files
+from trackscore.formats.tables.sequence_table import read_sequence_table, table_files
 from trackscore.html_report.overview import overview
 from trackscore.html_report.page import page
 from trackscore.html_report.scenes.staging import staged
@@ -40,7 +40,7 @@ def report(
     ...     report(gt, pred, f"{folder}/report.html")["IDSW"]
     1
     """
-    request = AnalysisRequest.of(alpha, repairs=True, keep_rows=True)
+    request = AnalysisRequest.of(alpha, repairs=True)
     evaluation = Evaluation.of(ground_truth(gt, **options), [pred])
     check_output(Path(path), [*evaluation.paths(), *table_files(groups)])
     html, result = report_on(evaluation, request, title, groups)
@@ -64,7 +64,9 @@ def _videos_compared(evaluation: Evaluation, groups: Any) -> VideoGroups | None:
     """None if there is nothing to compare."""
     sequences = [set(tracker.sources) for tracker in evaluation.trackers.values()]
     if len(sequences) > 1 and set.intersection(*sequences):
-        return VideoGroups.of(on_common_sequences(evaluation), groups)
+        return VideoGroups.of(
+            on_common_sequences(evaluation), None if groups is None else read_sequence_table(groups)
+        )
     if groups is not None:
         raise InputError("--groups is for a comparison, which needs two trackers with a sequence in common.")
     return None

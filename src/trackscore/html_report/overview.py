@@ -12,7 +12,8 @@ from trackscore.html_report import budget, charts
 from trackscore.html_report.scenes.staging import Stage
 from trackscore.metrics.catalogue import FIELDS, SHORT_NAMES
 from trackscore.render.comparison import by_class, changes_grid, noise_key, where_it_changed
-from trackscore.render.explanation.sentences import repair_name, summary
+from trackscore.render.explanation.summary import summary
+from trackscore.render.explanation.vocabulary import REPAIR_NAMES
 from trackscore.render.layout.document import Table
 from trackscore.render.layout.grid import Grid
 from trackscore.render.scores import scores_grid, scoring_notes
@@ -106,7 +107,7 @@ def _links(rows: list[Row], stage: Stage) -> list[str | None]:
 def _repairs(explanation: ExplanationData, largest_gain: float) -> list[Repair]:
     return [
         Repair(
-            _as_title(repair_name(row["repair"], explanation.nouns)),
+            _as_title(explanation.nouns.fill(REPAIR_NAMES[row["repair"]])),
             [f"{100 * row[f'{score}_gain']:+z.3f}" for score in SCORES],
             round(100 * abs(row["HOTA_gain"]) / (largest_gain or 1), 1),
         )

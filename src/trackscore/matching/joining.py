@@ -69,7 +69,7 @@ def _rows(parts: list[Rows], marks: list[JoinedVideo]) -> Rows:
     return Rows(
         frame=np.concatenate([rows.frame + mark.shift for rows, mark in zip(parts, marks, strict=True)]),
         ids=_names([rows.ids for rows in parts]),
-        geometry=_joined([rows.geometry for rows in used]),
+        geometry=joined_geometry([rows.geometry for rows in used]),
         source_line=np.concatenate([rows.source_line for rows in parts]),
         origin=replace(used[0].origin, length=None),
         score=np.concatenate([rows.score for rows in used if rows.score is not None]) if scored else None,
@@ -84,10 +84,10 @@ def _common_columns(parts: list[Mapping[str, NDArray[Any]]]) -> dict[str, NDArra
     return {name: np.concatenate([part[name] for part in parts]) for name in names}
 
 
-def _joined(parts: list[Geometry]) -> Geometry:
+def joined_geometry(parts: list[Geometry]) -> Geometry:
     """By halves, so that many videos are not copied many times."""
     half = len(parts) // 2
-    return _joined(parts[:half]).joined(_joined(parts[half:])) if half else parts[0]
+    return joined_geometry(parts[:half]).joined(joined_geometry(parts[half:])) if half else parts[0]
 
 
 def _names(parts: list[Names]) -> Names:

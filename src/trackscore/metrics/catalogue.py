@@ -1,7 +1,7 @@
 """The table of metric families, and look-ups of families and fields by name."""
 
 import dataclasses
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -94,6 +94,25 @@ def reported_field(name: str, families: Iterable[Family[Any]]) -> Field:
     if field.name not in reported:
         raise why_absent(field, reported)
     return field
+
+
+def fields_named(names: Iterable[str], families: Sequence[Family[Any]]) -> list[Field]:
+    """As --fields takes them: fields, every field of a family, or "all"."""
+    fields: list[Field] = []
+    for name in names:
+        # A name that is both, such as "hota", is far more likely to mean the field.
+        whole = [
+            each
+            for each in families
+            if name.lower() == "all" or (name == each.name and name.upper() not in FIELDS)
+        ]
+        try:
+            fields += [field for family in whole for field in family.reported()] or [
+                reported_field(name, families)
+            ]
+        except ChoiceError as error:
+            raise InputError(f"--fields: {error}") from None
+    return list(dict.fromkeys(fields))
 
 
 def why_absent(field: Field, reported: Iterable[str]) -> ChoiceError:

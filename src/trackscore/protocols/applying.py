@@ -80,6 +80,14 @@ class VideoViews:
             return context.prepared(context.frames, label=label)
         return self.classes[label]
 
+    def predictions_given(self, label: str) -> Rows:
+        """Those of a class, before any is set aside."""
+        if not self.classes_apart:
+            return self._pred
+        return of_categories(self._gt, self._pred, [each for each in self._categories if each.name == label])[
+            1
+        ]
+
     @cached_property
     def _all_classes(self) -> Prepared:
         sides = self._with_identities(*of_categories(self._gt, self._pred, self._categories))

@@ -25,8 +25,12 @@ class SequenceViews:
         return self._latest[view, label]
 
     def set_aside(self, label: str) -> Counter[str]:
-        first, *others = (video.set_aside[label] for video in self._videos.values() if label in video.classes)
+        first, *others = (video.set_aside[label] for video in self.videos_with(label))
         return sum(others, first)
+
+    def videos_with(self, label: str) -> list[VideoViews]:
+        """In the order in which their rows are joined."""
+        return [video for video in self._videos.values() if label in video.classes]
 
     def _made(self, view: View, label: str) -> Prepared:
         if not self._joined:

@@ -4,14 +4,16 @@ from dataclasses import replace
 
 import polars as pl
 
+from trackscore.analysis.causes.fixes import CAUSE_NAMES
 from trackscore.analysis.comparison.data import ComparisonData
 from trackscore.analysis.comparison.significance import FEWEST_TO_TELL
 from trackscore.analysis.shared.score_terms import SCORES
 from trackscore.analysis.shared.tables import video_of
 from trackscore.metrics.catalogue import ANALYSED_METRICS, SHORT_NAMES, field_named
+from trackscore.metrics.family import Field
 from trackscore.render.layout.data_frames import frame_grid, more_rows, top_rows
 from trackscore.render.layout.document import Block, Heading, Prose, Signature, Table
-from trackscore.render.layout.grid import Cell, Column, field_column, numbers, words
+from trackscore.render.layout.grid import Cell, Column, field_column, field_text, numbers, words
 from trackscore.render.scores import chosen_fields, scoring_notes
 from trackscore.result import CLASS_MEAN
 
@@ -41,6 +43,8 @@ def details(comparison: ComparisonData, top: int) -> list[Block]:
     for tracker in comparison.rivals:
         blocks += [Heading(f"{tracker} against {comparison.baseline}"), Prose([comparison.verdicts[tracker]])]
         blocks += [Table(changes_grid(comparison.changes.filter(tracker=tracker)))]
+        blocks += [Heading("Points lost, by cause"), Table(causes_grid(comparison, tracker))]
+        blocks += by_condition(comparison, tracker, top)
         blocks += by_class(comparison, tracker, top)
         for title, grid in where_it_changed(comparison, tracker, top).items():
             blocks += [Heading(title), Table(grid)]
@@ -55,9 +59,10 @@ def headline(comparison: ComparisonData) -> list[Block]:
     }
     trackers = list(comparison.overall)
     grid = [words("Classes pooled" if comparison.pooled else "Tracker", trackers)]
-    # Other families asked for are shown too, though their changes are not tested.
+    # Other families asked for are shown too, though their changes are tested only under --fields.
     more = [name for name in comparison.result.protocol["metrics"] if name not in ANALYSED_METRICS]
-    for name in (*_SHOWN, *(field.name for field in (chosen_fields((), more) if more else ()))):
+    usual = [*_SHOWN, *(field.name for field in (chosen_fields((), more) if more else ()))]
+    for name in usual if comparison.fields == list(SCORES) else comparison.fields:
         values = [comparison.overall[tracker][name] for tracker in trackers]
         column = field_column(SHORT_NAMES.get(name, name), field_named(name), values, [0] * len(values))
         cells = [
@@ -98,6 +103,42 @@ def noise_key(comparison: ComparisonData) -> str:
     return " ".join(sentences)
 
 
+def causes_grid(comparison: ComparisonData, tracker: str) -> list[Column]:
+    causes, nouns = comparison.causes.filter(tracker=tracker), comparison.parts[tracker][0].nouns
+    hota = causes.filter(field="HOTA").sort(pl.col("delta").abs(), descending=True, maintain_order=True)
+    grid = [
+        words("Cause", [nouns.fill(CAUSE_NAMES[cause]).capitalize() for cause in hota["cause"]]),
+        *frame_grid(hota.select(HOTA_lost_before="before", after="after")),
+    ]
+    for score in SCORES:
+        deltas = hota.select("cause").join(causes.filter(field=score), on="cause", maintain_order="left")[
+            "delta"
+        ]
+        grid += frame_grid(deltas.alias("change" if score == "HOTA" else f"in {score}").to_frame(), sign="+")
+    return grid
+
+
+def by_condition(comparison: ComparisonData, tracker: str, top: int) -> list[Block]:
+    if not comparison.slices.width:
+        return []
+    blocks: list[Block] = []
+    shapes = comparison.parts[tracker][0].nouns.many.capitalize()
+    for (name,), table in comparison.slices.filter(tracker=tracker).group_by(
+        "condition", maintain_order=True
+    ):
+        # Ranges stay whole and in their order.
+        shown, most = table, 0 if table["high"].count() else top
+        if 0 < most < table.height:
+            shown = table.sort(pl.col("HOTA").abs(), descending=True, maintain_order=True).head(top)
+        grid = [words(str(name).capitalize(), shown["bin"].to_list())]
+        for title, count in ((shapes, "gt"), ("Misses", "misses"), ("Switches", "switches")):
+            ends = shown.select(f"{count}_before", f"{count}_after").rows()
+            grid.append(numbers(title, [str(old) if old == new else f"{old} to {new}" for old, new in ends]))
+        grid += frame_grid(shown.select(SCORES), sign="+")
+        blocks += [Heading(f"The change by {name}, in points"), Table(grid), *more_rows(table.height, most)]
+    return blocks
+
+
 def by_class(comparison: ComparisonData, tracker: str, top: int) -> list[Block]:
     """Each class's own scores, the largest change first. Unlike the other splits, these do not add up."""
     changes = comparison.classes[tracker]
@@ -127,17 +168,22 @@ def by_class(comparison: ComparisonData, tracker: str, top: int) -> list[Block]:
 
 def changes_grid(changes: pl.DataFrame) -> list[Column]:
     names = ["tracker", "field"] if changes["tracker"].n_unique() > 1 else ["field"]
-    ends = changes.select("low", "high").rows()
-    deltas = [
-        Cell(f"{100 * delta:+z.3f}", mark=_stars(p)) for delta, p in changes.select("delta", "p").rows()
-    ]
+    rows = [(field_named(row["field"]), row) for row in changes.to_dicts()]
+
+    def texts(column: str, sign: str = "") -> list[str]:
+        return [field_text(field, _as_counted(field, row[column]), sign) for field, row in rows]
+
+    deltas = [Cell(text, mark=_stars(p)) for text, p in zip(texts("delta", "+"), changes["p"], strict=True)]
     grid = [
-        *frame_grid(changes.select(*names, "before", "after")),
+        *frame_grid(changes.select(names)),
+        numbers("Before", texts("before")),
+        numbers("After", texts("after")),
         Column("Change", deltas),
     ]
     if changes["low"].is_not_null().any():
-        texts = [None if low is None else f"[{100 * low:+z.2f}, {100 * high:+z.2f}]" for low, high in ends]
-        grid.append(numbers("95% interval", texts))
+        grid.append(
+            numbers("95% interval", [_interval(field, row["low"], row["high"]) for field, row in rows])
+        )
     return [*grid, numbers("p", changes["p"].to_list(), ".4f")]
 
 
@@ -204,5 +250,17 @@ def _largest(table: pl.DataFrame, top: int) -> list[Column]:
     return [replace(column, cells=[*column.cells, cell]) for column, cell in zip(grid, last, strict=True)]
 
 
-def _stars(p: float) -> str:
-    return next((stars for level, stars in _STARS if p < level), "")
+def _as_counted(field: Field, value: float | None) -> float | None:
+    """A table's column of floats also holds counts, which are whole unless they are means over the alphas."""
+    return int(value) if field.unit == "count" and value is not None and value.is_integer() else value
+
+
+def _interval(field: Field, low: float | None, high: float | None) -> str | None:
+    if low is None or high is None:
+        return None
+    scale, spec = (100 if field.unit == "ratio" else 1), ("+z.0f" if field.unit == "count" else "+z.2f")
+    return f"[{scale * low:{spec}}, {scale * high:{spec}}]"
+
+
+def _stars(p: float | None) -> str:
+    return next((stars for level, stars in _STARS if p is not None and p < level), "")

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from trackscore.errors import ChoiceError, InputError, InputWarning
+from trackscore.errors import InputWarning
 from trackscore.metrics.catalogue import (
     DEFAULT_METRICS,
-    FIELDS,
     SHORT_NAMES,
     families_named,
     field_named,
-    reported_field,
+    fields_named,
 )
 from trackscore.metrics.family import Field
 from trackscore.metrics.hota import USUAL_ALPHAS
@@ -34,21 +33,7 @@ def chosen_fields(names: Sequence[str], metrics: Sequence[str]) -> list[Field]:
         headlines = [name + family.suffix for family in families for name in family.headline]
         headlines = headlines or ["Dets", "GT_Dets", "IDs", "GT_IDs"]
         return [field_named(name) for name in dict.fromkeys((*_USUAL_ORDER, *headlines)) if name in headlines]
-    fields: list[Field] = []
-    for name in names:
-        # A name that is both, such as "hota", is far more likely to mean the field.
-        whole = [
-            each
-            for each in families
-            if name.lower() == "all" or (name == each.name and name.upper() not in FIELDS)
-        ]
-        try:
-            fields += [field for family in whole for field in family.reported()] or [
-                reported_field(name, families)
-            ]
-        except ChoiceError as error:
-            raise InputError(f"--fields: {error}") from None
-    return list(dict.fromkeys(fields))
+    return fields_named(names, families)
 
 
 def scores_document(result: Result, fields: Sequence[Field] = (), per_sequence: bool = False) -> list[Block]:

@@ -13,7 +13,6 @@ from trackscore.similarity import _pose_pairs
 from trackscore.similarity.measure import Measure, overlapping, remeasured
 from trackscore.similarity.nodes import common_names, have_common_nodes, node_places, poses_of, shared_nodes
 from trackscore.tracks.geometry.declaration import Geometry
-from trackscore.tracks.geometry.points import Points
 from trackscore.tracks.geometry.poses import Poses
 from trackscore.tracks.rows import Rows
 from trackscore.wording import exact, listed
@@ -120,15 +119,6 @@ class Distance(Measure):
         hidden = np.flatnonzero(np.isnan(centres[:, 0]))
         centres[hidden] = rows.geometry.take(hidden).centres
         return centres
-
-    def mixed(self, gt: Rows, pred: Rows) -> Geometry:
-        if not have_common_nodes(gt, pred):
-            # The sides may differ in kind or in skeleton, but each has positions.
-            return Points(np.concatenate([self.positions(pred, gt), self.positions(gt, pred)]))
-        true, predicted = poses_of(gt), poses_of(pred)
-        if predicted.skeleton.nodes and true.skeleton.nodes:
-            predicted = predicted.on(tuple(dict.fromkeys((*predicted.names, *true.names))))
-        return predicted.joined(true)
 
     def same_rule(self, other: Measure) -> bool:
         if isinstance(other, Distance) and self.found_radii and other.found_radii:

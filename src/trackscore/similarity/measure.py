@@ -11,7 +11,6 @@ from trackscore.arrays import Floats, Index
 from trackscore.errors import InputError
 from trackscore.matching.graph import Edges
 from trackscore.similarity._overlap import overlaps
-from trackscore.tracks.geometry.declaration import Geometry
 from trackscore.tracks.rows import Rows
 
 
@@ -47,14 +46,6 @@ class Measure(ABC):
     def over(self, measures: Sequence["Measure"]) -> "Measure":
         """This rule as a description of a whole run, with what the run's measures found in its ground truth."""
         return self
-
-    def mixed(self, gt: Rows, pred: Rows) -> Geometry:
-        """The predicted shapes and then the true ones, in one form that can be compared with the true ones."""
-        if gt.geometry.kind != pred.geometry.kind:
-            raise InputError(
-                f"Repairs cannot mix the true {gt.geometry.kind} with the predicted {pred.geometry.kind}."
-            )
-        return pred.geometry.joined(gt.geometry)
 
 
 def overlapping(gt: Floats, gt_starts: Index, pred: Floats, pred_starts: Index, where: str) -> Edges:

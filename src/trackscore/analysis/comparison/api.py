@@ -6,29 +6,35 @@ from typing import Any
 import polars as pl
 
 from trackscore.analysis.comparison.data import ComparisonData, compared
-from trackscore.analysis.shared.request import AnalysisRequest
 from trackscore.display import Displayed
-from trackscore.errors import raise_warnings
+from trackscore.errors import ChoiceError, raise_warnings
 from trackscore.evaluation.scoring import Evaluation, ground_truth
 from trackscore.forks import BuiltOnPolars
 
 
 def compare(
-    gt: Any, pred: Any, *more: Any, window: int | None = None, groups: Any = None, **options: Any
+    gt: Any,
+    pred: Any,
+    *more: Any,
+    window: int | None = None,
+    groups: Any = None,
+    fields: Any = None,
+    by: Any = None,
+    **options: Any,
 ) -> "Comparison":
     """Compare each tracker with the first. It takes the inputs and options of `evaluate`.
 
     `groups` says which sequences are clips of one video: a dict from sequence to group, or a file or data frame
-    with the columns `sequence` and `group`.
+    with the columns `sequence` and `group`. `fields` are tested in place of HOTA, MOTA and IDF1. `by` names the
+    conditions for `.slices`.
 
     >>> from trackscore import Tracks
     >>> gt, old = (Tracks(frame=[1, 2], id=ids, xywh=[[0, 0, 10, 10]] * 2) for ids in ([1, 1], [7, 8]))
     >>> compare(gt, {"old": old, "new": gt}).changes.select("field", "delta").rows()[1:]
     [('MOTA', 0.5), ('IDF1', 0.5)]
     """
-    request = AnalysisRequest.of(window=window, abridged=True)
     evaluation = Evaluation.of(ground_truth(gt, **options), [pred, *more])
-    comparison = Comparison(compared(evaluation, request, groups))
+    comparison = Comparison(compared(evaluation, window, groups, fields, by))
     raise_warnings(comparison.warnings)
     return comparison
 
@@ -48,6 +54,18 @@ class Comparison(BuiltOnPolars, Displayed):
     def changes(self) -> pl.DataFrame:
         """A row for each tracker and score: `delta`, its 95% interval, and `p`, corrected for several trackers."""
         return self._data.changes
+
+    @property
+    def causes(self) -> pl.DataFrame:
+        """What ids, missed, false and loose cost each score `before` and `after`. A `delta` below 0 is a gain."""
+        return self._data.causes
+
+    @property
+    def slices(self) -> pl.DataFrame:
+        """For each bin of the conditions in `by`: its errors before and after, and its parts of the changes."""
+        if not self._data.slices.width:
+            raise ChoiceError('Name the conditions when comparing, as in compare(..., by="visibility").')
+        return self._data.slices
 
     @property
     def sequences(self) -> pl.DataFrame:

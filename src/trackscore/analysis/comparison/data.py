@@ -3,27 +3,47 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import polars as pl
 
+from trackscore.analysis.causes.shares import cause_shares
 from trackscore.analysis.comparison import significance, verdict
-from trackscore.analysis.comparison.class_changes import class_changes
+from trackscore.analysis.comparison.class_changes import class_changes, difference
+from trackscore.analysis.comparison.field_counts import FieldCounts
+from trackscore.analysis.comparison.slice_changes import slice_changes
 from trackscore.analysis.comparison.switches import CHANGES, changed_switches
 from trackscore.analysis.comparison.video_groups import VideoGroups
 from trackscore.analysis.shared import tables, units
 from trackscore.analysis.shared.request import AnalysedPart, AnalysisRequest, part_holding, parts_of
 from trackscore.analysis.shared.score_terms import SCORES, ScoreTerms, changes, quotient
+from trackscore.analysis.slices.bins import requested
+from trackscore.analysis.slices.conditions import Conditions
 from trackscore.errors import InputError
 from trackscore.evaluation.scoring import Evaluation, Run
+from trackscore.formats.tables.sequence_table import GROUP, SequenceTable, read_sequence_table
+from trackscore.metrics.catalogue import fields_named, with_analysed
+from trackscore.metrics.family import Family
+from trackscore.protocols.options import values
+from trackscore.protocols.options.general import METRICS
 from trackscore.result import CLASS_MEAN, POOLED, SCHEMA, Result, headline_rows, overall
-from trackscore.wording import listed
+from trackscore.wording import listed, storable
 
 
-def compared(evaluation: Evaluation, request: AnalysisRequest, groups: Any) -> "ComparisonData":
+def compared(evaluation: Evaluation, window: Any, groups: Any, fields: Any, by: Any) -> "ComparisonData":
+    conditions = () if by is None else (by,) if isinstance(by, str) else tuple(map(str, by))
+    request = AnalysisRequest.of(window=window, abridged=not conditions)
     evaluation = on_common_sequences(evaluation)
-    videos = VideoGroups.of(evaluation, groups)
-    return ComparisonData(request.run(evaluation), videos)
+    families = evaluation.plan.with_values(metrics=with_analysed(evaluation.plan[METRICS])).families
+    tested = fields_named(values.parsed("--fields", values.names, fields), families) if fields else []
+    table = None if groups is None else read_sequence_table(groups)
+    # A table may be given only for its conditions.
+    only_conditions = (
+        conditions and table and (GROUP not in table.columns or evaluation.plan.identities.joins_videos)
+    )
+    videos = VideoGroups.of(evaluation, None if only_conditions else table)
+    comparison = ComparisonData(request.run(evaluation), videos, [field.name for field in tested])
+    return comparison.sliced_by(conditions, table) if conditions else comparison
 
 
 def on_common_sequences(evaluation: Evaluation) -> Evaluation:
@@ -46,27 +66,62 @@ def on_common_sequences(evaluation: Evaluation) -> Evaluation:
 class ComparisonData:
     """What renderers are handed. `Comparison` is the part of it that users see, and describes the tables."""
 
-    def __init__(self, run: Run, videos: VideoGroups) -> None:
+    def __init__(self, run: Run, videos: VideoGroups, fields: Sequence[str] = ()) -> None:
         self.result: Result = run.result
         self.parts = {tracker: parts_of(run, tracker) for tracker in run.counts}
         self.overall = {tracker: overall(part) for tracker, part in self.result.trackers.items()}
         self.baseline, *self.rivals = self.parts
         self.videos = videos
         self.pooled = any(row.class_kind == POOLED for row in headline_rows(self.result))
+        self._run = run
+        # "Frames" is a field of single sequences only.
+        self.fields = [name for name in fields if name in self.overall[self.baseline].fields] or list(SCORES)
+        if fields and fields[0] not in self.fields and len(fields) == 1:
+            raise InputError(f"--fields: {fields[0]} is given only for single sequences.")
+        self.slices = pl.DataFrame()
+
+    def sliced_by(self, conditions: Sequence[str], sequences: SequenceTable | None) -> Self:
+        """At once, so that a condition which the data lacks is refused at once."""
+        of_run = {tracker: Conditions(parts, sequences) for tracker, parts in self.parts.items()}
+        old = of_run[self.baseline]
+        self.slices = pl.concat(
+            slice_changes(old, of_run[tracker], name, edges).select(
+                pl.lit(tracker).alias("tracker"), pl.all()
+            )
+            for tracker in self.rivals
+            for name, edges in requested(conditions, old.names).items()
+        )
+        return self
 
     @cached_property
     def changes(self) -> pl.DataFrame:
-        baseline, *rivals = self.terms_by_video()
-        tested = significance.permutation_test(baseline, rivals)
-        rows = [
-            row
-            for tracker, terms in zip(self.rivals, rivals, strict=True)
-            for row in self._changes_of(tracker, baseline, terms)
-        ]
-        table = pl.DataFrame(
-            rows, schema_overrides=dict.fromkeys(("low", "high", "detection", "association"), pl.Float64)
+        """Of the fields asked for."""
+        tables = [self._score_changes]
+        for family in self._run.plan.families:
+            names = [
+                each.name
+                for each in family.reported()
+                if each.name in self.fields and each.name not in SCORES
+            ]
+            if names:
+                tables.append(self._tested(names, self._counts_by_video(family, names)))
+        table = pl.concat(tables)
+        return pl.concat(
+            table.filter(tracker=tracker, field=name) for tracker in self.rivals for name in self.fields
         )
-        return table.with_columns(pl.Series(name, values.ravel()) for name, values in asdict(tested).items())
+
+    @cached_property
+    def causes(self) -> pl.DataFrame:
+        def shares(parts: Sequence[AnalysedPart], name: str) -> pl.DataFrame:
+            return cause_shares([part.fixed for part in parts]).select(
+                "field", "cause", pl.col("share").alias(name)
+            )
+
+        before = shares(self.parts[self.baseline], "before")
+        table = self._each_rival(
+            lambda parts: before.join(shares(parts, "after"), on=["field", "cause"], maintain_order="left")
+        )
+        return table.with_columns(delta=pl.col("after") - pl.col("before"))
 
     @cached_property
     def sequences(self) -> pl.DataFrame:
@@ -100,7 +155,8 @@ class ComparisonData:
     def classes(self) -> dict[str, pl.DataFrame]:
         """For each tracker, the change in each class. The tables are empty unless classes are pooled."""
         scores = self.result.trackers
-        changed = {name: class_changes(scores[self.baseline], scores[name]) for name in self.rivals}
+        fields = list(dict.fromkeys((*SCORES, *self.fields)))
+        changed = {name: class_changes(scores[self.baseline], scores[name], fields) for name in self.rivals}
         return {name: table if self.pooled else table.clear() for name, table in changed.items()}
 
     def object(self, gt: Any, *, sequence: str | None = None, label: Any = None) -> pl.DataFrame:
@@ -118,13 +174,18 @@ class ComparisonData:
         comparisons = []
         for row in self.changes.to_dicts():
             low, high = row.pop("low"), row.pop("high")
-            shares = self.sequences.filter(tracker=row["tracker"]).select("sequence", row["field"])
+            tracker, field = row["tracker"], row["field"]
             row = {key: value for key, value in row.items() if value is not None}
-            comparisons.append(
-                row
-                | {"interval": None if low is None else [low, high], "by_sequence": dict(shares.rows())}
-                | self._class_document(row["tracker"], row["field"])
-            )
+            row["interval"] = None if low is None else [low, high]
+            # Only these three split exactly.
+            if field in SCORES:
+                row["by_sequence"] = dict(
+                    self.sequences.filter(tracker=tracker).select("sequence", field).rows()
+                )
+                row["causes"] = (
+                    self.causes.filter(tracker=tracker, field=field).drop("tracker", "field").to_dicts()
+                )
+            comparisons.append(row | self._class_document(tracker, field))
         trackers = [
             {"tracker": tracker, "verdict": self.verdicts[tracker], "same_boxes": self.same_boxes[tracker]}
             | {
@@ -136,16 +197,17 @@ class ComparisonData:
         warnings = [asdict(warning) for warning in self.result.warnings]
         head = {"schema": SCHEMA, "signature": self.result.signature, "warnings": warnings}
         videos = {"joined_by": self.videos.joined_by, "of_sequence": self.videos.of_sequence}
-        return head | {"videos": videos, "comparisons": comparisons, "trackers": trackers}
+        slices = {"slices": self.slices.to_dicts()} if self.slices.width else {}
+        return head | {"videos": videos, "comparisons": comparisons, "trackers": trackers} | slices
 
     def _class_document(self, tracker: str, field: str) -> dict[str, Any]:
         document: dict[str, Any] = {"by_class": {}, "class_mean": None}
         for row in self.classes[tracker].filter(field=field).to_dicts():
-            change = {key: row[key] for key in ("before", "after", "delta")}
+            moved = {key: row[key] for key in ("before", "after", "delta")}
             if row["class_kind"] == CLASS_MEAN:
-                document["class_mean"] = change
+                document["class_mean"] = moved
             else:
-                document["by_class"][row["class"]] = change
+                document["by_class"][row["class"]] = moved
         return document
 
     def terms_by_video(self) -> list[ScoreTerms]:
@@ -156,21 +218,49 @@ class ComparisonData:
             runs.append(terms.grouped(self.videos.numbers(names["sequence"].to_list()), len(self.videos)))
         return runs
 
-    def _changes_of(self, tracker: str, before: ScoreTerms, after: ScoreTerms) -> list[dict[str, Any]]:
+    def _counts_by_video(self, family: Family[Any], fields: list[str]) -> list[FieldCounts]:
+        averaged = family.averages_classes and bool(self._run.plan.benchmark.categories) and self.pooled
+        return [
+            FieldCounts.of(family, fields, counts, self.videos.numbers(list(map(storable, counts))), averaged)
+            for counts in self._run.counts.values()
+        ]
+
+    @cached_property
+    def _score_changes(self) -> pl.DataFrame:
+        return self._tested(SCORES, self.terms_by_video())
+
+    def _tested(self, fields: Sequence[str], runs: Sequence[significance.ByVideo]) -> pl.DataFrame:
+        baseline, *rivals = runs
+        rows = [
+            row
+            for tracker, run in zip(self.rivals, rivals, strict=True)
+            for row in self._changes_of(tracker, fields, baseline, run)
+        ]
+        numbers = ("before", "after", "delta", "low", "high", "detection", "association")
+        table = pl.DataFrame(rows, schema_overrides=dict.fromkeys(numbers, pl.Float64))
+        tested = asdict(significance.permutation_test(baseline, rivals))
+        return table.with_columns(
+            pl.when(pl.col("delta").is_not_null()).then(pl.Series(each.ravel())).alias(name)
+            for name, each in tested.items()
+        ).fill_nan(None)
+
+    def _changes_of(
+        self, tracker: str, fields: Sequence[str], before: significance.ByVideo, after: significance.ByVideo
+    ) -> list[dict[str, Any]]:
         old, new = self.overall[self.baseline], self.overall[tracker]
-        videos, differing = len(self.videos), significance.differing(before, after).tolist()
+        videos, differing = len(self.videos), before.differing(after).tolist()
         ends = significance.interval(before, after) if videos >= significance.FEWEST_TO_TELL else None
         rows = []
-        for at, field in enumerate(SCORES):
+        for at, field in enumerate(fields):
             # The resamples vary only by the videos in which the runs differ.
             too_few = 0 < differing[at] < significance.FEWEST_TO_TELL
             low, high = (None, None) if ends is None or too_few else ends[:, at].tolist()
-            causes = _detection_and_association(old, new) if field == "HOTA" else {}
+            parts = _detection_and_association(old, new) if field == "HOTA" else {}
             rows.append(
                 {"baseline": self.baseline, "tracker": tracker, "field": field}
-                | {"before": old[field], "after": new[field], "delta": new[field] - old[field]}
+                | {"before": old[field], "after": new[field], "delta": difference(old[field], new[field])}
                 | {"low": low, "high": high, "p": None, "p_uncorrected": None, "videos": videos}
-                | {name: causes.get(name) for name in ("detection", "association")}
+                | {name: parts.get(name) for name in ("detection", "association")}
                 | {"pooled": self.pooled, "videos_differing": differing[at]}
             )
         return rows
@@ -194,11 +284,14 @@ class ComparisonData:
         return {change: int((changed == change).sum()) for change in CHANGES}
 
     def _verdict(self, tracker: str) -> str:
-        hota = self.changes.filter(tracker=tracker, field="HOTA").row(0, named=True)
+        hota = self._score_changes.filter(tracker=tracker, field="HOTA").row(0, named=True)
         old, new = self.overall[self.baseline], self.overall[tracker]
         shapes = self.parts[tracker][0].nouns.many
         sentences = [
             verdict.on_hota(hota, self.pooled),
+            *verdict.on_causes(
+                self.causes.filter(tracker=tracker, field="HOTA"), self.parts[tracker][0].nouns
+            ),
             *verdict.on_classes(self.classes[tracker].filter(field="HOTA"), hota["delta"]),
             *verdict.on_noise(hota, self.videos, len(self.rivals), self.pooled),
             *verdict.on_warnings(self.result.warnings, self.baseline, tracker),

@@ -3,71 +3,79 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
+from typing import Protocol, Self, TypeVar
 
 import numpy as np
 
-from trackscore.analysis.shared.score_terms import SCORES, ScoreTerms, any_by_score
 from trackscore.arrays import Floats, Ints, Mask
 
-RESAMPLES = 10_000
 FEWEST_TO_TELL = 6  # with fewer, the least possible p is above 0.05, and the interval is too narrow
 LEVEL = 0.05
 _SEED = 0
-_MOST_FOR_EXACT = 14
 _TIE = 1e-12
 _CELLS_AT_A_TIME = 2_000_000
 
 
+class ByVideo(Protocol):
+    """One run's sums for each video, from which some scores follow."""
+
+    @property
+    def resamples(self) -> int: ...
+
+    def __len__(self) -> int: ...
+
+    def scores_with(self, times: Floats, other: Self, other_times: Floats) -> Floats:
+        """(samples, scores) of pools that hold each video of each run so many times."""
+
+    def differing(self, other: Self) -> Ints:
+        """(scores,) in how many videos the sums behind each score differ."""
+
+
+_Run = TypeVar("_Run", bound=ByVideo)
+
+
 @dataclass(frozen=True, eq=False)
 class Significance:
-    """Each array is (rivals, 3), with a column for each score."""
+    """Each array is (rivals, scores)."""
 
     p: Floats  # corrected for the number of rivals
     p_uncorrected: Floats
     too_few: Mask  # not significant, and no exchange of the videos would have been
 
 
-def permutation_test(baseline: ScoreTerms, rivals: Sequence[ScoreTerms]) -> Significance:
+def permutation_test(baseline: _Run, rivals: Sequence[_Run]) -> Significance:
     """How often exchanging a rival and the baseline on some videos gives a change as large. Ties count."""
     sizes = np.stack([_exchanged_sizes(baseline, rival) for rival in rivals])
     as_large = np.apply_along_axis(_count_as_large, 1, sizes)
-    p = np.column_stack([_step_down(as_large[..., at], sizes[..., at]) for at in range(len(SCORES))])
+    p = np.column_stack([_step_down(as_large[..., at], sizes[..., at]) for at in range(sizes.shape[2])])
     uncorrected, least = as_large[:, 0] / sizes.shape[1], as_large.min(axis=1) / sizes.shape[1]
     return Significance(p, uncorrected, (least >= LEVEL) | ((uncorrected == least) & (p >= LEVEL)))
 
 
-def differing(before: ScoreTerms, after: ScoreTerms) -> Ints:
-    """(3,) in how many videos the sums behind each score differ."""
-    moved = np.abs(after.earned - before.earned) + np.abs(after.possible - before.possible)
-    return np.count_nonzero(any_by_score(moved > _TIE * (before.possible + after.possible)), axis=0)
-
-
-def interval(before: ScoreTerms, after: ScoreTerms) -> Floats:
-    """(2, 3) the ends of the 95% bootstrap interval of each score's change. It takes two videos or more."""
-    count = len(before.earned)
-    rng = np.random.default_rng(_SEED)
+def interval(before: _Run, after: _Run) -> Floats:
+    """(2, scores) the ends of the 95% bootstrap interval of each score's change. It takes two videos or more."""
+    count, rng = len(before), np.random.default_rng(_SEED)
     changes = []
-    for size in _batches(RESAMPLES, count):
+    for size in _batches(before.resamples, count):
         times = rng.multinomial(count, np.full(count, 1 / count), size).astype(np.float64)
-        changes.append(_weighed(after, times).scores() - _weighed(before, times).scores())
+        changes.append(
+            after.scores_with(times, before, 0 * times) - before.scores_with(times, after, 0 * times)
+        )
     tail = _expanded_tail(count)
     return np.quantile(np.vstack(changes), [tail, 1 - tail], axis=0)
 
 
-def _exchanged_sizes(before: ScoreTerms, after: ScoreTerms) -> Floats:
-    """(exchanges, 3) the size of each score's change. The first exchange is the observed one."""
-    old, new = before.total(), after.total()
-    difference = ScoreTerms(after.earned - before.earned, after.possible - before.possible)
-    sizes = []
-    for exchanged in _exchanges(len(before.earned)):
-        moved = _weighed(difference, exchanged)
-        first = ScoreTerms(old.earned + moved.earned, old.possible + moved.possible)
-        second = ScoreTerms(new.earned - moved.earned, new.possible - moved.possible)
-        # The square root magnifies what rounding leaves of a sum that should be zero.
-        for terms in (first, second):
-            terms.earned[np.abs(terms.earned) < _TIE * terms.possible] = 0
-        sizes.append(np.abs(second.scores() - first.scores()))
-    return np.vstack(sizes)
+def _exchanged_sizes(before: _Run, after: _Run) -> Floats:
+    """(exchanges, scores) the size of each score's change. The first exchange is the observed one."""
+    sizes, unit = [], None
+    for exchanged in _exchanges(len(before), before.resamples):
+        first = before.scores_with(1 - exchanged, after, exchanged)
+        second = before.scores_with(exchanged, after, 1 - exchanged)
+        # Large sums have large rounding errors, which must not break ties.
+        unit = np.fmax(1, np.abs(first[0])) if unit is None else unit
+        sizes.append(np.abs(second - first) / unit)
+    # An exchange that leaves a score undefined counts against significance.
+    return np.nan_to_num(np.vstack(sizes), nan=np.inf)
 
 
 def _count_as_large(sizes: Floats) -> Ints:
@@ -111,21 +119,17 @@ def _expanded_tail(count: int) -> float:
     return NormalDist().cdf(-t * (count / freedom) ** 0.5)
 
 
-def _exchanges(count: int) -> Iterator[Floats]:
+def _exchanges(count: int, resamples: int) -> Iterator[Floats]:
     """Rows of 0 and 1: every one if they are few; else the observed one and a random sample."""
-    if count <= _MOST_FOR_EXACT:
+    if count <= resamples.bit_length():
         yield (np.arange(2**count)[:, None] >> np.arange(count) & 1).astype(np.float64)
         return
     rng = np.random.default_rng(_SEED)
     yield np.zeros((1, count))
-    for size in _batches(RESAMPLES - 1, count):
+    for size in _batches(resamples - 1, count):
         yield rng.integers(0, 2, (size, count)).astype(np.float64)
 
 
 def _batches(rows: int, width: int) -> list[int]:
     most = max(1, _CELLS_AT_A_TIME // width)
     return [min(most, rows - start) for start in range(0, rows, most)]
-
-
-def _weighed(terms: ScoreTerms, times: Floats) -> ScoreTerms:
-    return ScoreTerms(times @ terms.earned, times @ terms.possible)

@@ -5,14 +5,17 @@ from typing import Any
 
 import polars as pl
 
+from trackscore.analysis.causes.fixes import CAUSE_NAMES
 from trackscore.analysis.comparison.significance import FEWEST_TO_TELL, LEVEL
 from trackscore.analysis.comparison.video_groups import VideoGroups
 from trackscore.errors import InputWarning
 from trackscore.result import CLASS_MEAN, Result
+from trackscore.tracks.geometry.nouns import Nouns
 from trackscore.wording import counted, listed
 
 _NOTHING = 1e-12
 _CLASSES_NAMED = 3
+_LEAST_SHOWN, _SLIGHT = 1e-5, 0.1
 
 
 def on_hota(row: Mapping[str, Any], pooled: bool) -> str:
@@ -25,6 +28,19 @@ def on_hota(row: Mapping[str, Any], pooled: bool) -> str:
         f"{subject} is {100 * abs(delta):.3f} HOTA points {'above' if delta > 0 else 'below'} {baseline}: "
         f"{100 * row['detection']:+z.3f} from detection and {100 * row['association']:+z.3f} from association."
     )
+
+
+def on_causes(causes: pl.DataFrame, nouns: Nouns) -> list[str]:
+    """`causes` are HOTA's rows of `Comparison.causes`. The largest change comes first, and slight ones are left out."""
+    moved = causes.sort(pl.col("delta").abs(), descending=True).select("cause", "delta").rows()
+    least = max(_LEAST_SHOWN, _SLIGHT * abs(moved[0][1]))
+    parts = [
+        f"{100 * abs(delta):.3f} {'more' if delta > 0 else 'fewer'}{'' if at else ' points'} to "
+        f"{nouns.fill(CAUSE_NAMES[cause])}"
+        for at, (cause, delta) in enumerate(moved)
+        if abs(delta) >= least
+    ]
+    return [f"It loses {listed(parts)}."] if parts else []
 
 
 def on_classes(classes: pl.DataFrame, pooled_delta: float) -> list[str]:

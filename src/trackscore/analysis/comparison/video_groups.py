@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 from trackscore.errors import InputError
 from trackscore.evaluation.scoring import Evaluation
-from trackscore.formats.tables.sequence_table import GROUP, read_sequence_table
+from trackscore.formats.tables.sequence_table import GROUP, SequenceTable
 from trackscore.protocols.identities import JOINED
 from trackscore.wording import counted, storable
 
@@ -24,7 +24,7 @@ class VideoGroups:
     joined_by: str  # "names", "groups" or "identities"
 
     @classmethod
-    def of(cls, evaluation: Evaluation, groups: Any) -> Self:
+    def of(cls, evaluation: Evaluation, groups: SequenceTable | None) -> Self:
         """For trackers that have the same sequences. `groups` is the user's table of them, or None."""
         sequences = list(map(storable, next(iter(evaluation.trackers.values())).sources))
         if evaluation.plan.identities.joins_videos:
@@ -33,7 +33,7 @@ class VideoGroups:
             return cls(dict.fromkeys(sequences, JOINED), "identities")
         if groups is None:
             return cls({name: video_named_in(name) for name in sequences}, "names")
-        return cls(read_sequence_table(groups).column(GROUP, sequences), "groups")
+        return cls(groups.column(GROUP, sequences), "groups")
 
     def __len__(self) -> int:
         return len(set(self.of_sequence.values()))

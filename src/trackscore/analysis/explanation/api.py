@@ -1,6 +1,7 @@
 """`explain` and `Explanation`, as users see them."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
 import polars as pl
@@ -14,11 +15,12 @@ from trackscore.forks import BuiltOnPolars
 
 
 def explain(
-    gt: Any, pred: Any, *, alpha: float = 0.5, window: int | None = None, **options: Any
+    gt: Any, pred: Any, *, alpha: float = 0.5, window: int | None = None, groups: Any = None, **options: Any
 ) -> "Explanation":
     """Explain one tracker's score. It takes the inputs and options of `evaluate`.
 
     `alpha` is the threshold of the association table, and `window` the number of frames in each of `.windows`.
+    `groups` is a table of sequences, as a file or a data frame, whose columns `.slices` then takes as conditions.
 
     >>> from trackscore import Tracks
     >>> gt = Tracks(frame=[1, 2], id=["ann", "ann"], xywh=[[0, 0, 10, 10]] * 2)
@@ -27,7 +29,8 @@ def explain(
     [(2, 'switch', 'ann', '8', '7')]
     """
     request = AnalysisRequest.of(alpha, window, repairs=True)
-    explanation = Explanation(explain_tracker(Evaluation.of(ground_truth(gt, **options), [pred]), request))
+    evaluation = Evaluation.of(ground_truth(gt, **options), [pred])
+    explanation = Explanation(explain_tracker(evaluation, request, groups=groups))
     raise_warnings(explanation.warnings)
     return explanation
 
@@ -39,6 +42,43 @@ class Explanation(BuiltOnPolars, Displayed):
         self._data = data
         self.result, self.signature, self.warnings = data.result, data.result.signature, data.result.warnings
         self.alpha, self.threshold = data.alpha, data.threshold
+
+    @property
+    def causes(self) -> pl.DataFrame:
+        """For each score, what ids, missed, false and loose cost. The `share`s add up to 1 - score."""
+        return self._data.causes
+
+    @property
+    def error_types(self) -> pl.DataFrame:
+        """The count of each kind of miss, false positive and switch. They add up to CLEAR's."""
+        return self._data.error_types
+
+    @property
+    def confusion(self) -> pl.DataFrame:
+        """Where classes are scored apart: the misses that were reported under another class."""
+        return self._data.confusion
+
+    @property
+    def swaps(self) -> pl.DataFrame:
+        """A row for each time that two objects take each other's tracks. `duration` is null if it lasts."""
+        return self._data.swaps
+
+    @property
+    def matches(self) -> pl.DataFrame:
+        """A row for each of CLEAR's matches, misses and false positives, with shapes, score and attributes."""
+        return self._data.matches
+
+    @property
+    def nodes(self) -> pl.DataFrame:
+        """For poses: each node's error, its share within a distance, and how often it is missing."""
+        return self._data.nodes
+
+    def slices(self, condition: str, edges: Iterable[float] | None = None) -> pl.DataFrame:
+        """The errors by size, visibility, crowding, speed, gap, or any column of the ground truth.
+
+        `edges` cut numbers into bins. A number on an edge lies in the lower bin, or in the first.
+        """
+        return self._data.sliced(condition, edges).table()
 
     @property
     def detection(self) -> pl.DataFrame:

@@ -8,15 +8,22 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from trackscore.analysis.causes.shares import cause_shares, pooled_scores
+from trackscore.analysis.error_kinds import tables as kind_tables
+from trackscore.analysis.error_kinds.kinds import ErrorKinds
+from trackscore.analysis.error_kinds.wrong_class import other_classes
+from trackscore.analysis.explanation.matches import matches
+from trackscore.analysis.explanation.nodes import can_compare_nodes, node_errors
 from trackscore.analysis.shared import tables, units
-from trackscore.analysis.shared.repairs import REPAIRS
-from trackscore.analysis.shared.request import AnalysisRequest, part_holding, parts_of
-from trackscore.analysis.shared.score_terms import SCORES
+from trackscore.analysis.shared.request import AnalysedPart, AnalysisRequest, part_holding, parts_of
 from trackscore.analysis.shared.tables import PLACE
+from trackscore.analysis.slices.bins import Bins
+from trackscore.analysis.slices.conditions import Conditions
+from trackscore.analysis.slices.notable import Concentration, GapEffect, notable_conditions
+from trackscore.analysis.slices.sliced import Sliced
 from trackscore.errors import ChoiceError, InputError
 from trackscore.evaluation.scoring import Evaluation, Run
-from trackscore.metrics.catalogue import DEFAULT_METRICS, families_named
-from trackscore.metrics.family import total
+from trackscore.formats.tables.sequence_table import SequenceTable, read_sequence_table
 from trackscore.result import POOLED, SCHEMA, Result, all_rows, overall
 from trackscore.wording import listed, quoted
 
@@ -30,28 +37,88 @@ _DETECTION = {
 
 
 def explain_tracker(
-    evaluation: Evaluation, request: AnalysisRequest, label: str | None = None
+    evaluation: Evaluation, request: AnalysisRequest, label: str | None = None, groups: Any = None
 ) -> "ExplanationData":
     if len(evaluation.trackers) > 1:
         raise InputError(f"This shows one tracker at a time, but got {listed(evaluation.trackers)}.")
-    return ExplanationData(request.run(evaluation), next(iter(evaluation.trackers)), request.alpha, label)
+    sequences = None if groups is None else read_sequence_table(groups)
+    return ExplanationData(
+        request.run(evaluation), next(iter(evaluation.trackers)), request.alpha, label, sequences
+    )
 
 
 class ExplanationData:
     """What renderers are handed. `Explanation` is the part of it that users see, and describes the tables."""
 
-    def __init__(self, run: Run, tracker: str, alpha: float, label: str | None = None) -> None:
+    def __init__(
+        self,
+        run: Run,
+        tracker: str,
+        alpha: float,
+        label: str | None = None,
+        sequences: SequenceTable | None = None,
+    ) -> None:
         self.result: Result = run.result.select(tracker=tracker)
-        self.parts = [part for part in parts_of(run, tracker) if label in (None, part.label)]
+        self._all_parts = parts_of(run, tracker)
+        self.parts = [part for part in self._all_parts if label in (None, part.label)]
         if label is not None:
             if not self.parts:
-                classes = dict.fromkeys(part.label for part in parts_of(run, tracker))
+                classes = dict.fromkeys(part.label for part in self._all_parts)
                 raise ChoiceError(f"--class: there is no {quoted(label)}; there are {listed(classes)}.")
             self.result = self.result.select(
                 label=label, class_kind="class" if len(self.result.classes) > 1 else None
             )
         self.alpha, self.threshold = round(alpha, 12), run.plan.threshold
         self.tracker, self.nouns = tracker, self.parts[0].nouns
+        self.conditions = Conditions(self.parts, sequences)
+
+    @cached_property
+    def causes(self) -> pl.DataFrame:
+        return cause_shares([part.fixed for part in self.parts])
+
+    @cached_property
+    def error_types(self) -> pl.DataFrame:
+        return kind_tables.error_types(self._kinds)
+
+    @cached_property
+    def confusion(self) -> pl.DataFrame:
+        return kind_tables.confusion(self._kinds, self._all_parts)
+
+    @cached_property
+    def swaps(self) -> pl.DataFrame:
+        return kind_tables.swaps(self._kinds)
+
+    @cached_property
+    def matches(self) -> pl.DataFrame:
+        return matches(self._kinds)
+
+    @cached_property
+    def nodes(self) -> pl.DataFrame:
+        return node_errors(self.parts)
+
+    def sliced(self, name: str, edges: Any = None) -> Sliced:
+        condition = self.conditions.named(name)
+        return Sliced(self.parts, condition, Bins.of([condition], edges))
+
+    @cached_property
+    def notable(self) -> dict[str, Concentration | GapEffect]:
+        """For each sort of error, the condition that it most plainly depends on, if any."""
+        return notable_conditions([self.sliced(name) for name in self.conditions.worth_searching])
+
+    @cached_property
+    def shared_tracks(self) -> int:
+        """How many tracks cover more than one object, counting near pairs."""
+        count = 0
+        for part in self.parts:
+            rows = np.flatnonzero(~part.facts.seen.missed)
+            tracks, objects = (
+                part.details.pred.track[part.facts.seen.of_gt[rows]],
+                part.details.gt.track[rows],
+            )
+            one_object = np.zeros(len(part.details.pred.names), dtype=np.int32)
+            one_object[tracks] = objects
+            count += len(np.unique(tracks[one_object[tracks] != objects]))
+        return count
 
     @cached_property
     def detection(self) -> pl.DataFrame:
@@ -123,11 +190,8 @@ class ExplanationData:
     @cached_property
     def repairs(self) -> pl.DataFrame:
         rows = []
-        for repair in REPAIRS:
-            fields: dict[str, Any] = {}
-            for family in families_named(DEFAULT_METRICS, self.threshold):
-                fields |= family.derive(total(part.repairs[repair][family.name] for part in self.parts))
-            scores = {name: sum(np.ravel(fields[name]).tolist()) / np.size(fields[name]) for name in SCORES}
+        for repair in self.parts[0].repairs:
+            scores = pooled_scores([part.repairs[repair] for part in self.parts])
             gains = {f"{name}_gain": score - self.overall[name] for name, score in scores.items()}
             rows.append({"repair": repair} | scores | gains)
         return pl.DataFrame(rows)
@@ -175,6 +239,11 @@ class ExplanationData:
             "tracker": self.tracker,
             "alpha": self.alpha,
             "fields": self.overall.fields,
+            "causes": self.causes.to_dicts(),
+            "error_types": self.error_types.to_dicts(),
+            "confusion": self.confusion.to_dicts(),
+            "swaps": narrow(self.swaps).to_dicts(),
+            **({"nodes": self.nodes.to_dicts()} if can_compare_nodes(self.parts) else {}),
             "repairs": self.repairs.to_dicts(),
             "sequences": list(sequences.values()),
         }
@@ -194,6 +263,12 @@ class ExplanationData:
     def event_runs(self, events: pl.DataFrame) -> pl.DataFrame:
         """Some or all of `.events`, with those that are alike and consecutive as one row."""
         return tables.event_runs(events, self.gt_rows, self.pred_rows)
+
+    @cached_property
+    def _kinds(self) -> dict[AnalysedPart, ErrorKinds]:
+        # A class is confused with the others even when it alone is shown.
+        others = dict(zip(self._all_parts, other_classes(self._all_parts, self.threshold), strict=True))
+        return {part: ErrorKinds.of(part, others[part]) for part in self.parts}
 
     @cached_property
     def _object_losses(self) -> pl.DataFrame:

@@ -8,14 +8,18 @@ from typing import Any
 import numpy as np
 
 from trackscore import limits
+from trackscore.analysis.causes.fixes import Fixed, Fixer
+from trackscore.analysis.causes.repairs import repaired_counts
+from trackscore.analysis.causes.rewriting import FamilyCounts, Rewriter
 from trackscore.analysis.shared.match_details import MatchDetails, match_details
-from trackscore.analysis.shared.repairs import repaired_counts
-from trackscore.analysis.shared.score_terms import SplitTerms, split_terms
+from trackscore.analysis.shared.row_facts import RowFacts
+from trackscore.analysis.shared.row_pairs import clear_pairs, edges_whatever_the_names, with_near_pairs
+from trackscore.analysis.shared.row_terms import RowTerms, SplitTerms, split_terms
 from trackscore.errors import ChoiceError, InputError
 from trackscore.evaluation.scoring import Evaluation, Run
 from trackscore.forks import require_polars
 from trackscore.matching.prepared import JoinedVideo, View
-from trackscore.metrics.catalogue import with_analysed
+from trackscore.metrics.catalogue import DEFAULT_METRICS, families_named, with_analysed
 from trackscore.metrics.hota import on_usual_grid
 from trackscore.protocols.options import values
 from trackscore.protocols.options.general import METRICS
@@ -25,7 +29,6 @@ from trackscore.protocols.views import SequenceViews
 from trackscore.similarity.measure import Measure
 from trackscore.tracks.geometry.nouns import Nouns
 from trackscore.tracks.names import Names
-from trackscore.tracks.rows import Rows
 from trackscore.wording import listed, quoted
 
 
@@ -37,13 +40,21 @@ class AnalysedPart:
     details: MatchDetails
     terms: SplitTerms
     shapes_digest: str  # of the predictions without their ids
-    repairs: dict[str, dict[str, Any]]
-    rows: tuple[Rows, Rows] | None
+    fixed: dict[Fixed, FamilyCounts]  # with each set of causes fixed
+    repairs: dict[str, FamilyCounts]
+    kept_facts: RowFacts | None  # None if the request was abridged
     nouns: Nouns
     measure: Measure | None
+    frame_rate: float | None
+    classes_apart: bool
     # Under global identities; the frames above then run on from one video to the next.
     videos: tuple[JoinedVideo, ...]
     sequence: str = ""  # given by `parts_of`, since rows are scored without their sequence's name
+
+    @property
+    def facts(self) -> RowFacts:
+        assert self.kept_facts, "an abridged request keeps no rows"
+        return self.kept_facts
 
 
 @dataclass(frozen=True)
@@ -53,7 +64,6 @@ class AnalysisRequest:
     alpha: float = 0.5
     window: int | None = None
     repairs: bool = False
-    keep_rows: bool = False
     abridged: bool = False  # nothing that grows with the boxes is returned
 
     @classmethod
@@ -66,17 +76,25 @@ class AnalysisRequest:
     def __call__(self, views: SequenceViews, label: str, plan: Plan) -> AnalysedPart:
         sequence = views.view(View.ONE_CLASS, label)
         details = match_details(sequence, plan.threshold, self.alpha)
+        terms = RowTerms.of(sequence, plan.threshold, plan[ALPHAS])
+        families = families_named(DEFAULT_METRICS, plan.threshold, plan[ALPHAS])
+        rewriter = Rewriter(sequence, edges_whatever_the_names(sequence), families)
+        clear = clear_pairs(sequence, plan.threshold)
+        seen = with_near_pairs(clear, sequence.graph, rewriter.edges)
         pred = sequence.pred
         nameless = Names(np.zeros(len(pred), dtype=np.int32), np.zeros(1, dtype=np.int64))
         return AnalysedPart(
             label,
             details.abridged() if self.abridged else details,
-            split_terms(sequence, plan.threshold, plan[ALPHAS], self.window),
+            split_terms(sequence, terms, self.window),
             replace(pred, ids=nameless, score=None, labels=None, flags={}).digest(),
-            repaired_counts(sequence, details, plan.threshold, plan[ALPHAS]) if self.repairs else {},
-            (sequence.gt, pred) if self.keep_rows else None,
+            Fixer(rewriter, seen).counts_of_every_set(),
+            repaired_counts(rewriter, clear, details) if self.repairs else {},
+            None if self.abridged else RowFacts.of(views, plan, rewriter, terms, clear, seen),
             nouns_scored(views, label, plan),
             sequence.measure,
+            sequence.timeline.frame_rate,
+            views.videos_with(label)[0].classes_apart,
             sequence.timeline.videos,
         )
 

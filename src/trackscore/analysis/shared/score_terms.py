@@ -11,23 +11,22 @@ from typing import Self
 
 import numpy as np
 
-from trackscore.analysis.shared.match_details import matched_rows, right_edges
-from trackscore.analysis.shared.windows import Windows, windows
-from trackscore.arrays import Floats, Index, Ints, Mask
-from trackscore.matching.assignment import EPSILON
-from trackscore.matching.graph import track_pairs
-from trackscore.matching.prepared import Prepared
-from trackscore.metrics.clear import clear_matches
-from trackscore.metrics.hota import associations, hota_matches
+from trackscore.arrays import Floats, Ints
 
 SCORES = ("HOTA", "MOTA", "IDF1")
-_ALPHAS, _MOTA, _IDF1 = slice(0, -2), -2, -1
+AT_ALPHAS, AT_MOTA, AT_IDF1 = slice(0, -2), -2, -1
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
 class ScoreTerms:
     earned: Floats  # (units, alphas + 2)
     possible: Floats
+
+    resamples = 10_000  # in a test for noise
+
+    def __len__(self) -> int:
+        return len(self.earned)
 
     @classmethod
     def stacked(cls, several: Sequence[Self]) -> Self:
@@ -51,15 +50,26 @@ class ScoreTerms:
     def scores(self) -> Floats:
         """(units, 3) HOTA, MOTA and IDF1 of each unit by itself."""
         ratios = self.ratios()
-        # Sums that were subtracted can fall a rounding error below zero.
-        hota = np.sqrt(np.maximum(0, ratios[:, _ALPHAS])).mean(axis=1)
-        return np.column_stack([hota, ratios[:, _MOTA], ratios[:, _IDF1]])
+        hota = np.sqrt(ratios[:, AT_ALPHAS]).mean(axis=1)
+        return np.column_stack([hota, ratios[:, AT_MOTA], ratios[:, AT_IDF1]])
+
+    def scores_with(self, times: Floats, other: Self, other_times: Floats) -> Floats:
+        """(samples, 3) of pools that hold each unit of each run so many times."""
+        earned = times @ self.earned + other_times @ other.earned
+        return type(self)(earned, times @ self.possible + other_times @ other.possible).scores()
+
+    def differing(self, other: Self) -> Ints:
+        """(3,) in how many units the sums behind each score differ."""
+        moved = np.abs(other.earned - self.earned) + np.abs(other.possible - self.possible)
+        marked = moved > _ROUNDING * (self.possible + other.possible)
+        by_score = [marked[:, AT_ALPHAS].any(axis=1), marked[:, AT_MOTA], marked[:, AT_IDF1]]
+        return np.count_nonzero(by_score, axis=1)
 
     def losses(self) -> Floats:
         """(units, 3) each unit's part in the gap between the total's scores and 1."""
         total = self.total()
         lost = (self.possible - self.earned) / np.maximum(1, total.possible)
-        return _by_score(lost, 1 + np.sqrt(total.ratios()[:, _ALPHAS]))
+        return _by_score(lost, 1 + np.sqrt(total.ratios()[:, AT_ALPHAS]))
 
 
 def changes(before: ScoreTerms, after: ScoreTerms) -> Floats:
@@ -67,7 +77,7 @@ def changes(before: ScoreTerms, after: ScoreTerms) -> Floats:
     old, new = before.total(), after.total()
     mean_ratio, mean_possible = (old.ratios() + new.ratios()) / 2, (old.possible + new.possible) / 2
     moved = (after.earned - before.earned) - mean_ratio * (after.possible - before.possible)
-    sum_of_roots = np.sqrt(old.ratios()[:, _ALPHAS]) + np.sqrt(new.ratios()[:, _ALPHAS])
+    sum_of_roots = np.sqrt(old.ratios()[:, AT_ALPHAS]) + np.sqrt(new.ratios()[:, AT_ALPHAS])
     return _by_score(quotient(moved, mean_possible), sum_of_roots)
 
 
@@ -76,82 +86,7 @@ def quotient(part: Floats, whole: Floats) -> Floats:
     return np.divide(part, whole, out=np.zeros(np.broadcast(part, whole).shape), where=whole != 0)
 
 
-def any_by_score(marked: Mask) -> Mask:
-    """(units, 3) whether any of the score terms' columns behind each score is marked."""
-    return np.column_stack([marked[:, _ALPHAS].any(axis=1), marked[:, _MOTA], marked[:, _IDF1]])
-
-
 def _by_score(parts: Floats, sum_of_roots: Floats) -> Floats:
     """A difference of HOTA's squares is the difference of the roots times their sum."""
-    hota = quotient(parts[:, _ALPHAS], sum_of_roots).mean(axis=1)
-    return np.column_stack([hota, parts[:, _MOTA], parts[:, _IDF1]])
-
-
-@dataclass(frozen=True, eq=False)
-class SplitTerms:
-    """One sequence's terms, split in two ways."""
-
-    by_object: ScoreTerms  # by the code of the object's id; false positives are one more unit, the last
-    by_window: ScoreTerms
-    windows: Windows
-
-
-def split_terms(
-    sequence: Prepared, threshold: float, alphas: tuple[float, ...], window: int | None
-) -> SplitTerms:
-    graph, (cut, of_step) = sequence.graph, windows(sequence, window)
-    objects = len(graph.gt.lengths)
-    by_object = (graph.gt.track, np.full(len(graph.pred), objects), objects + 1)
-    by_window = (of_step[graph.gt.steps()], of_step[graph.pred.steps()], len(cut.first))
-    return SplitTerms(
-        _terms(sequence, threshold, alphas, *by_object), _terms(sequence, threshold, alphas, *by_window), cut
-    )
-
-
-def _terms(
-    sequence: Prepared,
-    threshold: float,
-    alphas: tuple[float, ...],
-    gt_unit: Ints | Index,
-    pred_unit: Ints,
-    units: int,
-) -> ScoreTerms:
-    """Every true box is booked to its unit, and so is every predicted box that is false."""
-    graph = sequence.graph
-    earned, possible = np.zeros((2, units, len(alphas) + 2))
-    true, predicted = np.bincount(gt_unit, minlength=units), np.bincount(pred_unit, minlength=units)
-
-    def matched_and_false(edge: Index) -> tuple[Ints, Ints]:
-        gt_row, pred_row = matched_rows(graph, edge)
-        return np.bincount(gt_unit[gt_row], minlength=units), predicted - np.bincount(
-            pred_unit[pred_row], minlength=units
-        )
-
-    clear = clear_matches(graph, threshold, sequence.timeline.resets)
-    matched, false = matched_and_false(clear.edge)
-    earned[:, _MOTA] = matched - false - np.bincount(gt_unit[clear.switched_from >= 0], minlength=units)
-    possible[:, _MOTA] = true
-    right, wrong = matched_and_false(right_edges(graph, threshold))
-    earned[:, _IDF1], possible[:, _IDF1] = right, (true + right + wrong) / 2
-
-    edge = hota_matches(graph)
-    gt_row, pred_row = matched_rows(graph, edge)
-    level = (np.array(alphas) - EPSILON).searchsorted(graph.edges.similarity[edge[gt_row]], side="right")
-    possible[:, _ALPHAS] = (true + predicted)[:, None] - _passing(pred_unit[pred_row], level, units, alphas)
-    # Matches of one pair in one unit earn alike, so they are counted first and weighed once.
-    pairs, matched_pairs = track_pairs(graph), associations(graph, alphas)
-    score = np.zeros((len(pairs), len(alphas)))
-    score[matched_pairs.pairs] = matched_pairs.score
-    keys, key = np.unique(
-        gt_unit[gt_row].astype(np.int64) * len(pairs) + pairs.of_edge[edge[gt_row]], return_inverse=True
-    )
-    unit, pair = np.divmod(keys, max(1, len(pairs)))
-    np.add.at(earned[:, _ALPHAS], unit, _passing(key, level, len(keys), alphas) * score[pair])
-    return ScoreTerms(earned, possible)
-
-
-def _passing(group: Ints | Index, level: Ints, groups: int, alphas: tuple[float, ...]) -> Ints:
-    """(groups, alphas) how many matches pass each alpha, given how many alphas each match passes."""
-    width = len(alphas) + 1
-    at_level = np.bincount(group * np.int64(width) + level, minlength=groups * width).reshape(groups, width)
-    return at_level[:, :0:-1].cumsum(axis=1)[:, ::-1]
+    hota = quotient(parts[:, AT_ALPHAS], sum_of_roots).mean(axis=1)
+    return np.column_stack([hota, parts[:, AT_MOTA], parts[:, AT_IDF1]])

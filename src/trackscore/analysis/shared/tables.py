@@ -5,14 +5,17 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from trackscore.analysis.shared.match_details import MatchDetails
 from trackscore.analysis.shared.request import AnalysedPart
 from trackscore.arrays import Index, Ints
+from trackscore.tracks.rows import Rows
 from trackscore.wording import storable
 
 PLACE = ("sequence", "class")
 KINDS = ("miss", "false-positive", "switch", "fragment")
+_LABELLED_FLAGS = ("visibility", "truncation", "occlusion")  # the others are marks that rules make
 
 
 def gathered(
@@ -26,12 +29,30 @@ def gathered(
         name: pl.Series(list(map(storable, texts))).gather(part)
         for name, texts in zip(PLACE, (sequences, labels), strict=True)
     }
-    return pl.concat(tables, how="vertical_relaxed").with_columns(**place).select(*PLACE, *tables[0].columns)
+    return pl.concat(tables, how="diagonal_relaxed").with_columns(**place).select(*PLACE, pl.exclude(PLACE))
 
 
 def named(names: list[str], codes: Index) -> pl.Series:
     """Null where the code is -1."""
     return pl.Series([*map(storable, names), None], dtype=pl.String).gather(codes)
+
+
+def own_columns(rows: Rows, only: str | None = None) -> dict[str, pl.Series]:
+    """What the input says of each row besides its frame, id, class, score and shape."""
+    # Benchmarks write -1 where they have no such label.
+    flags = {name: rows.flags[name] for name in _LABELLED_FLAGS if name in rows.flags}
+    columns = {name: np.where(each < 0, np.nan, each) for name, each in flags.items() if (each >= 0).any()}
+    columns |= rows.attributes
+    return {
+        storable(name): _series(column) for name, column in columns.items() if only in (None, storable(name))
+    }
+
+
+def _series(column: NDArray[Any]) -> pl.Series:
+    if column.ndim == 1 and column.dtype.kind in "biuf":
+        return pl.Series(column, nan_to_null=True)
+    texts = pl.Series([storable(str(each)) for each in column.tolist()], dtype=pl.String)
+    return texts.replace(dict.fromkeys(("", "None", "nan", "<NA>", "NaT")))
 
 
 def own_frames(part: AnalysedPart, anchor: Ints, **frames: Ints) -> dict[str, Any]:
@@ -42,10 +63,15 @@ def own_frames(part: AnalysedPart, anchor: Ints, **frames: Ints) -> dict[str, An
     videos, frames = part.videos, frames or {"frame": anchor}
     if not videos:
         return frames
-    video = (np.searchsorted([each.start for each in videos], anchor) - 1).astype(np.int32)
+    video = video_numbers(part, anchor)
     shift = np.array([each.shift for each in videos])[video]
     names = named([each.name for each in videos], video)
     return {"video": names} | {name: column - shift for name, column in frames.items()}
+
+
+def video_numbers(part: AnalysedPart, frames: Ints) -> Index:
+    """Which of the part's videos each of its frames lies in; all in the first, if it joins none."""
+    return np.searchsorted([each.start for each in part.videos[1:]], frames).astype(np.int32)
 
 
 def video_of(table: pl.DataFrame) -> list[str]:

@@ -20,6 +20,8 @@ from trackscore.render.layout.document import Block, Table
 @shared.preds_argument
 @option("--object", "ID", "Show this object's matches under each track of each run.")
 @shared.class_option
+@option("--fields", "LIST", "The fields to test. Default: HOTA,MOTA,IDF1.")
+@shared.by_option
 @shared.groups_option
 @shared.window_option
 @shared.top_option
@@ -32,6 +34,8 @@ def run(
     preds: tuple[str, ...],
     object: str | None,
     label: str | None,
+    fields: str | None,
+    by: tuple[str, ...],
     groups: Path | None,
     window: int | None,
     top: int | None,
@@ -45,17 +49,18 @@ def run(
     """
     # Polars is slow to load, and --help should not wait for it.
     from trackscore.analysis.comparison.data import compared
-    from trackscore.analysis.shared.request import AnalysisRequest
     from trackscore.formats.tables.sequence_table import table_files
     from trackscore.render import comparison as rendering
     from trackscore.render.layout.data_frames import frame_csv
 
+    if by and object is not None:
+        raise InputError("--by splits the whole change, and --object shows one object. Give one of them.")
     if label is not None and object is None:
         raise InputError("--class says which class --object is in; compare itself pools the classes.")
-    destination, request = Destination(format, output), AnalysisRequest.of(window=window, abridged=True)
+    destination = Destination(format, output)
     with evaluation_of(gt, [base, *preds], options) as evaluation:
         destination.protect([*evaluation.paths(), *table_files(groups)])
-        comparison = compared(evaluation, request, groups)
+        comparison = compared(evaluation, window, groups, fields, by)
     matches = None if object is None else comparison.object(object, label=label)
 
     def as_json() -> str:
@@ -70,11 +75,12 @@ def run(
             middle = [Table(rendering.changes_grid(comparison.changes))]
             for tracker in comparison.verdicts:
                 middle += rendering.by_class(comparison, tracker, rows)
+                middle += rendering.by_condition(comparison, tracker, rows)
         else:
             middle = rendering.details(comparison, rows)
         return [*rendering.headline(comparison), *middle, *rendering.closing(comparison)]
 
-    table = comparison.changes if matches is None else matches
+    table = matches if matches is not None else comparison.slices if by else comparison.changes
     destination.deliver(
         comparison.result.warnings, as_json=as_json, as_csv=lambda: frame_csv(table), as_blocks=as_blocks
     )

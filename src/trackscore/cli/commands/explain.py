@@ -1,6 +1,5 @@
 """`trackscore explain`."""
 
-import json
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from trackscore.cli import options as shared
-from trackscore.cli.destination import Destination
+from trackscore.cli.destination import PARQUET, Destination
 from trackscore.cli.options import option
 from trackscore.cli.running import evaluation_of
 from trackscore.errors import InputError
@@ -21,8 +20,8 @@ if TYPE_CHECKING:
     from trackscore.render.explanation.selection import Selection
 
 _SHOW = (
-    "Sections: summary, track-timeline, timeline, detection, pairing, associations, arithmetic, events, "
-    "checklist, objects, windows, repairs; or all."
+    "Sections: summary, causes, error-types, confusion, swaps, nodes, track-timeline, timeline, detection, pairing, "
+    "associations, arithmetic, events, matches, checklist, objects, windows, repairs; or all."
 )
 
 
@@ -30,6 +29,8 @@ _SHOW = (
 @shared.gt_argument
 @click.argument("pred")
 @option("--show", "LIST", _SHOW, multiple=True)
+@shared.by_option
+@shared.groups_option
 @option("--object", "ID", "Show only this object of the ground truth.")
 @option("--track", "ID", "Show only this predicted track.")
 @shared.class_option
@@ -46,6 +47,8 @@ def run(
     gt: str,
     pred: str,
     show: tuple[str, ...],
+    by: tuple[str, ...],
+    groups: Path | None,
     object: str | None,
     track: str | None,
     label: str | None,
@@ -61,48 +64,34 @@ def run(
 ) -> None:
     """Say why a tracker's score is what it is.
 
-    GT is the ground truth, and PRED a tracker's output: a file, a folder or a zip. With --format csv, export the
-    events or another table.
+    GT is the ground truth, and PRED a tracker's output: a file, a folder or a zip. With -o FILE.csv or
+    -o FILE.parquet, export the table that --show or --by names.
     """
     # Polars is slow to load, and --help should not wait for it.
     from trackscore.analysis.explanation.data import explain_tracker
     from trackscore.analysis.shared.request import AnalysisRequest
     from trackscore.analysis.shared.tables import KINDS
+    from trackscore.formats.tables.sequence_table import table_files
+    from trackscore.render.explanation import export
     from trackscore.render.explanation.sections import SECTIONS, explanation_document
     from trackscore.render.explanation.selection import Selection
 
     sections, kinds = _chosen("--show", show, [*SECTIONS, "all"]), _chosen("--kind", kind, KINDS)
-    selection = Selection(sections, object, track, label, kinds, _range(between), _pair(pair), top)
-    destination, request = Destination(format, output), AnalysisRequest.of(alpha, window, repairs=True)
+    selection = Selection(sections, object, track, label, kinds, _range(between), _pair(pair), top, by)
+    destination = Destination(format, output, takes_parquet=True)
+    request = AnalysisRequest.of(alpha, window, repairs=True)
     with evaluation_of(gt, [pred], options) as evaluation:
-        destination.protect(evaluation.paths())
-        explanation = explain_tracker(evaluation, request, label)
+        destination.protect([*evaluation.paths(), *table_files(groups)])
+        explanation = explain_tracker(evaluation, request, label, groups)
     _refuse_unknown(explanation, selection)
+    if destination.format == PARQUET:
+        destination.write(export.as_parquet(explanation, selection), explanation.result.warnings)
+        return
     destination.deliver(
         explanation.result.warnings,
-        as_json=lambda: _json(explanation, selection),
-        as_csv=lambda: _csv(explanation, selection),
+        as_json=lambda: export.as_json(explanation, selection),
+        as_csv=lambda: export.as_csv(explanation, selection),
         as_blocks=lambda: explanation_document(explanation, selection),
-    )
-
-
-def _json(explanation: "ExplanationData", selection: "Selection") -> str:
-    document = explanation.document(selection.narrow)
-    if selection.pair:
-        document["pair"] = explanation.pair(*selection.pair, label=selection.label).to_dicts()
-    return json.dumps(document, allow_nan=False)
-
-
-def _csv(explanation: "ExplanationData", selection: "Selection") -> str:
-    from trackscore.render.layout.data_frames import frame_csv
-
-    if selection.pair:
-        return frame_csv(selection.narrow(explanation.pair(*selection.pair, label=selection.label)))
-    name, *others = selection.sections or ("events",)
-    if others or name in ("all", "summary", "arithmetic"):
-        raise InputError("--format csv holds one table. Name it with --show; the default is events.")
-    return frame_csv(
-        selection.narrow(getattr(explanation, "tracks" if name == "objects" else name.replace("-", "_")))
     )
 
 

@@ -40,7 +40,7 @@ def run(
 
     destination, request = (
         Destination("table", output),
-        AnalysisRequest.of(alpha, repairs=True, keep_rows=True),
+        AnalysisRequest.of(alpha, repairs=True),
     )
     with evaluation_of(gt, preds, options) as evaluation:
         destination.protect([*evaluation.paths(), *table_files(groups)])

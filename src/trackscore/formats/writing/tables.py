@@ -15,6 +15,7 @@ from trackscore.formats.writing.cells import delimited, table_of
 from trackscore.formats.writing.declaration import Losses, Target
 from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.geometry.boxes3d import Boxes3D
+from trackscore.tracks.geometry.declaration import Geometry
 from trackscore.tracks.geometry.masks import Masks
 from trackscore.tracks.geometry.points import Points
 from trackscore.tracks.geometry.poses import Poses
@@ -48,7 +49,7 @@ def _table(sequences: Mapping[str, Rows], losses: Losses) -> "pl.DataFrame":
             "Score predictions with --missing empty, or write a folder.",
         )
     held = held or dict([next(iter(sequences.items()))])
-    shapes = {name: _shape_columns(rows) for name, rows in held.items()}
+    shapes = {name: shape_columns(rows.geometry) for name, rows in held.items()}
     first = next(iter(held))
     for name, rows in held.items():
         if _placing(shapes[name]) != _placing(shapes[first]):
@@ -84,8 +85,7 @@ def _columns(sequence: str, rows: Rows, shapes: dict[str, NDArray[Any]]) -> dict
     return columns
 
 
-def _shape_columns(rows: Rows) -> dict[str, NDArray[Any]]:
-    shapes = rows.geometry
+def shape_columns(shapes: Geometry) -> dict[str, NDArray[Any]]:
     if isinstance(shapes, Boxes):
         return dict(zip(_BOX_COLUMNS[shapes.layout], shapes.values.T, strict=True))
     if isinstance(shapes, Poses):

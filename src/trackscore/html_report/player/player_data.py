@@ -17,8 +17,7 @@ from trackscore.tracks.rows import Rows
 
 
 def sides_of(part: AnalysedPart) -> tuple[Rows, Rows]:
-    assert part.rows, "the request must keep the rows"
-    return part.rows
+    return part.facts.gt, part.facts.pred
 
 
 def coordinate_count(parts: Sequence[AnalysedPart]) -> int:

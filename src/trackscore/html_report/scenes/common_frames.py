@@ -46,7 +46,7 @@ def _renumbered(part: AnalysedPart, videos: dict[str, JoinedVideo]) -> AnalysedP
     def moved(frames: Ints) -> Ints:
         return frames + moves[np.searchsorted(starts, frames, side="right") - 1]
 
-    assert part.rows, "the request must keep the rows"
-    gt, pred = (replace(rows, frame=moved(rows.frame)) for rows in part.rows)
+    gt, pred = (replace(rows, frame=moved(rows.frame)) for rows in (part.facts.gt, part.facts.pred))
+    facts = replace(part.facts, gt=gt, pred=pred)
     details = replace(part.details, frames=moved(part.details.frames))
-    return replace(part, details=details, rows=(gt, pred), videos=tuple(videos.values()))
+    return replace(part, details=details, kept_facts=facts, videos=tuple(videos.values()))

@@ -100,8 +100,11 @@ FRAMES: Option[FrameRange | Literal["labelled", "all"] | None] = Option(
 
 
 def _low_scores(pred: Rows, gt: Rows, plan: "Plan") -> Mask | None:
-    if (minimum := plan[MIN_SCORE]) is None:
-        return None
+    minimum = plan[MIN_SCORE]
+    return None if minimum is None else under_min_score(pred, minimum)
+
+
+def under_min_score(pred: Rows, minimum: float) -> Mask:
     score, tracked = np.full(len(pred), np.nan) if pred.score is None else pred.score, pred.ids.codes >= 0
     if (unknown := tracked & np.isnan(score)).any():
         raise InputError(

@@ -6,11 +6,15 @@ from dataclasses import dataclass
 import polars as pl
 
 from trackscore.analysis.explanation.data import ExplanationData
+from trackscore.analysis.explanation.nodes import can_compare_nodes
 from trackscore.analysis.shared.tables import PLACE, video_of
+from trackscore.analysis.slices.bins import requested
+from trackscore.render.explanation import reasons
+from trackscore.render.explanation.arithmetic import arithmetic
 from trackscore.render.explanation.selection import Selection
-from trackscore.render.explanation.sentences import arithmetic, repair_name, summary
+from trackscore.render.explanation.summary import summary
 from trackscore.render.explanation.timelines import checklist_lines, object_lanes, pairing_matrix, track_lanes
-from trackscore.render.layout.data_frames import frame_grid, more_rows, top_rows
+from trackscore.render.layout.data_frames import more_rows, top_rows
 from trackscore.render.layout.document import (
     Block,
     Heading,
@@ -19,17 +23,20 @@ from trackscore.render.layout.document import (
     Table,
     Verbatim,
 )
-from trackscore.render.layout.grid import numbers, words
+from trackscore.render.layout.grid import numbers
 from trackscore.render.scores import protocol_note, scoring_notes
-from trackscore.wording import exact, natural_key
+from trackscore.wording import exact, listed, natural_key
 
 _SMALL_BOXES, _SMALL_IDS = 100, 8
-_ROWS_IN_AN_OVERVIEW, _ROWS_WHEN_ASKED = 4, 40
+_USUAL_ROWS = 40
 _MOST_IN_A_MATRIX = 12
 _DEEPER = (
-    "Go deeper with --sequences NAME and --object ID, --pair OBJECT,TRACK or --kind switch; or --show any of "
-    "detection, timeline, track-timeline, pairing, associations, events, checklist, arithmetic."
+    "Go deeper with --by {conditions}; with --show {sections}; or with --sequences NAME and --object ID. "
+    "--help lists more."
 )
+_FIRST_SCREEN = ("summary", "causes")
+# What a case that is small enough to be shown whole leaves out.
+_ONLY_WHEN_ASKED = ("confusion", "swaps", "nodes", "matches", "windows", "checklist")
 
 
 @dataclass(frozen=True)
@@ -37,7 +44,6 @@ class _View:
     explanation: ExplanationData
     selection: Selection
     top: int
-    brief: bool
 
     def table(self, name: str) -> pl.DataFrame:
         """Narrowed, and without the sequence or the class where there is only one."""
@@ -57,7 +63,7 @@ class _View:
         return Heading(f"{title} ({matching} at {exact(self.explanation.threshold)})")
 
     def rows(self, table: pl.DataFrame, titles: dict[str, str] | None = None) -> list[Block]:
-        return top_rows(table, self.top, titles)[: 1 if self.brief else None]
+        return top_rows(table, self.top, titles)
 
 
 def explanation_document(explanation: ExplanationData, selection: Selection) -> list[Block]:
@@ -65,27 +71,34 @@ def explanation_document(explanation: ExplanationData, selection: Selection) -> 
     scores = explanation.overall
     small = explanation.detection.height == 1 and max(scores["GT_Dets"], scores["Dets"]) <= _SMALL_BOXES
     small = small and max(scores["GT_IDs"], scores["IDs"]) <= _SMALL_IDS
-    brief = not (asked or small)
-    usual = _ROWS_IN_AN_OVERVIEW if brief else _ROWS_WHEN_ASKED
-    view = _View(explanation, selection, usual if selection.top is None else selection.top, brief)
-    # Those who bring poses, points or masks are mostly about to proofread them.
-    overview = [
-        "summary",
-        "repairs",
-        "objects",
-        "windows" if explanation.nouns.many == "boxes" else "checklist",
-    ]
-    names = asked or (
-        overview if brief else [name for name in SECTIONS if name not in ("windows", "checklist")]
-    )
-    blocks = [block for name in names for block in (_pair if name == "pair" else SECTIONS[name])(view)]
-    if brief:
-        return [
-            *blocks,
-            Prose([_DEEPER, protocol_note(explanation.result)]),
-            Signature(explanation.result.signature),
-        ]
+    view = _View(explanation, selection, _USUAL_ROWS if selection.top is None else selection.top)
+    if not (asked or selection.conditions or small):
+        blocks = [block for name in _FIRST_SCREEN for block in SECTIONS[name](view)]
+        notes = [_deeper(explanation), protocol_note(explanation.result)]
+        return [*blocks, Prose(notes), Signature(explanation.result.signature)]
+    if "all" in selection.sections:
+        asked = [name for name in asked if name in selection.sections or _applies(name, explanation)]
+    if not (asked or selection.conditions):
+        asked = [name for name in SECTIONS if name not in _ONLY_WHEN_ASKED]
+    blocks = [block for name in asked for block in (_pair if name == "pair" else SECTIONS[name])(view)]
+    for name, edges in requested(selection.conditions, explanation.conditions.names).items():
+        blocks += reasons.slices(explanation.sliced(name, edges), explanation.nouns, view.top)
     return [*blocks, Prose(scoring_notes(explanation.result)), Signature(explanation.result.signature)]
+
+
+def _applies(section: str, explanation: ExplanationData) -> bool:
+    if section == "nodes":
+        return can_compare_nodes(explanation.parts)
+    return section != "confusion" or explanation.parts[0].classes_apart
+
+
+def _deeper(explanation: ExplanationData) -> str:
+    """Only what this input has."""
+    sections = ("error-types", "confusion", "swaps", "nodes", "objects", "windows", "checklist")
+    return _DEEPER.format(
+        conditions=listed([name for name in explanation.conditions.names if name != "sequence"][:8], 8, "or"),
+        sections=listed([name for name in sections if _applies(name, explanation)], 8, "or"),
+    )
 
 
 def sections_asked(selection: Selection) -> list[str]:
@@ -107,6 +120,58 @@ def sections_asked(selection: Selection) -> list[str]:
 
 def _summary(view: _View) -> list[Block]:
     return [Prose([" ".join(summary(view.explanation))])]
+
+
+def _causes(view: _View) -> list[Block]:
+    blocks: list[Block] = [Heading("Points lost, by cause"), Table(reasons.causes_grid(view.explanation))]
+    return [*blocks, *reasons.causes_alone(view.explanation)] if view.selection.sections else blocks
+
+
+def _error_types(view: _View) -> list[Block]:
+    kinds = view.selection.narrow(view.explanation.error_types)
+    return [view.under("Kinds of error", "CLEAR"), *reasons.error_kinds(kinds)]
+
+
+def _confusion(view: _View) -> list[Block]:
+    heading = view.under("Misses that were reported as another class", "CLEAR")
+    if not view.explanation.parts[0].classes_apart:
+        return [heading, Prose(["Classes are not scored apart here. --by-class does that."])]
+    return [heading, *view.rows(view.explanation.confusion)]
+
+
+def _swaps(view: _View) -> list[Block]:
+    table = view.table("swaps").select(
+        *view.whereabouts,
+        "frame",
+        objects=pl.format("{} and {}", "gt", "other_gt"),
+        tracks=pl.format("{} and {}", "previous", "pred"),
+        lasts=pl.when("undoes")
+        .then(pl.lit("(swaps back)"))
+        .otherwise(pl.col("duration").cast(pl.String).fill_null("for good")),
+        apart=pl.col("distance").round_sig_figs(3).cast(pl.String).str.strip_suffix(".0"),
+    )
+    titles = {"tracks": "Tracks before", "lasts": "Lasts (frames)"}
+    return [view.under("Swaps", "CLEAR"), *view.rows(table, titles)]
+
+
+def _nodes(view: _View) -> list[Block]:
+    return [Heading("Nodes"), *reasons.nodes(view.explanation.nodes)]
+
+
+def _matches(view: _View) -> list[Block]:
+    table = view.table("matches").select(
+        *view.whereabouts,
+        "frame",
+        "kind",
+        "gt",
+        "pred",
+        "similarity",
+        why=pl.coalesce("error_kind", "switch_kind"),
+    )
+    note = Prose(
+        ["For shapes, scores and attributes too, write it with -o matches.csv or -o matches.parquet."]
+    )
+    return [view.under("Matches", "CLEAR"), *view.rows(table, {"similarity": "Similarity (%)"}), note]
 
 
 def _detection(view: _View) -> list[Block]:
@@ -197,7 +262,7 @@ def _events(view: _View) -> list[Block]:
 
 
 def _checklist(view: _View) -> list[Block]:
-    lines = checklist_lines(view.table("checklist"), view.whereabouts, view.brief)
+    lines = checklist_lines(view.table("checklist"), view.whereabouts)
     shown = lines[: view.top] if view.top else lines
     return [
         view.under("Frames to check", "CLEAR"),
@@ -224,18 +289,19 @@ def _windows(view: _View) -> list[Block]:
 
 
 def _repairs(view: _View) -> list[Block]:
-    repairs = view.explanation.repairs.sort("HOTA_gain", descending=True, maintain_order=True)
-    grid = [words("Repair", [repair_name(repair, view.explanation.nouns) for repair in repairs["repair"]])]
-    for name in ("HOTA", "MOTA", "IDF1"):
-        grid += [
-            *frame_grid(repairs.select(name)),
-            *frame_grid(repairs.select(gain=f"{name}_gain"), sign="+"),
-        ]
-    return [view.under("After one repair at a time", "errors found by CLEAR"), Table(grid)]
+    return [
+        view.under("After one repair at a time", "errors found by CLEAR"),
+        *reasons.repairs(view.explanation),
+    ]
 
 
 SECTIONS: dict[str, Callable[[_View], list[Block]]] = {
     "summary": _summary,
+    "causes": _causes,
+    "error-types": _error_types,
+    "confusion": _confusion,
+    "swaps": _swaps,
+    "nodes": _nodes,
     "track-timeline": _track_timeline,
     "timeline": _timeline,
     "detection": _detection,
@@ -243,6 +309,7 @@ SECTIONS: dict[str, Callable[[_View], list[Block]]] = {
     "associations": _associations,
     "arithmetic": _arithmetic,
     "events": _events,
+    "matches": _matches,
     "checklist": _checklist,
     "objects": _objects,
     "windows": _windows,

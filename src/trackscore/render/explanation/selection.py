@@ -17,18 +17,27 @@ class Selection:
     between: FrameRange | None = None
     pair: tuple[str, str] | None = None
     top: int | None = None
+    conditions: tuple[str, ...] = ()  # as typed after --by
 
     def narrow(self, table: pl.DataFrame) -> pl.DataFrame:
         """The rows that fit, by whichever of the filters the table has columns for."""
         has = set(table.columns).__contains__
-        for column, wanted in (("class", self.label), ("gt", self.gt)):
-            if wanted is not None and has(column):
-                table = table.filter(pl.col(column) == wanted)
+        if self.label is not None and has("class"):
+            table = table.filter(pl.col("class") == self.label)
+        if self.gt is not None and has("gt"):
+            table = table.filter(pl.any_horizontal(pl.col(*filter(has, ("gt", "other_gt"))) == self.gt))
         if self.pred is not None and has("pred"):
             table = table.filter(pl.any_horizontal(pl.col(*filter(has, ("pred", "previous"))) == self.pred))
         if self.kinds and has("kind"):
-            table = table.filter(pl.col("kind").is_in(self.kinds))
+            table = table.filter(self._of_kinds(table.columns))
         if self.between and (has("frame") or has("first")):
             first, last = (pl.col("frame"),) * 2 if has("frame") else (pl.col("first"), pl.col("last"))
             table = table.filter(last >= self.between.first, first <= self.between.last)
         return table
+
+    def _of_kinds(self, columns: list[str]) -> pl.Expr:
+        if columns[0] == "error":
+            return pl.col("error").is_in(self.kinds)
+        # In the table of matches, a switch is a sort of match.
+        switched = pl.col("switch_kind").is_not_null() if "switch_kind" in columns else pl.lit(False)
+        return pl.col("kind").is_in(self.kinds) | (switched & ("switch" in self.kinds))

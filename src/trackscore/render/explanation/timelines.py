@@ -11,7 +11,6 @@ from trackscore.render.layout.grid import Cell, Column, words
 from trackscore.wording import listed
 
 _MOST_FRAMES_IN_A_GRID = 16
-_MOST_CHECKS_IN_BRIEF = 5
 
 
 def object_lanes(runs: pl.DataFrame, places: Sequence[str], top: int) -> list[Block]:
@@ -34,9 +33,8 @@ def track_lanes(runs: pl.DataFrame, places: Sequence[str], top: int) -> list[Blo
     return _lanes(runs, "pred", "Track", lies_on, key, places, top)
 
 
-def checklist_lines(checks: pl.DataFrame, places: Sequence[str], brief: bool) -> list[str]:
+def checklist_lines(checks: pl.DataFrame, places: Sequence[str]) -> list[str]:
     """A line for each object, with its switches before its misses."""
-    most = _MOST_CHECKS_IN_BRIEF if brief else checks.height
     lines = []
     for (*place, name), table in checks.partition_by(*places, "gt", as_dict=True).items():
         switches = [
@@ -45,7 +43,7 @@ def checklist_lines(checks: pl.DataFrame, places: Sequence[str], brief: bool) ->
         ]
         misses = [frame_range(*ends) for ends in table.filter(kind="miss").select("first", "last").rows()]
         clauses = [
-            f"{what} {listed(items, most)}"
+            f"{what} {listed(items, len(items))}"
             for what, items in (("switches at", switches), ("missed in", misses))
             if items
         ]

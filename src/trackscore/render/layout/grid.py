@@ -1,6 +1,6 @@
 """A table of finished text, which each output format lays out in its own way."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -29,7 +29,7 @@ def words(title: str, texts: Sequence[Any]) -> Column:
     return Column(title, [Cell("" if text is None else str(text)) for text in texts], numeric=False)
 
 
-def numbers(title: str, values: Sequence[Any], spec: str = "") -> Column:
+def numbers(title: str, values: Iterable[Any], spec: str = "") -> Column:
     return Column(title, [Cell("-" if value is None else format(value, spec)) for value in values])
 
 

@@ -5,6 +5,7 @@ import html
 import io
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 from trackscore.render.layout.grid import Cell, Column, Grid, rows_of
@@ -90,7 +91,7 @@ def html_text(text: str) -> str:
 
 def csv_table(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> str:
     out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerows([header, *(map(_no_formula, row) for row in rows)])
+    csv.writer(out, lineterminator="\n").writerows(map(_no_formula, row) for row in chain([header], rows))
     return out.getvalue().removesuffix("\n")
 
 

@@ -27,6 +27,7 @@ class Boxes(Geometry):
     _corners: list[Floats] = field(default_factory=list, init=False, repr=False)  # once they have been found
 
     kind, noun, similarity = "boxes", "box", "iou"
+    extent = "height"
     forms = LAYOUTS
 
     @classmethod
@@ -45,6 +46,9 @@ class Boxes(Geometry):
 
     def scaled(self, factors: tuple[float, float]) -> Self:
         return type(self)(self.values * np.tile(factors, 2), self.layout)
+
+    def extents(self) -> Floats:
+        return self.xywh[:, 3]
 
     def given(self) -> Floats:
         return self.xywh

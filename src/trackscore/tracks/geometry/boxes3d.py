@@ -19,6 +19,7 @@ class Boxes3D(Coordinates):
     """
 
     kind, noun, similarity = "3D boxes", "3D box", "iou3d"
+    extent = "height"
     forms = ("boxes3d",)
 
     @classmethod
@@ -27,6 +28,9 @@ class Boxes3D(Coordinates):
 
     def scaled(self, factors: tuple[float, float]) -> Self:
         return type(self)(self.values * np.append(np.tile(per_axis(factors, 3), 2), 1))
+
+    def extents(self) -> Floats:
+        return self.values[:, 5]
 
     @property
     def centres(self) -> Floats:

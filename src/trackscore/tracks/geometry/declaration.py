@@ -19,6 +19,7 @@ class Geometry:
 
     kind: ClassVar[str] = "no shapes"  # what several rows are called
     noun: ClassVar[str] = "row"  # and one
+    extent: ClassVar[str] = ""  # what `extents` measures
     forms: ClassVar[tuple[str, ...]] = ()  # the ways to give it, each an argument of `Tracks`
     similarity: ClassVar[str]  # the name of the one that serves unless another is asked for
 
@@ -40,6 +41,10 @@ class Geometry:
 
     def absent(self) -> Mask | None:
         """The rows that have no coordinates, for kinds that allow such rows."""
+        return None
+
+    def extents(self) -> Floats | None:
+        """How large each row is, as one length, for kinds that have a size."""
         return None
 
     def sizes_for_radius(self) -> Floats | None:

@@ -37,6 +37,7 @@ class Masks(Geometry):
     checksums: NDArray[np.uint64]
 
     kind, noun, similarity = "masks", "mask", "mask-iou"
+    extent = "size (the root of the area)"
     forms = ("masks",)
 
     @classmethod
@@ -57,6 +58,9 @@ class Masks(Geometry):
 
     def numbers(self) -> Iterable[NDArray[Any]]:
         return [self.sizes, self.checksums]
+
+    def extents(self) -> Floats:
+        return np.sqrt(self.areas)
 
     def given(self) -> NDArray[np.object_]:
         pairs = zip(self.sizes.tolist(), self.counts, strict=True)

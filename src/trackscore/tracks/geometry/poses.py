@@ -48,6 +48,7 @@ class Poses(Geometry):
     node_scores: Floats | None = None  # (rows, nodes), NaN where unknown
 
     kind, noun, similarity = "poses", "pose", "distance"
+    extent = "diagonal"
     forms = ("keypoints",)
 
     @classmethod
@@ -141,11 +142,15 @@ class Poses(Geometry):
         """(rows, 2, 2 or 3) the least and the greatest corner of the box around each pose's visible nodes."""
         return _poses.bounds(self.values)
 
-    def sizes_for_radius(self) -> Floats:
+    def extents(self) -> Floats:
         """The diagonal of each pose's bounds."""
         bounds = self.bounds()
-        sizes = np.linalg.norm(bounds[:, 1] - bounds[:, 0], axis=1)
-        if bounds.shape[2] == 3 and len(sizes):
+        return np.linalg.norm(bounds[:, 1] - bounds[:, 0], axis=1)
+
+    def sizes_for_radius(self) -> Floats:
+        sizes = self.extents()
+        if self.values.shape[2] == 3 and len(sizes):
+            bounds = self.bounds()
             # A confidence or COCO's visibility lies in 0 to 2. So may a height in metres, but not beside pixels.
             low, high = bounds[:, 0, 2].min(), bounds[:, 1, 2].max()
             if 0 <= low <= high <= 2 and high > 0 and np.median(sizes) > _SURELY_PIXELS:

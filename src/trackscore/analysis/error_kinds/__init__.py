@@ -1,0 +1,1 @@
+"""The kind of each miss, false positive and switch."""
