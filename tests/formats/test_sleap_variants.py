@@ -125,6 +125,15 @@ def test_an_analysis_file_beside_its_project_is_passed_over(tmp_path):
     assert ts.evaluate(project(), tmp_path)["HOTA"] == 1
 
 
+def test_masks_of_renumbered_videos_are_refused_with_a_way_that_works(tmp_path):
+    labels = sio.load_slp(str(package(tmp_path)))
+    labels[0].masks.append(sio.UserSegmentationMask.from_numpy(np.ones((8, 8), bool)))
+    labels.save(path := str(tmp_path / "masks.slp"), restore_original_videos=False, verbose=False)
+    with pytest.raises(ts.InputError, match=r"give sleap_io\.load_slp"):
+        ts.read(path)
+    assert [len(tracks) for tracks in ts.read(sio.load_slp(path)).values()] == [8, 10]
+
+
 @pytest.mark.parametrize("name", ["a.nwb", "a.h5"])
 def test_nwb_is_named(name, tmp_path):
     with h5py.File(tmp_path / name, "w") as file:
