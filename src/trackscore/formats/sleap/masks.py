@@ -53,7 +53,9 @@ def _image_sizes(held: Sequence[tuple[Any, Any]], where: str) -> dict[int, tuple
     for frame, mask in held:
         size = image_size(frame.video)
         reach = (
-            np.add(mask.image_extent, _corner(mask, frame.video)) if size is None else np.int64(size[::-1])
+            np.add(mask.image_extent, _corner(mask, frame.video))
+            if size is None
+            else np.array(size[::-1], dtype=np.int64)
         )
         height, width = np.maximum(sizes.get(id(frame.video), (1, 1)), reach).tolist()
         pixels = max(height * width, math.prod(mask.image_extent), mask.height * mask.width)
