@@ -272,7 +272,7 @@ def test_trex_tables_stay_in_centimetres(tmp_path):
     trex(tmp_path, "csv", "mon_top", ("id0", "id1"))
     trex(tmp_path, "csv", "tue", ("Ada", "Bo"))
     gt = {"mon_top": TRUTH, "tue": TRUTH}
-    assert ts.evaluate(gt, tmp_path, radius=5).warnings
+    assert "in centimetres" in str([each.message for each in ts.evaluate(gt, tmp_path, radius=5).warnings])
     assert is_perfect(tmp_path, gt, pred_scale=20)
     assert ts.read(tmp_path / "tue_Bo.csv").id.tolist() == ["Bo"] * FRAMES
 

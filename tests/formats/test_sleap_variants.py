@@ -64,6 +64,16 @@ def test_the_private_store_gives_what_the_public_objects_do(kind, tmp_path):
     assert any(rows.origin.facts for rows in fast.values()) == (kind != "predictions")
 
 
+@pytest.mark.parametrize("as_file", [True, False])
+def test_predictions_in_negative_frames_are_false_even_in_a_video_without_animals(as_file, tmp_path):
+    gt = project(["a.mp4"], frames=range(3), idle=["b.mp4"])
+    for video in gt.videos:
+        gt.append(sio.LabeledFrame(video, 4, is_negative=True))
+    gt.append(sio.LabeledFrame(gt.videos[0], 5))
+    result = ts.evaluate(saved(gt, tmp_path / "gt.slp") if as_file else gt, project(["a.mp4", "b.mp4"]))
+    assert (result["CLR_TP"], result["CLR_FP"]) == (6, 4)
+
+
 def cropped(corners, tmp_path, name):
     """The project, as if tracked on each of these crops of its video."""
     frames = []

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from trackscore.checks.finding import Finding, Fix
+from trackscore.formats.animals.trex import IN_CENTIMETRES
 from trackscore.matching.assignment import EPSILON
 from trackscore.matching.prepared import Prepared
 from trackscore.protocols.options.classes import CLASSES, GT_CLASSES, PRED_CLASSES
@@ -70,6 +71,9 @@ def _advice(classes: Collection[Prepared], measure: Measure, plan: Plan) -> tupl
     if plan.identities.names_must_agree:
         true, predicted = (listed(rows.ids.used()) for rows in (both.gt, both.pred))
         return f"Names must agree too: the objects are {true}, and the tracks {predicted}.", ()
+    if IN_CENTIMETRES in both.pred.origin.facts:
+        remedy = "If the ground truth is in pixels, give --pred-scale with 1 divided by TRex's cm_per_pixel."
+        return f"TRex wrote the predictions in centimetres. {remedy}", ()
     if isinstance(measure, Oks):
         advice = "OKS is strict on small or thin skeletons: raise --sigma, or match by distance."
         without_sigma = () if plan[SIGMA] is None else (("sigma", None),)

@@ -40,6 +40,7 @@ from trackscore.similarity.boxes import BoxIoU
 from trackscore.similarity.custom import Custom
 from trackscore.similarity.measure import Measure
 from trackscore.tracks.geometry.boxes import Boxes
+from trackscore.tracks.labelled import labelled_frames
 from trackscore.tracks.numbering import declared_last_frame
 from trackscore.tracks.rows import Rows
 
@@ -110,7 +111,7 @@ def _uneven(gt: Rows, pred: Rows, classes: Collection[Prepared], plan: Plan) -> 
     overrun = list(past_last_frame(gt, scored_pred, plan))
     yield from overrun
     if labelled_only(plan) and plan[FRAMES] != "labelled":
-        yield from sparse_labels(gt.frames())
+        yield from sparse_labels(labelled_frames(gt))
     elif len(scored_pred):
         last = declared_last_frame(gt)
         within = scored_pred[scored_pred <= last] if overrun and last is not None else scored_pred

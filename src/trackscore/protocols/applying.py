@@ -22,6 +22,7 @@ from trackscore.protocols.rules.context import Rule, RuleContext
 from trackscore.protocols.without_ids import with_ids_if_unneeded
 from trackscore.similarity.known_edges import KnownEdges
 from trackscore.similarity.measure import Measure
+from trackscore.tracks.labelled import labelled_frames
 from trackscore.tracks.reasons import GT_PREFIX
 from trackscore.tracks.rows import Rows
 
@@ -130,7 +131,8 @@ def _span(gt: Rows, pred: Rows, plan: Plan) -> range | Ints:
     """The frames that count: the declared ones if they cover those seen, or else the span of those."""
     crop = frame_range(plan)
     if labelled_only(plan):
-        return gt.frames()[slice(*gt.frames().searchsorted([crop.first, crop.last + 1]))]
+        labelled = labelled_frames(gt)
+        return labelled[slice(*labelled.searchsorted([crop.first, crop.last + 1]))]
     if (covered := covered_frames(gt, plan)) is not None:
         pred = pred.where(np.isin(pred.frame, covered))
     if FRAMES in gt.origin.facts:

@@ -22,6 +22,7 @@ from trackscore.protocols.options.placing import GT_BOXES, IMAGE_SIZE
 from trackscore.tracks import _rows
 from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.geometry.poses import Poses
+from trackscore.tracks.labelled import NEGATIVE_FRAMES
 from trackscore.tracks.rows import Rows, name_hashes
 
 if TYPE_CHECKING:
@@ -104,6 +105,8 @@ def _of_columns(gt: Rows, hashes: NDArray[np.uint64]) -> dict[str, str]:
 def _of_video(gt: Rows) -> dict[str, str]:
     origin = gt.origin
     parts = {"frames": _of_frames(gt), "frame-rate": _of_numbers(origin.frame_rate or 0)}
+    if origin.format == "sleap":
+        parts[NEGATIVE_FRAMES] = _of_texts(*map(str, origin.facts.get(NEGATIVE_FRAMES, ())))
     # Without a size, predictions that need one are refused; so its absence moves no score.
     if origin.image_size:
         parts["image-size"] = _of_numbers(*origin.image_size)

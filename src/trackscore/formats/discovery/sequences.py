@@ -30,6 +30,7 @@ from trackscore.formats.tables.table import only_sequence
 from trackscore.tracks.api import Tracks, rows_in
 from trackscore.tracks.building import no_rows
 from trackscore.tracks.duplicates import Duplicates
+from trackscore.tracks.labelled import labelled_frames
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
 from trackscore.wording import listed, natural_key, quoted
@@ -207,7 +208,7 @@ def _in_projects(
                 held[path] = Loaded(rows, file)
     videos = told_apart(held)
     named: dict[str, Source] = {
-        videos[path].name: source for path, source in held.items() if len(source.rows)
+        videos[path].name: source for path, source in held.items() if len(labelled_frames(source.rows))
     }
     if twice := named.keys() & others.keys():
         raise InputError(

@@ -14,6 +14,7 @@ from trackscore.formats.benchmarks.clips import COVERED
 from trackscore.protocols.options import values
 from trackscore.protocols.options.declaration import Filter, Option, option_text
 from trackscore.protocols.options.regions import Region, in_any, parse_regions
+from trackscore.tracks.labelled import labelled_frames
 from trackscore.tracks.reasons import reason
 from trackscore.tracks.rows import Rows
 
@@ -79,7 +80,7 @@ def _other_frames(rows: Rows, gt: Rows, plan: "Plan") -> Mask | None:
     outside = None
     if isinstance(frames := plan[FRAMES], FrameRange):
         outside = (rows.frame < frames.first) | (rows.frame > frames.last)
-    labelled = gt.frames() if labelled_only(plan) else covered_frames(gt, plan)
+    labelled = labelled_frames(gt) if labelled_only(plan) else covered_frames(gt, plan)
     if labelled is not None and rows is not gt:
         unlabelled = ~np.isin(rows.frame, labelled)
         return unlabelled if outside is None else outside | unlabelled
