@@ -24,6 +24,16 @@ def right_hota(case, expect):
     return expect.get("fields", {}).get("HOTA")
 
 
+def with_remedy(arguments, remedy):
+    """Where both files have the fault, the second is refused only once the first can be read."""
+    after = evaluated(*arguments, *remedy.flags)
+    if after.status and any(flag.startswith("--gt-") for flag in remedy.flags):
+        for second in remedies(after.err):
+            if any(flag.startswith("--pred-") for flag in second.flags):
+                return evaluated(*arguments, *remedy.flags, *second.flags)
+    return after
+
+
 @pytest.mark.parametrize("case", ALL_CASES, ids=lambda case: case.name)
 def test_in_a_case(case, monkeypatch):
     monkeypatch.chdir(case)
@@ -32,7 +42,7 @@ def test_in_a_case(case, monkeypatch):
     for code, message in messages(evaluated(*arguments)):
         scores = []
         for remedy in remedies(message):
-            after = evaluated(*arguments, *remedy.flags)
+            after = with_remedy(arguments, remedy)
             assert after.status == 0, f"{message}\n{after.err}"
             assert code is None or code not in dict(messages(after)), message
             if remedy.hota is not None:

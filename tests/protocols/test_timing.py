@@ -154,7 +154,15 @@ def test_frames_that_a_strided_tracker_saw_and_left_empty_are_misses():
 def test_every_command_takes_values_by_name(tmp_path, command):
     gt, _ = written(tmp_path, ROWS, ROWS)
     slow, late = written(tmp_path / "runs", resampled(ROWS, 2), shifted(ROWS, 3))
-    flags = ["--pred-frame-scale", "gt:=2", "--pred-frame-offset", "pred=-3", "--strict"]
+    flags = [
+        "--pred-frame-scale",
+        "gt:=2",
+        "--pred-frame-offset",
+        "pred=-3",
+        "--strict",
+        "--allow",
+        "constant-score",
+    ]
     output = ["-o", tmp_path / "report.html"] if command == "report" else []
     finished = trackscore(command, gt, slow, late, *flags, *output)
     assert finished.status == 0, finished.err

@@ -24,6 +24,8 @@ class Remedy:
 def remedies(message):
     """Those that are complete: a flag with a placeholder for its value is not."""
     found = []
+    # Only the user knows a fitting radius.
+    message = re.sub(r"--radius (?:R |X )?and --", "--radius 20 --", message)
     for offer in _OFFER.finditer(message):
         text, promise = offer[1].rstrip(".,;:"), _PROMISE.match(message, offer.end())
         if not _PLACEHOLDER.search(text):
