@@ -161,6 +161,15 @@ def test_positions_beside_velocities(scene, named, names):
     assert ts.evaluate(scene[["frame", "id", "cx", "cy"]], named(table), radius=1)["LocA"] == 1
 
 
+def test_velocities_without_names_are_no_sizes(scene, bare):
+    points = scene[["frame", "id", "cx", "cy"]]
+    pred = bare(points.assign(vx=scene.id - 3.5, vy=2))
+    assert (
+        ts.evaluate(points, pred, radius=1, **remedy(refusal(points, pred, "negative", radius=1)))["LocA"]
+        == 1
+    )
+
+
 def corners(scene):
     cos, sin, points = np.cos(scene.angle), np.sin(scene.angle), {}
     for number, (x, y) in enumerate([(-30, -55), (30, -55), (30, 55), (-30, 55)], start=1):

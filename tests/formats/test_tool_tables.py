@@ -68,6 +68,10 @@ def test_a_node_twice_is_an_id_twice(read):
         read("frame,id,node,x,y\n1,1,a,0,0\n1,1,b,1,1\n1,1,a,2,2\n")
 
 
+def test_the_nodes_of_a_lineage_are_points(read):
+    assert read("frame,id,node,x,y\n1,1,7,0,0\n2,1,8,1,1\n").points.tolist() == [[0, 0], [1, 1]]
+
+
 def test_numbered_nodes_are_no_box(read):
     assert read("frame,id,x1,y1,x2,y2,x3,y3\n1,1,1,2,3,4,5,6\n").nodes == ("1", "2", "3")
 

@@ -19,7 +19,7 @@ def with_class_names(gt: Rows, pred: Rows, plan: Plan) -> tuple[Rows, Rows]:
 
 
 def _named_if_wanted(rows: Rows, other: Rows, chosen: ClassMap | None) -> Rows:
-    column = getattr(rows.origin.facts.get(HINTS), "class_names", None)
+    column = getattr(rows.origin.facts.get(HINTS), "class_names", None) or ""
     if column not in rows.attributes or rows.labels is None or not rows.labels.are_integers:
         return rows
     if chosen:

@@ -119,6 +119,8 @@ def _claim_visdrone(glance: Glance) -> Claim:
     kinds = {(row[_FLAG], row[_CLASS]) for row in rows if {*row[8:]} <= {0, 1, 2}}
     fits = kinds and all(flag in (0, 1) and label in range(12) for flag, label in kinds)
     has_regions = (0, 0) in kinds and (1, 0) not in kinds and len(kinds) > 1
+    # DarkLabel fills all four columns with one mark.
+    has_regions = has_regions and any(len({*row[_FLAG:]}) > 1 for row in rows)
     return Claim.CERTAIN if fits and (is_named or has_regions) else Claim.NONE
 
 

@@ -31,6 +31,7 @@ def roles_by_position(grid: Grid, options: ReadOptions) -> dict[str, int]:
         if has_tracks:
             _refuse_third_name(grid, first, options)
         roles = with_world_positions(grid, roles)
+        _refuse_signed_sizes(grid, roles, options)
     if has_tracks:
         _refuse_exchanged(grid, roles, options)
     return roles
@@ -161,6 +162,21 @@ def _frame_id_and_other(grid: Grid, first: int, centres: Floats) -> dict[str, in
     if codes[other].max() > codes[ids].max() and (frame == first or goes_with):
         other, ids = ids, other
     return {"frame": frame, "id": ids, "sequence" if other == first else "class": other}
+
+
+def _refuse_signed_sizes(grid: Grid, roles: dict[str, int], options: ReadOptions) -> None:
+    """A tracker may write a few boxes of negative size. Velocities after a position have many."""
+    if "width" not in roles or grid.width - roles["frame"] >= len(MOT_ORDER):
+        return
+    width, height = grid.numbers(roles["width"]), grid.numbers(roles["height"])
+    negative = int(np.count_nonzero((width < 0) | (height < 0)))
+    if negative >= max(_FEWEST_STEPS, len(width) / 3):
+        points = {"frame": roles["frame"], "id": roles["id"], "x": roles["left"], "y": roles["top"]}
+        raise InputError(
+            f"{grid.origin.name}: columns {roles['width'] + 1} and {roles['height'] + 1} would be a box's width and "
+            f"height, but {negative:,} of {len(width):,} rows have a negative number there. If the rows are points, "
+            f"pass {options.columns_option} {in_order(points)}"
+        )
 
 
 def _refuse_exchanged(grid: Grid, roles: dict[str, int], options: ReadOptions) -> None:

@@ -16,7 +16,6 @@ from trackscore.forks import require_polars
 from trackscore.formats.declaration import Claim, Format, InMemory
 from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.tables.grid import Grid, number_or_nan, numbers_in
-from trackscore.formats.tables.interpretation import interpreted
 from trackscore.formats.tables.roles import (
     MOT_ORDER,
     MOT_REQUIRED,
@@ -62,6 +61,9 @@ def read_columns(
     spare: Callable[[int], Any] | None = None,
 ) -> dict[str, Rows]:
     """`names` may be just their number. `spare` fetches a column that has no role, or None if it is not worth it."""
+    # This module is loaded at start-up, to declare its format.
+    from trackscore.formats.tables.interpretation import interpreted
+
     header = None if isinstance(names, int) else tuple(names)
     origin = replace(origin, header=header or ())
     if not len(source_line):
@@ -205,8 +207,11 @@ def _flat(record: Mapping[Any, Any]) -> Mapping[Any, Any]:
     """Ultralytics nests the corners in an object."""
     if dict not in map(type, record.values()):
         return record
-    inner = {k: v for value in record.values() if isinstance(value, dict) for k, v in value.items()}
-    return inner | {name: value for name, value in record.items() if not isinstance(value, dict)}
+    flat: dict[Any, Any] = {}
+    for name, value in record.items():
+        # The record's own keys come before nested ones, and the first of those before later ones.
+        flat |= {k: flat.get(k, v) for k, v in value.items()} if isinstance(value, dict) else {name: value}
+    return flat
 
 
 TABLE = Format("table", "a table in memory", in_memory=InMemory(lambda _: Claim.GENERAL, read_table))

@@ -34,11 +34,16 @@ def long_poses(table: Table) -> Table:
     names = checked.names(columns.pop("node"), "node")
     checked.refuse(names.codes < 0, table.columns["node"], "the node has no name")
     node = codes_of(names.codes)
+    keys = [checked.names(columns[role], role).codes for role in ("frame", "id", "class") if role in columns]
+    if "sequence" in columns:
+        keys.append(codes_of(columns["sequence"]))
+    pose = _poses_of(joint_codes(*keys), node)
+    first = np.unique(pose, return_index=True)[1]
+    if len(first) == len(node) and node.max() > 0:
+        # No two rows share a pose: these are the nodes of a graph, such as a lineage.
+        return replace(table, columns=columns)
     nodes = tuple(names.text(row) for row in np.unique(node, return_index=True)[1])
     limits.refuse_past(limits.COLUMNS, len(nodes), "nodes", table.origin.name)
-    keys = [columns[role] for role in ("sequence", "frame", "id", "class") if role in columns]
-    pose = _poses_of(joint_codes(*(checked.attribute(key, "key") for key in keys)), node)
-    first = np.unique(pose, return_index=True)[1]
     limits.refuse_past(limits.CELLS, len(first) * len(nodes), "nodes of poses", table.origin.name)
 
     def by_node(values: Floats) -> Floats:

@@ -41,7 +41,7 @@ def refuse_rotated_by_name(
                 raise _refusal(grid, evidence, options, others | dict(zip(_CORNERS, corners, strict=True)))
             raise _refusal(grid, f"x{start} to y{start + 3} are four corners", options, upright=roles)
     for name, at in names.items():
-        if at in roles.values():
+        if at in roles.values() or (name == "r" and {"g", "b"} <= names.keys()):
             continue
         if name in _WHOLE:
             raise _refusal(grid, f"{grid.describe(at)} is filled", options, upright=roles if box else None)
