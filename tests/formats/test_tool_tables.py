@@ -130,6 +130,11 @@ def test_trackmate(read, z):
         assert tracks.points[1].tolist() == ([9.5, 9.5, 4] if z else [9.5, 9.5])
 
 
+def test_spots_survive_conversion(write, tmp_path):
+    ts.convert(write("spots.csv", SPOTS.format(z=4)), tmp_path / "out.csv")
+    assert ts.read(tmp_path / "out.csv").points.tolist() == ts.read(tmp_path / "spots.csv").points.tolist()
+
+
 def test_trackpy(reread, read):
     table = pd.DataFrame({"z": [3.0], "y": 2.0, "x": 1.0, "size_x": 2, "size_y": 2, "ecc": 0, "mass": 9})
     table = table.assign(frame=0, particle=5)

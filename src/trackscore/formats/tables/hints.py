@@ -1,5 +1,6 @@
 """What a table's spare columns seem to hold. Checks offer it to the user where it would change a score."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -53,7 +54,7 @@ def hints_by_name(grid: Grid, header: Sequence[str], roles: Mapping[str, int], s
     return Hints(
         roles,
         grid.describe(roles["score"]) if "score" in roles else "",
-        None if score is None else (grid.describe(score), f"score={header[score]}"),
+        None if score is None else (grid.describe(score), shlex.quote(f"score={header[score]}")),
         _world_beside_boxes(grid, header, roles, names),
         named[0] if named and "class" in roles else None,
         next((header[names[name]] for name in FLAGS if name in names), None),

@@ -23,7 +23,7 @@ _PATTERNS = (
 _POSITION = r"(?i)pos|position|loc|location|coords?|coordinates?|world|ground|px|pixels?|img|image|m|cm|mm|um"
 _NO_POSITION = (
     r"(?i)(?:.*[._ ])?(?:v|vel|velocity|speed|a|acc|accel|acceleration|d|delta|diff|disp|displacement|size|scale"
-    r"|std|var|sigma|err|error|ep|offset|dir|direction|rot|rotation|min|max|bb|bbox|box|attribute)"
+    r"|std|var|sigma|err|error|ep|offset|dir|direction|rot|rotation|min|max|bb|bbox|box)"
 )
 
 
@@ -49,13 +49,13 @@ def pairs_in(header: Sequence[str]) -> NodeColumns:
 
 
 def nodes_among(pairs: NodeColumns) -> NodeColumns:
-    nodes = {name: parts for name, parts in pairs.items() if not re.fullmatch(_POSITION, name)}
     # Where the nodes are lettered, a and d are two of them.
-    lettered = "b" in nodes or "B" in nodes
+    lettered = "b" in pairs or "B" in pairs
     return {
         name: parts
-        for name, parts in nodes.items()
-        if (lettered and len(name) == 1) or not re.fullmatch(_NO_POSITION, name)
+        for name, parts in pairs.items()
+        if (lettered and len(name) == 1)
+        or not any(re.fullmatch(each, name) for each in (_POSITION, _NO_POSITION))
     }
 
 

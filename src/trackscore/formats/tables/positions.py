@@ -13,7 +13,7 @@ GEOMETRY = {*SIZES, *SPATIAL, *MASK, "left", "top", "cx", "cy"}
 # Columns that are common beside positions, and cannot be a box's size.
 _NO_SIZE = re.compile(
     r"|index|level0|unnamed.*|t|time.*|date.*|speed|vel.*|[va][xyz]|angle|orientation|team.*|name|jersey.*"
-    r"|period|sex|species|area|mass|likelihood|visible|.*score|.*attribute"
+    r"|period|sex|species|area|mass|likelihood|visible|.*score|own.*value"
 )
 
 

@@ -1,5 +1,6 @@
 """Ids that repeat so often that a column must have been misread. Keeping the best rows would hide that."""
 
+import shlex
 from collections.abc import Mapping
 
 import numpy as np
@@ -41,7 +42,7 @@ def refuse_misread_ids(grid: Grid, roles: Mapping[str, int], options: ReadOption
         kinds = "the id" if role == "id" else "a camera or a video (or else write class or node for it)"
         raise InputError(
             f"{start} Of the other columns, {grid.describe(at)} tells them apart. If it is {kinds}, pass "
-            f"{options.columns_option} {choice}"
+            f"{options.columns_option} {shlex.quote(choice)}"
         )
     refuse_second_run(rows, identities)
     if not by_name or len(rows.ids.used()) == 1:

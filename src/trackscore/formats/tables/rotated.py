@@ -44,7 +44,12 @@ def refuse_rotated_by_name(
         if at in roles.values() or (name == "r" and {"g", "b"} <= names.keys()):
             continue
         if name in _WHOLE:
-            raise _refusal(grid, f"{grid.describe(at)} is filled", options, upright=roles if box else None)
+            raise _refusal(
+                grid,
+                f"{grid.describe(at)} gives corners or an angle",
+                options,
+                upright=roles if box else None,
+            )
         is_angle = box and (name in _ANGLES or (name in _BEARINGS and box[0] == "cxcywh"))
         if is_angle and (np.abs(grid.numbers(at)) > 0).any():
             centres = (

@@ -100,6 +100,9 @@ def shape_columns(shapes: Geometry) -> dict[str, NDArray[Any]]:
     if isinstance(shapes, Masks):
         counts = np.array([text.decode() for text in shapes.counts], dtype=object)
         return {_RLE: counts, "image_height": shapes.sizes[:, 0], "image_width": shapes.sizes[:, 1]}
+    if isinstance(shapes, Points) and len(rows.attributes) > 1:
+        # Beside two columns of unknown meaning, a bare x and y could be the corner of a box.
+        return dict(zip(("position_x", "position_y", "position_z"), shapes.values.T, strict=False))
     return dict(zip(_SOLID_COLUMNS, shapes.given().T, strict=False))
 
 
