@@ -135,11 +135,13 @@ def _speaks_against_mot(grid: Grid, first: int, box: Floats) -> bool:
     rows, pairs = len(tracks), joint_codes(frame[tracked], tracks).max() + 1
     if pairs <= 0.75 * rows or (rows >= _FEWEST_STEPS and tracks.max() + 1 == rows):
         return True
-    never_moves = joint_codes(tracks, third[tracked]).max() + 1 <= max(tracks.max() + 1, 0.02 * rows)
-    is_small = third.min() >= 0 and third.max() < _MOST_CLASSES
-    return bool(never_moves and is_small and usual(steps(frame[tracked], tracks, box[tracked, :1])) > 0) and (
-        rows >= _FEWEST_STEPS
+    # A class is a small number that seldom changes along a track, even as the box moves.
+    if third.min() < 0 or third.max() >= _MOST_CLASSES:
+        return False
+    changes, moves = (
+        steps(frame[tracked], tracks, each[tracked]) > 0 for each in (third[:, None], box[:, :2])
     )
+    return len(changes) >= _FEWEST_STEPS and 4 * changes.sum() < moves.sum()
 
 
 def _frame_id_and_other(grid: Grid, first: int, centres: Floats) -> dict[str, int] | None:

@@ -14,6 +14,7 @@ from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.rows import Rows
 
 _FEWEST_REPEATS, _LEAST_SHARE = 4, 0.2
+_MOST_RUNS = 3
 
 
 def refuse_misread_ids(grid: Grid, roles: Mapping[str, int], options: ReadOptions, rows: Rows) -> None:
@@ -44,7 +45,9 @@ def refuse_misread_ids(grid: Grid, roles: Mapping[str, int], options: ReadOption
             f"{start} Of the other columns, {grid.describe(at)} tells them apart. If it is {kinds}, pass "
             f"{options.columns_option} {shlex.quote(choice)}"
         )
-    refuse_second_run(rows, identities)
+    # A class gathers more rows in a frame than a few runs of a tracker could.
+    if np.bincount(keys).max() <= max(_MOST_RUNS, len(rows.ids.used())):
+        refuse_second_run(rows, identities)
     if not by_name or len(rows.ids.used()) == 1:
         raise InputError(
             f"{start} So {grid.describe(roles['id'])} holds something other than track ids, such as classes, and "

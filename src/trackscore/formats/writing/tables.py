@@ -59,6 +59,12 @@ def _table(sequences: Mapping[str, Rows], losses: Losses) -> "pl.DataFrame":
             )
         if isinstance(rows.geometry, Poses):
             losses.add("The skeleton's edges are left out", bool(rows.geometry.skeleton.edges), "sequence")
+    if (
+        isinstance(held[first].geometry, Points)
+        and len({key for rows in held.values() for key in rows.attributes}) > 1
+    ):
+        # Beside two columns of unknown meaning, a bare x and y could be the corner of a box.
+        shapes = {name: {f"position_{axis}": each[axis] for axis in each} for name, each in shapes.items()}
     parts = [table_of(_columns(name, rows, shapes[name])) for name, rows in held.items()]
     table = pl.concat(parts, how="diagonal_relaxed")
     order = dict.fromkeys([*(name for name in _LEADING if name in table.columns), *table.columns])
@@ -100,9 +106,6 @@ def shape_columns(shapes: Geometry) -> dict[str, NDArray[Any]]:
     if isinstance(shapes, Masks):
         counts = np.array([text.decode() for text in shapes.counts], dtype=object)
         return {_RLE: counts, "image_height": shapes.sizes[:, 0], "image_width": shapes.sizes[:, 1]}
-    if isinstance(shapes, Points) and len(rows.attributes) > 1:
-        # Beside two columns of unknown meaning, a bare x and y could be the corner of a box.
-        return dict(zip(("position_x", "position_y", "position_z"), shapes.values.T, strict=False))
     return dict(zip(_SOLID_COLUMNS, shapes.given().T, strict=False))
 
 
