@@ -57,6 +57,16 @@ def test_clipped_predictions(shift, left, right):
     assert codes(scored(pred, pred)) == codes(scored(gt, gt)) == []
 
 
+def test_only_the_edges_that_are_crossed_are_named():
+    gt = changed(changed(GT, LEFT, GT[:, LEFT] - 100), LEFT + 1, 300)
+    assert "stop at its left (0), while" in scored(gt, clipped(gt, 0, 2000)).warnings[0].message
+
+
+def test_a_narrow_box_that_stands_still_is_not_clipping():
+    gt = changed(GT, LEFT, 200 * GT[:, ID])
+    assert codes(scored(gt, changed(gt, WIDTH, 20, gt[:, ID] == 4))) == []
+
+
 def test_missing_the_objects_at_the_edge_is_not_clipping():
     gt = changed(GT, LEFT, GT[:, LEFT] - 100)
     assert codes(scored(gt, gt[gt[:, LEFT] >= 0])) == []

@@ -13,6 +13,7 @@ from trackscore.wording import counted, listed
 _EDGES = ("left", "top", "right", "bottom")
 _ROUNDING = 2e-4  # of the predictions' extent: a left and a width were each rounded before they were added
 _FEWEST_ROWS = 5
+_OFF_BY = 2  # pixels, between ways of counting them
 _LEAST_SHARE = 0.02  # of the true boxes, that are missed for this reason alone
 
 
@@ -23,6 +24,7 @@ def clipped_boxes(classes: Sequence[Overlaps]) -> Iterator[Finding]:
     if sum(np.count_nonzero(~each.found) for each in classes) < enough:
         return
     walls = _walls([each.scored.pred.boxes.corners for each in classes])
+    walls = {side: at for side, at in walls.items() if _is_crossed(side, at, classes)}
     lost = sum(_lost_to(walls, each) for each in classes) if walls else 0
     if lost >= enough:
         edges = listed(f"{_EDGES[side]} ({round(at, 2) + 0:g})" for side, at in walls.items())
@@ -47,6 +49,16 @@ def _walls(corners: Sequence[Floats]) -> dict[int, float]:
         if (side > 1 or -slack <= at <= 1 + slack)
         and np.count_nonzero(np.abs(boxes[:, side] - at) <= slack) >= _FEWEST_ROWS
     }
+
+
+def _is_crossed(side: int, at: float, classes: Sequence[Overlaps]) -> bool:
+    """Whether missed true boxes reach past the line, and it is an edge of the image, not of a box that stands still."""
+    edges = np.concatenate([each.scored.gt.boxes.corners[~each.found, side] for each in classes])
+    if side < 2:
+        return bool((edges < at).any())
+    beyond, size = np.unique(edges[edges > at]), classes[0].scored.gt.origin.image_size
+    is_stated = size is not None and abs(size[side - 2] - at) <= _OFF_BY
+    return len(beyond) >= (1 if is_stated else _FEWEST_ROWS)
 
 
 def _lost_to(walls: dict[int, float], overlaps: Overlaps) -> int:
