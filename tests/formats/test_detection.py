@@ -4,6 +4,7 @@ import json
 import random
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -62,6 +63,23 @@ TEXTS = {
         '<annotations><track id="1" label="a"><box frame="1" xtl="0" ytl="0" xbr="9" ybr="9"/></track></annotations>',
     ),
 }
+# By format: a case of the field that holds it, and on which side.
+IN_THE_FIELD = {
+    "cvat-mot": ("cvat-mot-export", "gt"),
+    "deepstream": ("deepstream-kitti-folder", "pred"),
+    "detrac": ("detrac-xml", "gt"),
+    "idtrackerai": ("idtrackerai-h5", "pred"),
+    "label-studio": ("label-studio-export", "gt"),
+    "labels-with-ids": ("labels-with-ids-folder", "gt"),
+    "movement": ("movement-netcdf", "pred"),
+    "numpy": ("numpy-poses", "pred"),
+    "sleap-analysis": ("sleap-analysis-written", "pred"),
+    "trex": ("trex-file-per-animal", "pred"),
+    "uavdt": ("uavdt-folder", "gt"),
+    "ultralytics-pose-xyv": ("ultralytics-pose-labels", "pred"),
+    "ultralytics-segment": ("ultralytics-segment-labels", "pred"),
+    "visdrone": ("visdrone-ignored-region", "gt"),
+}
 FOLDERS = {"labels": "ultralytics", "masks": "davis"}
 FILES = {name: format for name, (format, _) in TEXTS.items()} | {
     "table.parquet": "parquet",
@@ -111,7 +129,9 @@ def claimants(path):
 
 
 def test_every_format_has_a_sample_and_a_name_of_its_own():
-    assert {*FILES.values(), *FOLDERS.values()} == set(readable_formats())
+    # These two are folders that their own tests write.
+    sampled = {*FILES.values(), *FOLDERS.values(), *IN_THE_FIELD, "detrac-results", "ultralytics-pose-xy"}
+    assert sampled == set(readable_formats())
     assert len({format.name for format in catalogue.FORMATS}) == len(catalogue.FORMATS)
 
 
@@ -159,9 +179,20 @@ def test_the_right_name_scores_and_any_other_is_refused(name, samples):
     assert (result.select(label="car") if right in ("kitti", "bdd100k") else result)["HOTA"] == 1
     # Without a file of annotations to refer to, a list of results is read as an object for each box.
     alike = {"json": {"coco-results"}, "coco-results": {"json"}}.get(right, set())
+    # These read MOTChallenge's nine columns too, each in its own way.
+    alike |= {"cvat-mot", "uavdt"} if name == "mot.txt" else set()
     for wrong in set(readable_formats()) - {right} - alike:
         with pytest.raises(ts.InputError, match=f"--pred-format {wrong}"):
             ts.evaluate(gt, path, pred_format=wrong, jobs=1, **options)
+
+
+@pytest.mark.parametrize("format", IN_THE_FIELD)
+def test_a_case_of_the_field_is_read_as_its_format(format, any_order, monkeypatch):
+    case, side = IN_THE_FIELD[format]
+    monkeypatch.chdir(CASES / "field" / case)
+    command = ["eval", *json.loads(Path("expect.json").read_text())["args"], "--format", "json"]
+    told, named = (trackscore(*command, *more).json() for more in ((), (f"--{side}-format", format)))
+    assert told["results"] == named["results"]
 
 
 def test_a_name_reads_what_cannot_be_told(write):
@@ -204,16 +235,6 @@ def test_objects_in_memory_refuse_another_format():
         with pytest.raises(ts.InputError, match="--gt-format mot says how to read files"):
             ts.evaluate(given, tracks, gt_format="mot")
     assert ts.evaluate(labels(), labels(), gt_format="sleap")["HOTA"] == 1
-
-
-def test_what_a_format_writes_is_read_as_that_format(write):
-    tracks = ts.Tracks(frame=[1], id=[1], xywh=[[0, 0, 10, 10]])
-    writers = [format for format in catalogue.FORMATS if format.write]
-    assert writers
-    for format in writers:
-        path = write(f"a{format.suffixes[0]}", format.write(tracks._rows))
-        assert claimants(path) == [format.name]
-        assert ts.read(path).xywh.tolist() == tracks.xywh.tolist()
 
 
 def test_the_table_imports_no_heavy_library():

@@ -31,6 +31,7 @@ SAMPLES = {
     "pred_boxes": "cxcywh",
     "pred_scale": 1.02,
     "pred_frame_offset": 1,
+    "pred_frame_scale": 2,
     "sequences": "a",
 }
 # These turn a refusal into a score, choose what is shown or how the work is done; other tests hold their effects.

@@ -1,14 +1,8 @@
 """The table of formats. Its order decides nothing."""
 
-from trackscore.formats import (
-    listed_animals,
-    listed_benchmarks,
-    listed_labels,
-    listed_runs,
-    listed_tables,
-    unread,
-)
-from trackscore.formats.benchmarks import bdd, kitti, label_images, mots
+from trackscore.formats import unread
+from trackscore.formats.animals import idtrackerai, movement, numpy_files, trex
+from trackscore.formats.benchmarks import bdd, detrac, drones, kitti, label_images, mots
 from trackscore.formats.coco import format as coco
 from trackscore.formats.declaration import Format
 from trackscore.formats.deeplabcut import format as deeplabcut
@@ -16,7 +10,16 @@ from trackscore.formats.sleap import format as sleap
 from trackscore.formats.tables import json_lines, memory
 from trackscore.formats.tables.parquet import format as parquet
 from trackscore.formats.text import format as text
-from trackscore.formats.tools import cvat, ultralytics
+from trackscore.formats.tools import (
+    deepstream,
+    label_studio,
+    labels_with_ids,
+    one_frame,
+    other_annotators,
+    ultralytics,
+)
+from trackscore.formats.tools.cvat import format as cvat
+from trackscore.formats.tools.cvat import mot as cvat_mot
 
 FORMATS: tuple[Format, ...] = (
     # Plain tables
@@ -29,22 +32,36 @@ FORMATS: tuple[Format, ...] = (
     coco.COCO,
     coco.COCO_RESULTS,
     coco.MMTRACKING,
+    detrac.DETRAC,
+    detrac.DETRAC_RESULTS,
+    drones.UAVDT,
+    drones.VISDRONE,
     kitti.KITTI,
     label_images.DAVIS,
     mots.MOTS,
-    # Tools
+    # Annotation tools
     cvat.CVAT,
-    deeplabcut.DEEPLABCUT,
-    sleap.SLEAP,
+    cvat_mot.CVAT_MOT,
+    label_studio.LABEL_STUDIO,
+    labels_with_ids.LABELS_WITH_IDS,
+    # Trackers
+    deepstream.DEEPSTREAM,
     ultralytics.ULTRALYTICS,
-    *listed_tables.FORMATS,
-    *listed_labels.FORMATS,
-    *listed_runs.FORMATS,
-    *listed_animals.FORMATS,
-    *listed_benchmarks.FORMATS,
+    *ultralytics.BY_MODEL,
+    # Animal trackers
+    deeplabcut.DEEPLABCUT,
+    idtrackerai.IDTRACKERAI,
+    movement.MOVEMENT,
+    numpy_files.NUMPY,
+    sleap.SLEAP,
+    sleap.SLEAP_ANALYSIS,
+    trex.TREX,
     # Recognised, but not read
+    one_frame.ONE_FRAME,
+    *other_annotators.FORMATS,
     unread.ARCHIVE,
     unread.BINARY,
+    unread.NWB,
     unread.PICTURES,
     unread.SPREADSHEET,
 )

@@ -136,7 +136,6 @@ class Format:
     by_video: bool = False  # its sequences come under their videos' paths, from which names are made
     layout: FolderLayout = FolderLayout()  # noqa: RUF009
     in_memory: InMemory | None = None
-    write: Callable[[Rows], str | bytes] | None = None
 
     @property
     def suffixes(self) -> tuple[str, ...]:

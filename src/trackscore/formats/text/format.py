@@ -4,7 +4,6 @@ from trackscore.formats.declaration import TEXT_FILE, Children, FolderLayout, Fo
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.tables.table import may_have_sequence_column
-from trackscore.formats.writing.mot import mot_text
 
 
 def _read(path: InputPath, options: ReadOptions) -> Sequences:
@@ -25,5 +24,4 @@ MOT = Format(
     read=_read,
     may_name_sequences=may_have_sequence_column,
     layout=FolderLayout(run_folders=("data",), sequence_files=_named_like_its_folder),
-    write=mot_text,
 )

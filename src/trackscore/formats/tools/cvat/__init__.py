@@ -1,5 +1,1 @@
 """CVAT's exports: its own XML, MOT text and COCO."""
-
-from trackscore.formats.tools.cvat.format import CVAT
-
-__all__ = ["CVAT"]
