@@ -10,6 +10,7 @@ from trackscore.checks.finding import Fix
 from trackscore.checks.remedies import Addressee
 from trackscore.checks.review import review
 from trackscore.errors import InputError, InputWarning
+from trackscore.evaluation.class_review import refuse_unknown_classes, review_classes
 from trackscore.evaluation.ground_truth import GroundTruth
 from trackscore.evaluation.jobs import Job, jobs_for
 from trackscore.evaluation.numbering import aligned_records, alignments_of, as_if_given, unknown_numbering
@@ -73,6 +74,7 @@ class Evaluation:
             variants = self._surveyed(variants)
         counts = self._counts(variants, "Scoring", study, checked=True)
         refuse_unused_columns(counts, self.gt.choices)
+        refuse_unknown_classes(counts, self.plan)
         places = {
             (run, video): each
             for run, of_run in counts.items()
@@ -170,9 +172,11 @@ class Evaluation:
         common_fixes = set.intersection(*fixes.values())
         for run, (name, plan) in variants.items():
             yield from self.trackers[name].warnings
-            if any(findings[run].values()):
-                rescorer = Rescorer(self.gt, self.trackers[name], counts[run], plan)
-                yield from review(run, findings[run], rescorer, self._addressee(name, common_fixes))
+            rescorer = Rescorer(self.gt, self.trackers[name], counts[run], plan)
+            of_classes, others = review_classes(run, counts[run], plan, rescorer, len(self.trackers) == 1)
+            yield from of_classes
+            if any(others.values()):
+                yield from review(run, others, rescorer, self._addressee(name, common_fixes))
 
     def _digests(self, digests: dict[str, str]) -> dict[str, str]:
         if not self.plan.identities.joins_videos:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeAlias
 
+from trackscore.checks.content.class_tally import ClassTally
 from trackscore.checks.finding import Finding
 from trackscore.checks.inspection import inspect
 from trackscore.matching.prepared import View
@@ -45,6 +46,7 @@ class SequenceCounts:
     one_sided: list[str]  # the videos in which a side has no rows
     headers: set[tuple[tuple[str, ...], ...]]  # the names of each video's columns, true and predicted
     alignments: dict[str, Alignment]  # of the videos whose sides number their frames differently, or may
+    class_tally: ClassTally
 
 
 def score_sequence(
@@ -86,6 +88,10 @@ def score_sequence(
         [name for name, pair in scored.items() if not all(map(len, pair))],
         {tuple(rows.origin.header for rows in pair) for pair in sides.values()},
         alignments,
+        ClassTally.total(
+            ClassTally.of(gt[name], pred[name], video, measures[name], plan, checked)
+            for name, video in videos.items()
+        ),
     )
 
 

@@ -58,7 +58,8 @@ def tally(tracker: str, sequences: Mapping[str, SequenceCounts], plan: Plan) -> 
             for label, part in sequence.classes.items()
             if label in members
         ]
-        if pooled:
+        # --classes may have left only a part of the group.
+        if set(members).issubset(labels):
             yield row(group, "group", None, _pooled(families, pooled), pooled)
     if len(labels) > 1:
         for name, sequence in sequences.items():

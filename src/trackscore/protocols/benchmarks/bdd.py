@@ -38,6 +38,7 @@ def _prepare(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
             name = rows.labels.text(row := int(unknown.argmax()))
             raise InputError(
                 f"{rows.at(row)}: {quoted(name)} is not a class of BDD100K. {suggestion(name, _SCORED)} "
+                "Rename or drop classes with --pred-classes or --gt-classes. "
                 "For your own classes use --protocol plain --by-class."
             )
     return as_regions(gt, _IGNORED), pred
@@ -59,7 +60,10 @@ BENCHMARKS = (
         "Eight classes, also pooled as HUMAN, VEHICLE and BIKE. Unmatched predictions more than half inside a "
         "crowd, an ignored label, a trailer, an other person or an other vehicle are set aside.",
         (InIgnoreRegion(),),
-        categories=tuple(Category(name, frozenset({name})) for name in _SCORED),
+        categories=tuple(
+            Category(name, frozenset({name, *(alias for alias in _ALIASES if _ALIASES[alias] == name)}))
+            for name in _SCORED
+        ),
         groups=_GROUPS,
         formats=("bdd100k",),
         column_major=True,

@@ -50,6 +50,7 @@ def require_classes(rows: Rows, benchmark: str, classes: frozenset[str], describ
         found = "no class" if rows.labels is None else f"class {quoted(rows.labels.text(row))}"
         raise InputError(
             f"{rows.at(row)}: the {benchmark} protocol needs {described}, but this row has {found}. "
+            "Rename or drop classes with --pred-classes or --gt-classes. "
             "For your own data use --protocol plain."
         )
 
