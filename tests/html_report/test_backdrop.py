@@ -77,3 +77,18 @@ def test_under_global_identities_each_video_has_its_own_pictures(opened, tmp_pat
     page.select_option("#video-choice", "day")
     expect(page.locator("#backdrop summary")).to_have_text("Your video or images for day")
     assert colour_at(page, 1) == -1
+
+
+def test_half_val_lines_up_with_the_whole_video(opened, tmp_path):
+    """Of six frames, the fifth and sixth are scored, as 1 and 2."""
+    gt = tmp_path / "gt.txt"
+    gt.write_text("".join(f"{frame},1,2,2,10,10,1,1,1\n" for frame in range(1, 7)))
+    (folder := tmp_path / "images").mkdir()
+    for number, channel in enumerate((RED, RED, RED, RED, GREEN, BLUE), start=1):
+        cv2.imwrite(str(folder / f"{number}.png"), picture(channel))
+    pred = ts.Tracks(frame=[1, 2], id=[1, 1], xywh=[[2, 2, 10, 10]] * 2)
+    page = opened(gt, pred, protocol="mot17-halfval")
+    page.click("#backdrop summary")
+    page.set_input_files("#backdrop-folder", folder)
+    expect(page.locator("#backdrop-status")).to_have_text("Showing 6 images.")
+    assert [colour_at(page, frame) for frame in (2, 1)] == [BLUE, GREEN]

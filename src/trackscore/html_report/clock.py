@@ -9,6 +9,8 @@ import polars as pl
 from trackscore.arrays import Ints
 from trackscore.html_report.budget import short_name
 from trackscore.matching.prepared import JoinedVideo
+from trackscore.protocols.half_val import training_frames
+from trackscore.tracks.origin import Origin
 from trackscore.wording import storable
 
 # Frame numbers sparser than this are taken for timestamps.
@@ -63,3 +65,11 @@ class Clock:
             for video, start, end in zip(self.videos, edges, edges[1:], strict=False)
             if start < end
         ]
+
+
+def first_picture(gt: Origin, videos: Sequence[JoinedVideo]) -> int:
+    """The frame number of the video's first picture. Half-val numbers its frames from the video's middle."""
+    # Joined videos differ in length, and share one origin.
+    if (whole := gt.facts.get("whole-length")) and not videos:
+        return 1 - training_frames(whole)
+    return 0 if gt.pictures_from_zero else 1

@@ -1,19 +1,19 @@
-"""What the report's first page says: scores, charts, repairs and comparisons."""
+"""What the report's first page says: scores, causes, comparisons, repairs and charts."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from trackscore.analysis.comparison.data import ComparisonData
 from trackscore.analysis.explanation.data import ExplanationData
-from trackscore.analysis.shared.score_terms import SCORES
 from trackscore.errors import InputWarning
 from trackscore.html_report import budget, charts
+from trackscore.html_report.cause_bar import cause_bar
 from trackscore.html_report.scenes.staging import Stage
 from trackscore.metrics.catalogue import FIELDS, SHORT_NAMES
-from trackscore.render.comparison import by_class, changes_grid, noise_key, where_it_changed
+from trackscore.render.comparison import by_class, causes_grid, changes_grid, noise_key, where_it_changed
+from trackscore.render.explanation import reasons
 from trackscore.render.explanation.summary import summary
-from trackscore.render.explanation.vocabulary import REPAIR_NAMES
 from trackscore.render.layout.document import Table
 from trackscore.render.layout.grid import Grid
 from trackscore.render.scores import scores_grid, scoring_notes
@@ -22,13 +22,6 @@ from trackscore.wording import counted
 
 _LARGEST_CHANGES = 7
 _WARNINGS_OF_A_KIND = 30
-
-
-@dataclass(frozen=True)
-class Repair:
-    name: str
-    gains: list[str]
-    bar: float  # the size of the gain in HOTA, in percent of the largest
 
 
 def overview(
@@ -50,7 +43,6 @@ def overview(
     if len(explanations) > 1 and not comparison:
         notes.append("The trackers have no sequence in common, so they are not compared.")
     combined, by_sequence = combined[: budget.SCORE_ROWS], by_sequence[: budget.SCORE_ROWS]
-    largest_gain = max(abs(gain) for each in explanations.values() for gain in each.repairs["HOTA_gain"])
     nouns = next(iter(explanations.values())).nouns
     return {
         "match": result.protocol["match"],
@@ -68,10 +60,11 @@ def overview(
             *(charts.against_alpha(name, wholes) for name in ("HOTA", "DetA", "AssA")),
             charts.detection_against_association(result, wholes),
         ],
-        "repairs": [
-            {"summary": " ".join(summary(each)), "rows": _repairs(each, largest_gain)}
+        "causes": [
+            {"bar": cause_bar(each), "summary": " ".join(summary(each)), "grid": reasons.causes_grid(each)}
             for each in explanations.values()
         ],
+        "repairs": [_repairs(each) for each in explanations.values()],
         "comparisons": _comparisons(comparison, result) if comparison else [],
     }
 
@@ -104,20 +97,8 @@ def _links(rows: list[Row], stage: Stage) -> list[str | None]:
     ]
 
 
-def _repairs(explanation: ExplanationData, largest_gain: float) -> list[Repair]:
-    return [
-        Repair(
-            _as_title(explanation.nouns.fill(REPAIR_NAMES[row["repair"]])),
-            [f"{100 * row[f'{score}_gain']:+z.3f}" for score in SCORES],
-            round(100 * abs(row["HOTA_gain"]) / (largest_gain or 1), 1),
-        )
-        for row in explanation.repairs.sort("HOTA_gain", descending=True, maintain_order=True).to_dicts()
-    ]
-
-
-def _as_title(text: str) -> str:
-    """`str.capitalize` would spoil "3D boxes"."""
-    return text[0].upper() + text[1:]
+def _repairs(explanation: ExplanationData) -> Grid:
+    return next(block.grid for block in reasons.repairs(explanation) if isinstance(block, Table))
 
 
 def _comparisons(comparison: ComparisonData, result: Result) -> list[dict[str, Any]]:
@@ -131,6 +112,7 @@ def _comparisons(comparison: ComparisonData, result: Result) -> list[dict[str, A
             "verdict": verdict,
             "changes": changes_grid(comparison.changes.filter(tracker=tracker)),
             "key": key,
+            "causes": causes_grid(comparison, tracker),
             "classes": [
                 block.grid
                 for block in by_class(comparison, tracker, budget.SCORE_ROWS)

@@ -13,7 +13,7 @@ from trackscore.analysis.shared.request import AnalysedPart, parts_of
 from trackscore.analysis.shared.tables import PLACE, named
 from trackscore.evaluation.scoring import Run
 from trackscore.html_report import budget
-from trackscore.html_report.clock import Clock
+from trackscore.html_report.clock import Clock, first_picture
 from trackscore.html_report.player import player_data
 from trackscore.html_report.player.match_radius import MatchRadius
 from trackscore.html_report.player.shapes import extent_of
@@ -154,7 +154,7 @@ def _document(
         "clock": clock.document(kept),
         "extent": extent.document(),
         "reach": radius / extent.step,
-        "firstFrame": int(not sides[0].origin.pictures_from_zero),
+        "firstFrame": first_picture(sides[0].origin, videos),
         "frameRate": sides[0].origin.frame_rate,
         "lanes": list(map(budget.short_name, objects)),
         "views": [documents.get(tracker) for tracker in trackers],
