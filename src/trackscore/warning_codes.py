@@ -31,4 +31,6 @@ WARNING_CODES = (
     "odd-flag",
     "constant-score",
     "world-positions",
+    "frame-numbers",
+    "not-kept",
 )

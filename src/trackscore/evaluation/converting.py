@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from trackscore.errors import InputError, InputWarning
 from trackscore.evaluation.pairing import chosen_sequences
 from trackscore.evaluation.refusals import refuse_columns_absent_from
@@ -22,20 +24,26 @@ from trackscore.protocols.auto import pick_benchmark
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.choices import Choices
 from trackscore.protocols.class_map import classes_in
+from trackscore.protocols.common_shapes import in_common_shapes
 from trackscore.protocols.one_input import applied_alone, choices_for_one_input
 from trackscore.protocols.options.classes import CLASSES, PRED_CLASSES
 from trackscore.protocols.options.general import SEQUENCES
+from trackscore.protocols.options.matching import SIMILARITY
 from trackscore.protocols.options.reading import COLUMNS, PRED_COLUMNS
 from trackscore.protocols.options.running import ALLOW, STRICT
 from trackscore.protocols.options.timing import PRED_FRAME_OFFSET, for_tracker, for_video
 from trackscore.protocols.plan import Plan
 from trackscore.protocols.profile import GtProfile
+from trackscore.tracks.geometry.boxes import Boxes
+from trackscore.tracks.geometry.masks import Masks
+from trackscore.tracks.geometry.poses import Poses
 from trackscore.tracks.reasons import reason_words
 from trackscore.tracks.rows import Rows
+from trackscore.tracks.spare_columns import MASKS, POSES
 from trackscore.wording import counted, listed, natural_key, quoted
 
 STANDARD_OUTPUT = Path("-")
-_NOT_KEPT, _NUMBERING = "not-kept", "frame-numbers"
+_SPARE_SHAPES = ((POSES, Poses.kind, "oks"), (MASKS, Masks.kind, "mask-iou"))
 
 
 def convert(
@@ -85,8 +93,9 @@ def converted(source: Any, output: str, to: str | None, options: Mapping[str, An
     files = files_for(found, output, target, inputs, f" --to {target.name}")
     read = _read(found, plan, choices)
     losses = Losses()
-    numbered, set_aside, on_numbering = _chosen_and_numbered(read, plan, target)
-    for rows in read.values():
+    shaped = {name: _in_one_shape(rows, plan, target, losses) for name, rows in read.items()}
+    numbered, set_aside, on_numbering = _chosen_and_numbered(shaped, plan, target)
+    for rows in shaped.values():
         for why, count in rows.origin.skipped:
             losses.add(f"Rows {reason_words(why)} are left out", count)
     sequences = fitted(numbered, target, losses)
@@ -96,9 +105,23 @@ def converted(source: Any, output: str, to: str | None, options: Mapping[str, An
         for file, names in files.items()
     }
     names = [name if target.several else file.stem for file, held in files.items() for name in held]
-    on_losses = [*losses.sentences(), *_on_protocol(read, sequences, names, target)]
-    said = _warnings({_NUMBERING: on_numbering, _NOT_KEPT: on_losses}, plan)
-    return Conversion(target, contents, sequences, set_aside, said)
+    on_losses = [*losses.sentences(), *_on_protocol(shaped, sequences, names, target)]
+    said = [InputWarning("frame-numbers", each) for each in on_numbering]
+    said += [InputWarning("not-kept", each) for each in on_losses]
+    return Conversion(target, contents, sequences, set_aside, _unsilenced(said, plan))
+
+
+def _in_one_shape(rows: Rows, plan: Plan, target: Target, losses: Losses) -> Rows:
+    """Of a tracker that gives poses or masks beside its boxes."""
+    spare = [(kind, similarity) for flag, kind, similarity in _SPARE_SHAPES if flag in rows.flags]
+    if spare and plan[SIMILARITY] is None and Boxes.kind not in target.shapes:
+        plan = plan.with_values(similarity=spare[0][1])
+    _, shaped = in_common_shapes(rows.take(np.arange(0)), rows, plan)
+    for kind, similarity in spare:
+        if kind != shaped.geometry.kind:
+            advice = f"--similarity {similarity} writes them in place of the {shaped.geometry.kind}."
+            losses.add(f"The {kind} are left out", len(rows), advice=advice)
+    return shaped
 
 
 def _chosen_and_numbered(
@@ -121,10 +144,8 @@ def _chosen_and_numbered(
     return numbered, set_aside, [sentence for sentence in dict.fromkeys(said) if sentence]
 
 
-def _warnings(sentences: Mapping[str, list[str]], plan: Plan) -> list[InputWarning]:
-    found = [
-        InputWarning(code, each) for code in sentences if code not in plan[ALLOW] for each in sentences[code]
-    ]
+def _unsilenced(said: list[InputWarning], plan: Plan) -> list[InputWarning]:
+    found = [each for each in said if each.code not in plan[ALLOW]]
     if plan[STRICT] and found:
         lines = "\n".join(map(str, found))
         raise InputError(
@@ -185,7 +206,7 @@ def _on_protocol(
     )
     if is_reduced and (BENCHMARKS[before].categories or BENCHMARKS[before].label):
         advice = f"It lacks the shapes or the classes that {before} reads."
-    elif any(
+    elif "rule columns" not in target.holds and any(
         column.any() for old, _ in pairs for name, column in old.flags.items() if name not in target.holds
     ):
         advice = f"--protocol {before} comes nearest, but only the input gives that protocol's exact score."

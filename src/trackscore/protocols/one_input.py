@@ -79,10 +79,8 @@ def applied_alone(rows: Rows, plan: Plan) -> Rows:
     for option in usable:
         if option.adjust:
             video, rows = option.adjust(video, rows, plan)
-    facts = {"frame_rate": video.origin.frame_rate, "image_size": video.origin.image_size}
-    rows = ClassChoice.of(plan).of_pred(
-        replace(rows, origin=replace(rows.origin, **facts)), ids_restart=False
-    )
+    origin = replace(rows.origin, frame_rate=video.origin.frame_rate, image_size=video.origin.image_size)
+    rows = ClassChoice.of(plan).of_pred(replace(rows, origin=origin), ids_restart=False)
     for each in plan.filters:
         # --min-score passes over rows without an id, which scoring drops but a conversion keeps.
         tracked = replace(rows, ids=Names.of_integers(np.zeros(len(rows), dtype=np.int64)))

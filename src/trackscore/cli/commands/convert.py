@@ -1,6 +1,5 @@
 """`trackscore convert`."""
 
-import sys
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import click
 
 from trackscore.cli import options as shared
-from trackscore.cli.messages import tell
+from trackscore.cli.messages import show, tell
 from trackscore.cli.options import OUTPUT, option
 from trackscore.errors import InputError
 from trackscore.evaluation.converting import STANDARD_OUTPUT, converted
@@ -32,7 +31,7 @@ _HELP = {
     "frames": "Keep only these frames: FIRST-LAST (inclusive; 50- is open).",
     "sequences": "Keep only these sequences: names joined by commas, or a seqmap file.",
     "fps": "The video's frames a second, which a SLEAP project records.",
-    "similarity": "Of a file with several kinds of shapes, take those that this compares: iou, iou3d or mask-iou.",
+    "similarity": "Of several kinds of shapes, take those that this compares: iou, iou3d, oks or mask-iou.",
 }
 
 
@@ -68,8 +67,7 @@ def run(source: str, output: str, to: str | None, **options: Any) -> None:
     if STANDARD_OUTPUT not in conversion.files:
         write_together(conversion.files)
     elif conversion.target.is_text:
-        sys.stdout.buffer.write(conversion.files[STANDARD_OUTPUT])
-        sys.stdout.flush()
+        show(conversion.files[STANDARD_OUTPUT].decode(), end="")
     else:
         raise InputError(f"-o -: {conversion.target.described} is not text. Name a file to write.")
     for warning in conversion.warnings:

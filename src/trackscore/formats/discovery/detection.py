@@ -9,6 +9,7 @@ from trackscore.formats import catalogue
 from trackscore.formats.declaration import Claim, Format, Glance, Sequences
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
+from trackscore.formats.written_columns import as_before_writing
 from trackscore.wording import listed
 
 
@@ -20,7 +21,7 @@ def read_file(path: InputPath, options: ReadOptions) -> Sequences:
             raise InputError(f"{path}: this is {format.described}; {format.remedy}.")
         raise InputError(f"{path}: this is one file, but {options.format_as_typed} reads a folder.")
     try:
-        return format.read(path, options)
+        return as_before_writing(format.read(path, options))
     except InputError as error:
         if options.format is None:
             raise

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from trackscore.formats.written_columns import NEEDS_GUARD
 from trackscore.tracks.names import Names
 from trackscore.wording import storable
 
 if TYPE_CHECKING:
     import polars as pl
 
-# What a spreadsheet would run as a formula, also behind apostrophes, so that a reader can take off just one.
-_FORMULA = r"^('*\s*[=+\-@])"
+_UNSAFE = f"^{NEEDS_GUARD}"
 _NUMBER = r"^[+-]?[0-9]+(?:\.[0-9]*)?$"
 
 
@@ -46,10 +46,10 @@ def delimited(table: "pl.DataFrame", header: bool, verbatim: tuple[str, ...] = (
         if column.dtype != pl.String or column.name in verbatim:
             return column
         return column.zip_with(
-            column.str.contains(_NUMBER).fill_null(True), column.str.replace(_FORMULA, "'$1")
+            column.str.contains(_NUMBER).fill_null(True), column.str.replace(_UNSAFE, "'$1")
         )
 
-    columns = [cells(column).rename(re.sub(_FORMULA, r"'\1", column.name)) for column in table]
+    columns = [cells(column).rename(re.sub(_UNSAFE, r"'\1", column.name)) for column in table]
     return pl.DataFrame(columns).write_csv(include_header=header)
 
 

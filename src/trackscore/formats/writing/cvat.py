@@ -30,7 +30,7 @@ _KINDS = {"ignored": ("checkbox", "false", "false"), "visibility": ("number", "1
 def _write(sequences: Mapping[str, Rows], losses: Losses) -> bytes:
     ((name, rows),) = sequences.items()
     names = [*(rows.labels.texts() if rows.labels else ()), _NO_CLASS]
-    codes = np.full(len(rows), -1) if rows.labels is None else rows.labels.codes
+    codes = np.full(len(rows), -1) if rows.labels is None else rows.labels.codes.astype(np.int64)
     losses.add(
         f"CVAT needs a class, so rows without one get {quoted(_NO_CLASS)}", np.count_nonzero(codes < 0)
     )
@@ -175,7 +175,16 @@ CVAT = Target(
     write=_write,
     shapes=(Boxes.kind,),
     holds=frozenset(
-        {"class", "visibility", "ignore", "attributes", "length", "range of frames", "image size"}
+        {
+            "class",
+            "visibility",
+            "ignore",
+            "attributes",
+            "rule columns",
+            "length",
+            "range of frames",
+            "image size",
+        }
     ),
     first_frame=0,
 )

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
+from typing import SupportsInt
 
 from trackscore.tracks.rows import Rows
 from trackscore.wording import counted
@@ -14,9 +15,9 @@ class Losses:
 
     _counts: Counter[tuple[str, str, str]] = field(default_factory=Counter)
 
-    def add(self, what: str, count: int, noun: str = "row", advice: str = "") -> None:
+    def add(self, what: str, count: SupportsInt, noun: str = "row", advice: str = "") -> None:
         """`what` is a sentence without its full stop. Nothing is noted for a count of 0."""
-        if count:
+        if int(count):
             self._counts[what, noun, advice] += int(count)
 
     def sentences(self) -> list[str]:
@@ -43,8 +44,8 @@ class Target:
     # One file from sequences by name, which have been fitted to this target. One without a name comes under "".
     write: Callable[[Mapping[str, Rows], Losses], bytes]
     shapes: tuple[str, ...]  # the kinds of geometry that it holds
-    # Which it holds of a row's score, class, visibility, ignore, attributes and words as ids; and of a video's
-    # length, frame rate, image size and range of frames.
+    # Which it holds of a row's score, class, visibility, ignore, attributes, rule columns and words as ids;
+    # and of a video's length, frame rate, image size, range of frames and negative frames.
     holds: frozenset[str]
     first_frame: int | None = None  # None if it has no numbering of its own
     several: bool = False  # one file may hold several sequences

@@ -10,11 +10,13 @@ from trackscore.formats.benchmarks.bdd import has_inclusive_corners, with_far_co
 from trackscore.formats.benchmarks.clips import COVERED, FRAMES
 from trackscore.formats.writing.declaration import Losses, Target
 from trackscore.formats.writing.numbering import as_range
+from trackscore.formats.written_columns import RULE_PREFIX
 from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.geometry.declaration import Geometry
 from trackscore.tracks.geometry.masks import Masks
 from trackscore.tracks.geometry.points import Points
 from trackscore.tracks.geometry.poses import Poses, Skeleton
+from trackscore.tracks.labelled import NEGATIVE_FRAMES
 from trackscore.tracks.names import Names
 from trackscore.tracks.rows import Rows, first_repeat
 from trackscore.wording import listed, natural_key
@@ -26,8 +28,7 @@ def fitted(sequences: Mapping[str, Rows], target: Target, losses: Losses) -> dic
     result = {}
     for name, rows in sequences.items():
         _name_lost_facts(rows, target, losses)
-        if has_inclusive_corners(rows):
-            rows = with_far_corners_moved(rows, 1)
+        rows = _corners(rows, losses)
         rows = replace(rows, geometry=_shapes(rows, target, losses))
         for fit in (_regions, _ignored, _scores, _classes, _further_columns):
             rows = fit(rows, target, losses)
@@ -47,12 +48,6 @@ def _name_lost_facts(rows: Rows, target: Target, losses: Losses) -> None:
         del facts["image size"]
     if lost := [name for name, value in facts.items() if value and name not in target.holds]:
         losses.add(f"The video's {listed(lost)} {'are' if len(lost) > 1 else 'is'} left out", 1, "sequence")
-    if has_inclusive_corners(rows):
-        losses.add(
-            "Scalabel's corners are the last pixels inside a box, so x2 and y2 grow by 1",
-            len(rows),
-            advice="Two sides that are both converted score a little higher than their JSON.",
-        )
     _name_lost_frames(rows, target, losses)
 
 
@@ -60,8 +55,14 @@ def _name_lost_frames(rows: Rows, target: Target, losses: Losses) -> None:
     facts = rows.origin.facts
     covered = facts.get(COVERED)
     if covered is None or not len(covered):
-        empty = np.setdiff1d(facts.get(FRAMES, ()), rows.frames())
-        losses.add("Frames that are labelled as empty are left out", len(empty), "frame")
+        negative = () if "negative frames" in target.holds else facts.get(NEGATIVE_FRAMES, ())
+        empty = np.setdiff1d([*facts.get(FRAMES, ()), *negative], rows.frames())
+        losses.add(
+            "Frames that are labelled as empty are left out",
+            len(empty),
+            "frame",
+            "Under --frames labelled, predictions in them will not count.",
+        )
     elif FRAMES in facts and not ("range of frames" in target.holds and as_range(covered)):
         steps = as_range(covered)
         losses.add(
@@ -72,6 +73,17 @@ def _name_lost_frames(rows: Rows, target: Target, losses: Losses) -> None:
             if steps and steps.step == 1
             else "--frames labelled comes nearest; it also leaves out frames that are labelled as empty.",
         )
+
+
+def _corners(rows: Rows, losses: Losses) -> Rows:
+    if not has_inclusive_corners(rows):
+        return rows
+    losses.add(
+        "Right and bottom edges grow by 1, since Scalabel gives the last pixel inside a box",
+        len(rows),
+        advice="Scoring allows for that, but only while one side is still in Scalabel's format.",
+    )
+    return with_far_corners_moved(rows, 1)
 
 
 def _shapes(rows: Rows, target: Target, losses: Losses) -> Geometry:
@@ -100,6 +112,8 @@ def _shapes(rows: Rows, target: Target, losses: Losses) -> Geometry:
 
 
 def _regions(rows: Rows, target: Target, losses: Losses) -> Rows:
+    if "rule columns" in target.holds:
+        return rows
     flags = dict(rows.flags)
     # COCO's crowds are regions only where they are also marked ignore.
     crowds = flags.pop("crowd") & flags["ignore"] if {"crowd", "ignore"} <= flags.keys() else False
@@ -133,21 +147,8 @@ def _ignored(rows: Rows, target: Target, losses: Losses) -> Rows:
 def _scores(rows: Rows, target: Target, losses: Losses) -> Rows:
     if "score" in target.holds or rows.score is None:
         return rows
-    if has_confidences(rows):
-        losses.add(
-            "Scores become an attribute, which scoring does not read",
-            len(rows),
-            advice="Apply any --min-score while converting.",
-        )
-        return replace(rows, score=None, attributes={"score": rows.score, **rows.attributes})
-    unflagged = rows.score == 0
-    losses.add(
-        "Rows with flag 0 become ignored objects",
-        unflagged.sum(),
-        advice="A prediction on one is then excused, where flag 0 leaves it a false positive.",
-    )
-    flags = {"ignore": unflagged | rows.flags.get("ignore", False)} if unflagged.any() else {}
-    return replace(rows, score=None, flags={**rows.flags, **flags})
+    flags = rows.flags if (rows.score == 1).all() else {**rows.flags, "score": rows.score}
+    return replace(rows, score=None, flags=flags)
 
 
 def _classes(rows: Rows, target: Target, losses: Losses) -> Rows:
@@ -161,17 +162,22 @@ def _classes(rows: Rows, target: Target, losses: Losses) -> Rows:
 
 
 def _further_columns(rows: Rows, target: Target, losses: Losses) -> Rows:
-    """What only one benchmark's rules read, such as KITTI's occlusion, goes with the user's own columns."""
+    """The user's own columns, and those that only some protocol's rules read, such as KITTI's occlusion."""
     flags = {name: column for name, column in rows.flags.items() if name in target.holds}
-    others = {name: column for name, column in rows.flags.items() if name not in flags}
     # Trackers fill such columns with -1.
-    others = {name: column for name, column in others.items() if not (column == -1).all()}
-    columns = {**others, **rows.attributes}
-    kept = {name: each for name, each in columns.items() if "attributes" in target.holds and each.ndim == 1}
-    if unread := [name for name in others if name in kept]:
-        losses.add(f"No protocol's rules will read these columns: {listed(unread)}", len(rows))
-    if lost := [name for name in columns if name not in kept]:
-        losses.add(f"These columns are left out: {listed(lost)}", len(rows))
+    others = {name: each for name, each in rows.flags.items() if name not in flags and not (each == -1).all()}
+    kept, lost = {}, []
+    for holding, prefix, columns in (
+        ("rule columns", RULE_PREFIX, others),
+        ("attributes", "", rows.attributes),
+    ):
+        for name, column in columns.items():
+            if holding in target.holds and column.ndim == 1:
+                # An attribute must not come back as a rule's column.
+                kept[prefix + (f"own {name}" if name.startswith(RULE_PREFIX) else name)] = column
+            else:
+                lost.append(name)
+    losses.add(f"These columns are left out: {listed(lost)}", len(rows) if lost else 0)
     return replace(rows, flags=flags, attributes=kept)
 
 

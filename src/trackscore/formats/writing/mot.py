@@ -11,6 +11,7 @@ from trackscore.formats.writing.cells import delimited, table_of
 from trackscore.formats.writing.declaration import Losses, Target
 from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.rows import Rows
+from trackscore.wording import quoted
 
 _USUAL_DECIMALS = 6
 
@@ -63,10 +64,15 @@ def _write(sequences: Mapping[str, Rows], losses: Losses) -> bytes:
     moved = (Boxes(_xywh(rows.boxes), "xywh").corners != rows.boxes.corners).any(axis=1)
     losses.add("A right or bottom edge changes in its last binary digits, as it becomes a size", moved.sum())
     if rows.labels is not None and not rows.labels.are_integers:
+        if broken := next((name for name in rows.labels.used() if len(name.splitlines()) > 1), None):
+            raise InputError(
+                f"{rows.origin.name}: MOTChallenge text cannot hold the line break in the class {quoted(broken)}. "
+                "Write CSV or Parquet."
+            )
         losses.add(
             "Classes are written as words, which other tools may not read",
             np.count_nonzero(rows.labels.codes >= 0),
-            advice="To number them, add --classes NAME=1,NAME=2.",
+            advice="To number them, list them all in --classes NAME=1,NAME=2.",
         )
     return mot_text(rows).encode()
 

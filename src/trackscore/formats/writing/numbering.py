@@ -10,6 +10,7 @@ from trackscore.errors import InputError
 from trackscore.formats.benchmarks.clips import COVERED, FRAMES
 from trackscore.formats.writing.declaration import Target
 from trackscore.tracks.geometry.boxes import Boxes
+from trackscore.tracks.labelled import NEGATIVE_FRAMES
 from trackscore.tracks.numbering import declared_first_frame
 from trackscore.tracks.rows import Rows
 
@@ -30,7 +31,7 @@ def renumbered(rows: Rows, target: Target, has_zero: bool) -> tuple[Rows, str]:
 def with_frame_lists(rows: Rows, change: Callable[[Ints], Ints]) -> Rows:
     """The lists of frames that come with the rows must move as the rows' own frames do."""
     facts = rows.origin.facts
-    lists = {key: change(facts[key]) for key in (COVERED, FRAMES) if key in facts}
+    lists = {key: change(facts[key]) for key in (COVERED, FRAMES, NEGATIVE_FRAMES) if key in facts}
     return replace(rows, origin=replace(rows.origin, facts={**facts, **lists}))
 
 

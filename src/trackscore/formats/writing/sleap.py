@@ -12,6 +12,7 @@ from trackscore.formats.writing.declaration import Losses, Target
 from trackscore.tracks.geometry import _rle
 from trackscore.tracks.geometry.masks import Masks
 from trackscore.tracks.geometry.poses import Poses, Skeleton
+from trackscore.tracks.labelled import NEGATIVE_FRAMES
 from trackscore.tracks.rows import Rows
 from trackscore.wording import storable
 
@@ -26,11 +27,14 @@ def _write(sequences: Mapping[str, Rows], losses: Losses) -> bytes:
             "Some sequences hold masks and others poses, and only one kind is read from a SLEAP project. "
             "Write a folder: end -o with a slash."
         )
-    videos, frames = [], []
+    videos: list[Any] = []
+    frames: list[Any] = []
     tracks: dict[str, Any] = {}
     skeletons: dict[Skeleton, Any] = {}
     for name, rows in sequences.items():
         videos.append(video := _video(sio, name or "sequence", rows))
+        empty = np.setdiff1d(rows.origin.facts.get(NEGATIVE_FRAMES, ()), rows.frames()).tolist()
+        frames.extend(sio.LabeledFrame(video, frame, is_negative=True) for frame in empty if frame >= 0)
         for each in rows.ids.used():
             tracks.setdefault(each, sio.Track(storable(each)))
         owners = [*map(tracks.get, rows.ids.texts()), None]
@@ -102,7 +106,7 @@ SLEAP = Target(
     read_as="sleap",
     write=_write,
     shapes=(Poses.kind, Masks.kind),
-    holds=frozenset({"score", "words as ids", "frame rate", "image size"}),
+    holds=frozenset({"score", "words as ids", "frame rate", "negative frames", "image size"}),
     first_frame=0,
     several=True,
     is_text=False,

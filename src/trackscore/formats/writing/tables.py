@@ -13,6 +13,7 @@ from trackscore.formats.tables.nodes import node_column
 from trackscore.formats.tables.roles import role_of
 from trackscore.formats.writing.cells import delimited, table_of
 from trackscore.formats.writing.declaration import Losses, Target
+from trackscore.formats.written_columns import RULE_PREFIX
 from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.geometry.boxes3d import Boxes3D
 from trackscore.tracks.geometry.declaration import Geometry
@@ -85,8 +86,10 @@ def _columns(sequence: str, rows: Rows, shapes: dict[str, NDArray[Any]]) -> dict
     columns |= shapes
     for title, column in rows.attributes.items():
         # Under such a name it would be read as part of the row, and change the score.
-        while title in columns or role_of(title) or node_column(title):
-            title = f"own {title} value"
+        if not title.startswith(RULE_PREFIX) and (role_of(title) or node_column(title)):
+            title += "_attribute"
+        while title in columns:
+            title += "_attribute"
         columns[title] = column
     return columns
 
@@ -95,7 +98,7 @@ def shape_columns(shapes: Geometry) -> dict[str, NDArray[Any]]:
     if isinstance(shapes, Boxes):
         return dict(zip(_BOX_COLUMNS[shapes.layout], shapes.values.T, strict=True))
     if isinstance(shapes, Poses):
-        columns = {}
+        columns: dict[str, NDArray[Any]] = {}
         for at, node in enumerate(shapes.names):
             columns |= {
                 f"{node}_{axis}": each for axis, each in zip("xyz", shapes.values[:, at].T, strict=False)
@@ -120,7 +123,7 @@ def _parquet(sequences: Mapping[str, Rows], losses: Losses) -> bytes:
 
 
 _SHAPES = (Boxes.kind, Points.kind, Poses.kind, Masks.kind, Boxes3D.kind)
-_HOLDS = frozenset({"score", "class", "visibility", "ignore", "attributes", "words as ids"})
+_HOLDS = frozenset({"score", "class", "visibility", "ignore", "attributes", "rule columns", "words as ids"})
 
 CSV = Target(
     "csv", "CSV", suffixes=(".csv",), read_as="text", write=_csv, shapes=_SHAPES, holds=_HOLDS, several=True
