@@ -69,7 +69,7 @@ def test_each_side_has_its_own_skeleton_without_the_missing_nodes(opened):
     assert painted(page, "match", "lineTo") == pytest.approx(np.array([c]))
     expect(page.locator(".match-rule:visible")).to_contain_text("OKS")
     words = page.inner_html("main")
-    assert "Add missed poses" in words
+    assert "add missed poses" in words
     assert re.findall(r".{0,30}\bbox(?:es)?\b.{0,30}", words, re.IGNORECASE) == []
 
 
