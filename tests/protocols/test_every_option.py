@@ -26,6 +26,8 @@ SAMPLES = {
     "sigma": 0.1,
     "nodes": "nose,tail",
     "columns": "id=raw",
+    "pred_columns": "id=raw",
+    "min_node_score": 0.3,
     "identities": "global",
     "gt_boxes": "cxcywh",
     "pred_boxes": "cxcywh",
@@ -39,6 +41,10 @@ OTHERS = {
     "duplicates": "keep-best",
     "missing": "empty",
     "fps": 25,
+    "classes": "1",
+    "gt_classes": "1",
+    "pred_classes": "1",
+    "gt_columns": "id=raw",
     "image_size": "1000x1000",
     "metrics": "hota,clear,ospa:c=0.5:p=1",
 }
@@ -68,7 +74,9 @@ def poses(columns):
     )
     keypoints = centres[:, None] + np.array([[0, 0], [30, 40], [10, 80]]) + rng.normal(0, 1, (150, 3, 2))
     shared = {name: columns[name] for name in ("frame", "id", "score", "visibility")}
-    return ts.Tracks(**shared, label=columns["class"], keypoints=keypoints, nodes=NODES)
+    return ts.Tracks(
+        **shared, label=columns["class"], keypoints=keypoints, nodes=NODES, node_scores=rng.random((150, 3))
+    )
 
 
 BOXES = {"a": table(0, 0), "b": table(0, 0)}, {"a": table(1, 3), "b": table(2, 3)}
@@ -115,6 +123,7 @@ def test_in_pairs(scene):
                 continue
             # A stricter threshold has no match to take where boxes are misread.
             can_act = name in SAMPLES and (name != "threshold" or without.to_polars()["CLR_TP"].sum() > 0)
+            can_act &= {name, other} != {"columns", "pred_columns"}  # both name one column
             if can_act and scores(both) == scores(without):
                 idle.append((name, other))
             if both.signature == without.signature:

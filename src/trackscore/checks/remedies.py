@@ -12,7 +12,7 @@ from trackscore.protocols.options.declaration import option_text
 from trackscore.protocols.plan import Plan
 from trackscore.wording import flag
 
-_TAKE_NAMES = frozenset(option.name for option in timing.LISTED)
+_TAKE_NAMES = frozenset(option.name for option in timing.TIMING_OPTIONS)
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Addressee:
     def named(self, fix: Fix, scope: Collection[str], everywhere: bool) -> Fix:
         """The fix for these sequences alone, as far as its options take names. It is to be added to the user's."""
         # Names that the user gave could outrank a short one.
-        in_full = any(isinstance(self.plan[option], ByName) for option in timing.LISTED)
+        in_full = any(isinstance(self.plan[option], ByName) for option in timing.TIMING_OPTIONS)
         tracker = self.tracker if in_full or len(self.trackers) > 1 else None
         places: Iterable[str | None] = [None] if everywhere and not in_full else scope
         names = [name_for(tracker, sequence, self.trackers, self.sequences) for sequence in places]

@@ -23,7 +23,15 @@ from trackscore.tracks.names import Names
 from trackscore.tracks.rows import Rows
 from trackscore.wording import flag, suggestion
 
-_UNDER_OTHER_HEADINGS = (*classes.LISTED, *nodes.LISTED, general.SEQUENCES, running.STRICT, running.ALLOW)
+_UNDER_OTHER_HEADINGS = (
+    classes.CLASSES,
+    classes.GT_CLASSES,
+    classes.PRED_CLASSES,
+    *nodes.LISTED,
+    general.SEQUENCES,
+    running.STRICT,
+    running.ALLOW,
+)
 
 
 def options_for_one_input() -> dict[str, Option[Any]]:

@@ -20,7 +20,7 @@ def run_lengths(mask: NDArray[Any], image_size: Sequence[int] | None = None) -> 
     gain = min(mask.shape[0] / height, mask.shape[1] / width)
     rows, columns = _nearest(height, mask.shape[0], gain), _nearest(width, mask.shape[1], gain)
     # Only the columns that the mask spans are looked at.
-    used = np.flatnonzero(inside.any(axis=0)[columns])
+    used = np.flatnonzero(np.asarray(inside.any(axis=0))[columns])
     first, end = (used[0], used[-1] + 1) if len(used) else (0, 0)
     pixels = inside[:, columns[first:end]][rows].ravel(order="F")
     changes = np.flatnonzero(np.diff(pixels, prepend=False, append=False)) + first * height

@@ -65,5 +65,3 @@ CLASSES = _option(
 )
 GT_CLASSES = _option("gt_classes", "gt-classes", "As --classes, for the ground truth alone.")
 PRED_CLASSES = _option("pred_classes", "pred-classes", "As --classes, for the predictions alone.")
-
-LISTED: tuple[Option[Any], ...] = (CLASSES, GT_CLASSES, PRED_CLASSES)

@@ -1,7 +1,7 @@
 """The options on the nodes of poses."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -44,5 +44,3 @@ MIN_NODE_SCORE: Option[float | None] = Option(
     key="node-score",
     adjust=_hide_unsure_nodes,
 )
-
-LISTED: tuple[Option[Any], ...] = (MIN_NODE_SCORE,)

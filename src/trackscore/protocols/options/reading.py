@@ -67,5 +67,3 @@ DUPLICATES: Option[duplicates.Duplicates] = Option(
     key="dup",
     always_signed=True,
 )
-
-LISTED: tuple[Option[Any], ...] = (GT_COLUMNS, PRED_COLUMNS)

@@ -85,7 +85,7 @@ def for_tracker(plan: "Plan", tracker: str, trackers: Collection[str], sequences
     """The plan with only this tracker's values, named by sequence. Unknown names are refused."""
     narrowed = {
         option.name: named.for_tracker(tracker, trackers, sequences, flag(option.name))
-        for option in LISTED
+        for option in TIMING_OPTIONS
         if isinstance(named := plan[option], ByName)
     }
     return plan.with_values(**narrowed) if narrowed else plan
@@ -93,7 +93,9 @@ def for_tracker(plan: "Plan", tracker: str, trackers: Collection[str], sequences
 
 def for_video(plan: "Plan", video: str) -> "Plan":
     """From a plan `for_tracker`, one with a single value for each option."""
-    narrowed = {each.name: named.of(video) for each in LISTED if isinstance(named := plan[each], ByName)}
+    narrowed = {
+        each.name: named.of(video) for each in TIMING_OPTIONS if isinstance(named := plan[each], ByName)
+    }
     return plan.with_values(**narrowed) if narrowed else plan
 
 
@@ -198,4 +200,5 @@ PRED_FRAME_OFFSET: Option[Any] = Option(
     adjust=_on_one_clock,
 )
 
-LISTED: tuple[Option[Any], ...] = (PRED_FRAME_SCALE, PRED_FRAME_OFFSET)
+# Each takes a value for one tracker or sequence.
+TIMING_OPTIONS: tuple[Option[Any], ...] = (PRED_FRAME_SCALE, PRED_FRAME_OFFSET)
