@@ -27,7 +27,7 @@ _UNDER_OTHER_HEADINGS = (
     classes.CLASSES,
     classes.GT_CLASSES,
     classes.PRED_CLASSES,
-    *nodes.LISTED,
+    nodes.MIN_NODE_SCORE,
     general.SEQUENCES,
     running.STRICT,
     running.ALLOW,
