@@ -84,8 +84,8 @@ ROWS = (
     _published("mots", "track_rcnn", "MOTS20-05", 2),
     _published("davis", "ags", "5 DAVIS sequences, with J&F", 2),
     *(
-        Row(f"own-{name}", f"`{name}`, MOT17 train", AtMost(5, "eval"), partial(beside_eval, name))
-        for name in ("explain", "compare")
+        Row(f"own-{name}", f"`{name}`, MOT17 train", AtMost(times, "eval"), partial(beside_eval, name))
+        for name, times in (("explain", 4), ("compare", 5))
     ),
     Row("own-poses", "Arrays, 1,000,000 frames x 4 poses of 13 nodes, OKS", Within(15, 4), million_poses),
     Row(

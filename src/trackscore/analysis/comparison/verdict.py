@@ -119,14 +119,19 @@ def on_switches(counts: Mapping[str, int], old: Result, new: Result, shapes: str
 
 def on_shapes(same: bool, old: Result, new: Result, shapes: str) -> list[str]:
     if not same:
-        moves = [
-            f"{100 * old[field]:.1f}% to {100 * new[field]:.1f}%" for field in ("Det_Precision", "Det_Recall")
-        ]
-        return [f"The {shapes} differ: detection precision goes from {moves[0]}, and recall from {moves[1]}."]
+        precision, recall = (_move(old[field], new[field]) for field in ("Det_Precision", "Det_Recall"))
+        if precision.startswith("goes"):
+            recall = recall.removeprefix("goes ")
+        return [f"The {shapes} differ: detection precision {precision}, and recall {recall}."]
     sentences = [f"The two runs hold the same {shapes}, so detection precision and recall are equal."]
     if abs(old["DetA"] - new["DetA"]) > _NOTHING:
         sentences.append("DetA moves nonetheless, because ids steer HOTA's matching.")
     return sentences
+
+
+def _move(old: float, new: float) -> str:
+    before, after = f"{old:.1%}", f"{new:.1%}"
+    return f"stays at {after}" if before == after else f"goes from {before} to {after}"
 
 
 def _switches(count: int) -> str:

@@ -1,7 +1,7 @@
 """Pairs of switches in which two objects take each other's tracks."""
 
-from collections import defaultdict, deque
-from typing import Any
+from collections import defaultdict
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,28 +14,41 @@ _FRAMES_IN_A_SECOND = 30  # where no rate is known
 _NEVER = np.iinfo(np.int64).max
 
 
+class _Switch(NamedTuple):
+    row: int
+    frame: int
+    switcher: int  # the object
+
+
 def swapped_rows(part: AnalysedPart) -> Ints:
     """(swaps, 2) the true rows of the earlier and the later switch, in order of time. A switch is in one at most."""
-    details, gt = part.details, part.facts.gt
-    rows = np.flatnonzero(details.switched_from != NOBODY)
-    columns = (rows, gt.frame[rows], video_numbers(part, gt.frame[rows]), details.gt.track[rows])
+    switches = np.flatnonzero(part.details.switched_from != NOBODY)
+    # These come first, or an older switch could take one half of a plain swap.
+    at_once = _opposite_switches(part, switches, within=0)
+    others = np.setdiff1d(switches, at_once)
+    in_turn = _opposite_switches(part, others, within=part.frame_rate or _FRAMES_IN_A_SECOND)
+    return np.array(sorted(at_once + in_turn), dtype=np.int64).reshape(-1, 2)
+
+
+def _opposite_switches(part: AnalysedPart, rows: Ints, within: float) -> list[tuple[int, int]]:
+    """Each switch is paired with the latest opposite one that is at most so many frames before it."""
+    details, frames = part.details, part.facts.gt.frame[rows]
+    columns = (rows, frames, video_numbers(part, frames), details.gt.track[rows])
     tracks = (details.switched_from[rows], details.gt.clear[rows])
-    second = part.frame_rate or _FRAMES_IN_A_SECOND
-    waiting: dict[tuple[int, int, int], deque[tuple[int, int, int]]] = defaultdict(deque)
-    swaps = []
+    waiting: dict[tuple[int, int, int], list[_Switch]] = defaultdict(list)
+    pairs = []
     for row, frame, video, switcher, old, new in zip(
         *(each.tolist() for each in (*columns, *tracks)), strict=True
     ):
-        opposite = waiting[video, new, old]
-        while opposite and frame - opposite[0][1] > second:
-            opposite.popleft()
+        opposite = waiting.get((video, new, old), [])
+        opposite[:] = [each for each in opposite if frame - each.frame <= within]
         # An object that leaves a track and comes back has swapped with nobody.
-        if other := next((each for each in reversed(opposite) if each[2] != switcher), None):
+        if other := next((each for each in reversed(opposite) if each.switcher != switcher), None):
             opposite.remove(other)
-            swaps.append((other[0], row))
+            pairs.append((other.row, row))
         else:
-            waiting[video, old, new].append((row, frame, switcher))
-    return np.array(sorted(swaps), dtype=np.int64).reshape(-1, 2)
+            waiting[video, old, new].append(_Switch(row, frame, switcher))
+    return pairs
 
 
 def swap_columns(part: AnalysedPart, swaps: Ints) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import polars as pl
 
-from trackscore.analysis.error_kinds.kinds import KINDS_OF, WRONG_NAME, ErrorKinds
+from trackscore.analysis.error_kinds.kinds import KINDS_OF, SWITCH, WRONG_NAME, ErrorKinds
 from trackscore.analysis.error_kinds.swaps import swap_columns
 from trackscore.analysis.shared.match_details import NOBODY
 from trackscore.analysis.shared.request import AnalysedPart
@@ -22,6 +22,15 @@ def error_types(kinds: Mapping[AnalysedPart, ErrorKinds]) -> pl.DataFrame:
         rows += [(error, kind, count) for kind, count in zip(names, counts, strict=True)]
     table = pl.DataFrame(rows, schema=["error", "kind", "count"], orient="row")
     return table.filter((pl.col("kind") != WRONG_NAME) | (pl.col("count") > 0))
+
+
+def recounted(error_types: pl.DataFrame, matches: pl.DataFrame) -> pl.DataFrame:
+    """The same kinds, counted over only some rows of the table of matches."""
+    counts = Counter(matches.select("kind", "error_kind").drop_nulls().rows())
+    counts.update((SWITCH, kind) for kind in matches["switch_kind"].drop_nulls())
+    return error_types.with_columns(
+        count=pl.Series([counts[each] for each in error_types.select("error", "kind").rows()])
+    )
 
 
 def confusion(kinds: Mapping[AnalysedPart, ErrorKinds], all_parts: Sequence[AnalysedPart]) -> pl.DataFrame:

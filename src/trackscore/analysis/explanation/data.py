@@ -1,7 +1,8 @@
 """The tables that explain one tracker's score, each made when it is first asked for."""
 
+import re
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Any
 
@@ -27,6 +28,8 @@ from trackscore.formats.tables.sequence_table import SequenceTable, read_sequenc
 from trackscore.result import POOLED, SCHEMA, Result, all_rows, overall
 from trackscore.wording import listed, quoted
 
+# A warning's sentence that would send the user to where they are.
+_ADVICE_TO_EXPLAIN = re.compile(r"(?<=\.) [^.]* trackscore explain\.")
 _DETECTION = {
     "TP": "Det_TP",
     "FP": "Det_FP",
@@ -42,9 +45,15 @@ def explain_tracker(
     if len(evaluation.trackers) > 1:
         raise InputError(f"This shows one tracker at a time, but got {listed(evaluation.trackers)}.")
     sequences = None if groups is None else read_sequence_table(groups)
-    return ExplanationData(
+    explanation = ExplanationData(
         request.run(evaluation), next(iter(evaluation.trackers)), request.alpha, label, sequences
     )
+    warnings = [
+        replace(each, message=_ADVICE_TO_EXPLAIN.sub("", each.message))
+        for each in explanation.result.warnings
+    ]
+    explanation.result = replace(explanation.result, warnings=warnings)
+    return explanation
 
 
 class ExplanationData:

@@ -49,6 +49,8 @@ def own_columns(rows: Rows, only: str | None = None) -> dict[str, pl.Series]:
 
 
 def _series(column: NDArray[Any]) -> pl.Series:
+    if column.dtype == np.longdouble:
+        column = column.astype(np.float64)
     if column.ndim == 1 and column.dtype.kind in "biuf":
         return pl.Series(column, nan_to_null=True)
     texts = pl.Series([storable(str(each)) for each in column.tolist()], dtype=pl.String)

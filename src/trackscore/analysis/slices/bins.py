@@ -8,13 +8,13 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 
-from trackscore.analysis.slices.conditions import Condition
+from trackscore.analysis.slices.conditions import UNKNOWN, Condition
 from trackscore.arrays import Ints
 from trackscore.errors import InputError
 from trackscore.wording import exact, natural_key, quoted
 
-UNKNOWN = "(none)"
 _MOST_NUMBERS_APART = 12
+_MOST_DIGITS = 11
 _QUANTILES = (0.2, 0.4, 0.6, 0.8)
 
 
@@ -84,29 +84,40 @@ class Bins:
 
 
 def _are_few(numbers: Any) -> bool:
+    """And each short enough to name a bin."""
     # The first rows settle it for measurements, and save a sort.
-    return all(len(np.unique(some)) <= _MOST_NUMBERS_APART for some in (numbers[:1000], numbers))
+    if any(len(np.unique(some)) > _MOST_NUMBERS_APART for some in (numbers[:1000], numbers)):
+        return False
+    return all(each.is_integer() or each == _rounded(each, 6) for each in np.unique(numbers).tolist())
+
+
+def _rounded(number: float, digits: int) -> float:
+    return float(f"{number:.{digits}g}")
 
 
 def _at_quantiles(numbers: Any) -> tuple[float, ...]:
     """About five bins that hold as many rows each, with edges as round as their spread allows."""
     cuts = np.quantile(numbers[np.isfinite(numbers)], _QUANTILES, method="lower").tolist()
-    for digits in range(2, 17):
-        rounded = sorted({float(f"{cut:.{digits}g}") for cut in cuts})
-        if len(rounded) == len(set(cuts)):
+    # Cuts that differ only by a rounding error are one.
+    distinct = len({_rounded(cut, _MOST_DIGITS) for cut in cuts})
+    for digits in range(2, _MOST_DIGITS + 1):
+        rounded = sorted({_rounded(cut, digits) for cut in cuts})
+        if len(rounded) == distinct:
             break
     return (-np.inf, *rounded, np.inf)
 
 
 def _checked(edges: Any, name: str) -> tuple[float, ...]:
+    given = list(edges) if isinstance(edges, Iterable) and not isinstance(edges, str) else [edges]
     try:
-        numbers = (
-            tuple(map(float, edges)) if isinstance(edges, Iterable) and not isinstance(edges, str) else ()
-        )
+        numbers = tuple(map(float, given))
     except (TypeError, ValueError):
         numbers = ()
     if len(numbers) < 2 or not all(low < high for low, high in pairwise(numbers)):
-        raise InputError(f"--by {name}: the edges must be two or more rising numbers, not {quoted(edges)}.")
+        raise InputError(
+            f"--by {name}: the edges must be two or more rising numbers, as in {name}:0:50:inf, not "
+            f"{quoted(':'.join(map(str, given)))}."
+        )
     return numbers
 
 

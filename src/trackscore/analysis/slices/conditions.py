@@ -22,6 +22,8 @@ from trackscore.wording import listed, quoted, storable
 ValuesOf: TypeAlias = Callable[[AnalysedPart, Rows], Floats | pl.Series | None]
 
 GAP = "gap"
+UNKNOWN = "(none)"  # the name of the bin of rows without a value
+_EXACT_AS_FLOAT = 2**53
 _VISIBILITIES = (0, 0.1, 0.25, 0.5, 0.75, 1)
 _SIMILARITIES = (0, 0.1, 0.3, 0.5, 1)
 _GAPS = (1, 5, 15, 30, 60)
@@ -156,12 +158,15 @@ def _plain(values: Floats | pl.Series | None, rows: int) -> pl.Series:
     if values is None:
         return pl.Series(dtype=pl.Null).extend_constant(None, rows)
     column = values if isinstance(values, pl.Series) else pl.Series(values)
-    return column.cast(pl.Float64).fill_nan(None) if column.dtype.is_numeric() else column.cast(pl.String)
+    if column.dtype.is_float() or (column.dtype.is_integer() and _are_numbers(column)):
+        return column.cast(pl.Float64).fill_nan(None)
+    return column.cast(pl.String).replace(UNKNOWN, None)
 
 
-def _are_numbers(texts: pl.Series) -> bool:
-    numbers = texts.cast(pl.Float64, strict=False)
-    return int(numbers.is_finite().sum()) == len(texts) - texts.null_count()
+def _are_numbers(values: pl.Series) -> bool:
+    """Longer ones are names, which floats would run together."""
+    numbers = values.cast(pl.Float64, strict=False)
+    return int((numbers.abs() < _EXACT_AS_FLOAT).sum()) == len(values) - values.null_count()
 
 
 def _own_column(name: str, part: AnalysedPart, rows: Rows) -> pl.Series | None:

@@ -2,18 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import log
+
+import numpy as np
 
 from trackscore.analysis.error_kinds.kinds import FALSE_POSITIVE, MISS, SWITCH
+from trackscore.analysis.shared.request import AnalysedPart
 from trackscore.analysis.slices.conditions import GAP
 from trackscore.analysis.slices.sliced import Sliced
-from trackscore.arrays import Ints
+from trackscore.arrays import Index, Ints, Mask
 
-# Errors come in runs, so no test of significance applies. These keep to what is plain without one.
 _FEWEST_ERRORS = {MISS: 20, FALSE_POSITIVE: 20, SWITCH: 8}
 _TIMES_AS_OFTEN = 2.5
 _LEAST_PART = 0.25  # of all the errors
 _MOST_VALUES = 100  # a column with more names things, and is no condition
 _FEWEST_GAPS = 5
+# Of `_surprise`. Dozens of groups of bins are tried, but only one pair of short and long gaps.
+_LEAST_SURPRISE, _LEAST_SURPRISE_OF_GAPS = 7, 2.5
+_NEARLY_ALL = 0.9
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,14 @@ class Concentration:
         many = self.errors >= max(_FEWEST_ERRORS[self.error], _LEAST_PART * self.all_errors)
         return often and many and self.other_rows >= _FEWEST_ERRORS[self.error]
 
+    def is_beyond_chance(self, independent_errors: float) -> bool:
+        """A few long runs of errors fall into some bin by chance, but they seldom fill one and spare all others."""
+        if self.errors >= _NEARLY_ALL * max(self.rows, self.all_errors):
+            return True
+        errors, rows = self.errors + self.other_errors, self.rows + self.other_rows
+        trials = independent_errors * errors / self.all_errors
+        return _surprise(trials, self.errors / errors, self.rows / rows) >= _LEAST_SURPRISE
+
 
 @dataclass(frozen=True)
 class GapEffect:
@@ -59,12 +73,44 @@ def notable_conditions(conditions: Sequence[Sliced]) -> dict[str, Concentration 
     notable: dict[str, Concentration | GapEffect] = {}
     for error in _FEWEST_ERRORS:
         found = [each for sliced in conditions for each in _concentrations(error, sliced) if each.stands_out]
-        if found:
+        independent = _independent_errors(error, conditions[0].parts) if found else 0
+        if found := [each for each in found if each.is_beyond_chance(independent)]:
             notable[error] = max(found, key=lambda each: each.weight)
     for sliced in conditions:
         if sliced.condition.name == GAP and (effect := _gap_effect(sliced)):
             notable[SWITCH] = effect
     return notable
+
+
+def _independent_errors(error: str, parts: Sequence[AnalysedPart]) -> float:
+    """Errors in a row on one track are one event. This is the number of equally long runs that vary as much."""
+    lengths = np.concatenate([_run_lengths(*_tracks_and_errors(error, part)) for part in parts])
+    return float(lengths.sum() ** 2 / (lengths @ lengths))
+
+
+def _tracks_and_errors(error: str, part: AnalysedPart) -> tuple[Index, Mask]:
+    if error == FALSE_POSITIVE:
+        return part.details.pred.track, part.facts.clear.false
+    return part.details.gt.track, part.facts.clear.missed if error == MISS else part.facts.terms.switched
+
+
+def _run_lengths(track: Index, marked: Mask) -> Ints:
+    """
+    >>> _run_lengths(np.array([0, 1, 0, 1, 0, 0]), np.array([1, 1, 1, 0, 0, 1], dtype=bool)).tolist()
+    [2, 1, 1]
+    """
+    order = np.argsort(track, kind="stable")
+    places = np.flatnonzero(marked[order])
+    starts = (np.diff(places, prepend=-2) > 1) | (np.diff(track[order[places]], prepend=-1) != 0)
+    return np.diff(np.flatnonzero(starts), append=len(places))
+
+
+def _surprise(trials: float, share: float, expected: float) -> float:
+    """Chernoff's bound: chance gives a share so far above the expected one at most once in exp(surprise) times."""
+    if share <= expected:
+        return 0
+    outcomes = ((share, expected), (1 - share, 1 - expected))
+    return trials * sum(seen * log(seen / chance) for seen, chance in outcomes if seen)
 
 
 def _gap_effect(gaps: Sliced) -> GapEffect | None:
@@ -77,9 +123,18 @@ def _gap_effect(gaps: Sliced) -> GapEffect | None:
     long = len(matches) - 1 - int((matches[::-1].cumsum() < _FEWEST_GAPS).sum())
     if long < short:
         return None
-    kept = [1 - switches[some].sum() / matches[some].sum() for some in (slice(short), slice(long, None))]
-    worse = 1 - kept[1] >= 1.5 * (1 - kept[0])
-    return GapEffect(ends[short - 1][1], kept[0], ends[long][0], kept[1]) if worse else None
+    gap_counts, lost = (np.array([each[:short].sum(), each[long:].sum()]) for each in (matches, switches))
+    after_short, after_long = (lost / gap_counts).tolist()
+    if not after_long or after_long < 1.5 * after_short:
+        return None
+    # Both the ids lost and the ids kept are evidence.
+    usual = lost.sum() / gap_counts.sum()
+    surprise = _surprise(gap_counts[1], after_long, usual) + _surprise(
+        gap_counts[0], 1 - after_short, 1 - usual
+    )
+    if surprise < _LEAST_SURPRISE_OF_GAPS:
+        return None
+    return GapEffect(ends[short - 1][1], 1 - after_short, ends[long][0], 1 - after_long)
 
 
 def _concentrations(error: str, sliced: Sliced) -> Iterator[Concentration]:

@@ -78,6 +78,11 @@ def run(
 
     sections, kinds = _chosen("--show", show, [*SECTIONS, "all"]), _chosen("--kind", kind, KINDS)
     selection = Selection(sections, object, track, label, kinds, _range(between), _pair(pair), top, by)
+    if by and selection.picks_rows:
+        raise InputError(
+            "--by splits all the errors, so it cannot go with --object, --track or --between. To slice only some "
+            "frames, score only those, with --frames."
+        )
     destination = Destination(format, output, takes_parquet=True)
     request = AnalysisRequest.of(alpha, window, repairs=True)
     with evaluation_of(gt, [pred], options) as evaluation:

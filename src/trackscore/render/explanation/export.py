@@ -22,10 +22,11 @@ def as_json(explanation: ExplanationData, selection: Selection) -> str:
         document["pair"] = explanation.pair(*selection.pair, label=selection.label).to_dicts()
     if selection.conditions:
         document["slices"] = _slices(explanation, selection).to_dicts()
+    document["error_types"] = selection.table(explanation, "error_types").to_dicts()
     # These two may be long, or refused.
     for name in ("matches", "nodes"):
         if name in selection.sections:
-            document[name] = selection.narrow(getattr(explanation, name)).to_dicts()
+            document[name] = _without_infinities(selection.table(explanation, name)).to_dicts()
     return json.dumps(document, allow_nan=False)
 
 
@@ -55,12 +56,22 @@ def _one_table(explanation: ExplanationData, selection: Selection) -> pl.DataFra
         raise InputError(
             "A CSV or Parquet file holds one table. Name it with --show or --by; the default is events."
         )
-    return selection.narrow(getattr(explanation, "tracks" if name == "objects" else name.replace("-", "_")))
+    return selection.table(explanation, "tracks" if name == "objects" else name.replace("-", "_"))
 
 
 def _slices(explanation: ExplanationData, selection: Selection) -> pl.DataFrame:
     asked = requested(selection.conditions, explanation.conditions.names)
     return pl.concat(explanation.sliced(name, edges).table() for name, edges in asked.items())
+
+
+def _without_infinities(table: pl.DataFrame) -> pl.DataFrame:
+    """JSON cannot hold them, and a user's column may."""
+    return pl.DataFrame(
+        [
+            column.set(column.is_infinite().fill_null(False), None) if column.dtype.is_float() else column
+            for column in table
+        ]
+    )
 
 
 def _printable(column: pl.Series) -> pl.Series:

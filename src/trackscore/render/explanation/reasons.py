@@ -73,7 +73,7 @@ def slices(sliced: Sliced, nouns: Nouns, top: int) -> list[Block]:
     notes = ["Under (none) are the misses, and each object's first match."] if condition.name == GAP else []
     if rest := sliced.terms.losses()[-1, 0]:
         notes.append(
-            f"False {nouns.many} have no {condition.name}, and lose the other {100 * rest:.3f} points."
+            f"False {nouns.many} are in none of these rows, and lose the other {100 * rest:.3f} points."
         )
     return [*blocks, Prose([" ".join(notes)])] if notes else blocks
 

@@ -37,6 +37,7 @@ _DEEPER = (
 _FIRST_SCREEN = ("summary", "causes")
 # What a case that is small enough to be shown whole leaves out.
 _ONLY_WHEN_ASKED = ("confusion", "swaps", "nodes", "matches", "windows", "checklist")
+_ALWAYS_WHOLE = ("causes", "confusion", "nodes")
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class _View:
 
     def table(self, name: str) -> pl.DataFrame:
         """Narrowed, and without the sequence or the class where there is only one."""
-        table = self.selection.narrow(getattr(self.explanation, name))
+        table = self.selection.table(self.explanation, name)
         return table.drop(name for name in PLACE if name not in self.places)
 
     @property
@@ -83,7 +84,10 @@ def explanation_document(explanation: ExplanationData, selection: Selection) -> 
     blocks = [block for name in asked for block in (_pair if name == "pair" else SECTIONS[name])(view)]
     for name, edges in requested(selection.conditions, explanation.conditions.names).items():
         blocks += reasons.slices(explanation.sliced(name, edges), explanation.nouns, view.top)
-    return [*blocks, Prose(scoring_notes(explanation.result)), Signature(explanation.result.signature)]
+    notes = scoring_notes(explanation.result)
+    if selection.picks_rows and (whole := [name for name in asked if name in _ALWAYS_WHOLE]):
+        notes = [f"--object, --track and --between do not narrow {listed(whole, last='or')}.", *notes]
+    return [*blocks, Prose(notes), Signature(explanation.result.signature)]
 
 
 def _applies(section: str, explanation: ExplanationData) -> bool:
@@ -128,7 +132,7 @@ def _causes(view: _View) -> list[Block]:
 
 
 def _error_types(view: _View) -> list[Block]:
-    kinds = view.selection.narrow(view.explanation.error_types)
+    kinds = view.selection.table(view.explanation, "error_types")
     return [view.under("Kinds of error", "CLEAR"), *reasons.error_kinds(kinds)]
 
 

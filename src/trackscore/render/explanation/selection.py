@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from trackscore.analysis.error_kinds.tables import recounted
+from trackscore.analysis.explanation.data import ExplanationData
 from trackscore.protocols.options.filters import FrameRange
 
 
@@ -18,6 +20,17 @@ class Selection:
     pair: tuple[str, str] | None = None
     top: int | None = None
     conditions: tuple[str, ...] = ()  # as typed after --by
+
+    @property
+    def picks_rows(self) -> bool:
+        return self.gt is not None or self.pred is not None or self.between is not None
+
+    def table(self, explanation: ExplanationData, name: str) -> pl.DataFrame:
+        """One of the explanation's tables, narrowed."""
+        table = getattr(explanation, name)
+        if name == "error_types" and self.picks_rows:
+            table = recounted(table, self.narrow(explanation.matches))
+        return self.narrow(table)
 
     def narrow(self, table: pl.DataFrame) -> pl.DataFrame:
         """The rows that fit, by whichever of the filters the table has columns for."""

@@ -46,6 +46,8 @@ def _on_causes(shares: dict[str, float], nouns: Nouns) -> str:
     whole = f"the {100 * lost:.{digits}f} HOTA points lost"
     if not others:
         return f"{_capital(first)} cost all of {whole}."
+    if most == f"{100 * lost:.{digits}f}":
+        return f"{_capital(first)} cost nearly all of {whole}."
     leaders = [name for name, value in points.items() if value == most]
     each = " each" if leaders[1:] else ""
     rest = [
