@@ -72,3 +72,11 @@ def test_nodes_are_compared_by_name():
     head, tail = ts.explain(gt, pred, similarity="distance", radius=60).nodes.rows()
     assert head == ("head", 20, 9.5, pytest.approx(18.05), 10, 11 / 20, 0)
     assert tail == ("tail", 19, 0, 0, 10, 14 / 19, 5 / 19)
+
+
+def test_the_summary_says_when_false_boxes_are_only_loose():
+    explanation = ts.explain(lanes("aaaaaa"), tracks((1, 1, 0), (2, 1, 5)))
+    assert "reports 1 false box (near an object, which counts as loose) and" in " ".join(
+        repr(explanation).split()
+    )
+    assert explanation.causes.filter(cause="false")["share"].to_list() == [0, 0, 0]

@@ -109,3 +109,13 @@ def test_explain_does_not_advise_running_explain(tmp_path):
     warned = trackscore("explain", gt, pred).err
     assert "poor-score" in warned
     assert "trackscore explain" not in warned
+
+
+def test_a_class_without_ground_truth(tmp_path):
+    header = ["frame", "id", "left", "top", "width", "height", "class"]
+    cars = [[frame, 1, 0, 0, 10, 10, "car"] for frame in range(1, 120)]
+    gt = write(tmp_path / "gt.csv", header, cars)
+    pred = write(tmp_path / "pred.csv", header, cars + [[row[0], 2, 50, 0, 10, 10, "bus"] for row in cars])
+    said = " ".join(trackscore("explain", gt, pred, "--by-class", "--class", "bus").out.split())
+    assert "False boxes cost all of the 100.0 HOTA points lost." in said
+    assert "Go deeper with --by sequence;" in said

@@ -34,6 +34,7 @@ def _columns(part: AnalysedPart, kinds: ErrorKinds) -> dict[str, Any]:
     pred_row = np.concatenate([facts.clear.of_gt, false])[order]
     gt, pred = _Picked(gt_row), _Picked(pred_row)
     objects, tracks = details.gt.names, details.pred.names
+    kind = np.select([pred_row == NOBODY, gt_row == NOBODY], [1, 2], 0)
     miss_kind = named(KINDS_OF[MISS], gt.codes(kinds.codes[MISS]))
     false_kind = named(KINDS_OF[FALSE_POSITIVE], pred.codes(kinds.codes[FALSE_POSITIVE]))
     near_track = np.where(facts.clear.missed, partner_tracks(facts.seen.of_gt, details.pred.track), NOBODY)
@@ -41,7 +42,7 @@ def _columns(part: AnalysedPart, kinds: ErrorKinds) -> dict[str, Any]:
     score = np.full(len(facts.pred), np.nan) if facts.pred.score is None else facts.pred.score
     columns = {
         **own_frames(part, frame[order]),
-        "kind": named([MATCH, MISS, FALSE_POSITIVE], ((pred_row < 0) + 2 * (gt_row < 0)).astype(np.int32)),
+        "kind": named([MATCH, MISS, FALSE_POSITIVE], kind.astype(np.int32)),
         "gt": named(objects, gt.codes(details.gt.track)),
         "pred": named(tracks, pred.codes(details.pred.track)),
         "similarity": gt.values(facts.clear.similarity),

@@ -95,7 +95,8 @@ def _tracks_and_errors(error: str, part: AnalysedPart) -> tuple[Index, Mask]:
 
 
 def _run_lengths(track: Index, marked: Mask) -> Ints:
-    """
+    """Of the runs of marked rows, track by track.
+
     >>> _run_lengths(np.array([0, 1, 0, 1, 0, 0]), np.array([1, 1, 1, 0, 0, 1], dtype=bool)).tolist()
     [2, 1, 1]
     """

@@ -99,8 +99,10 @@ def _applies(section: str, explanation: ExplanationData) -> bool:
 def _deeper(explanation: ExplanationData) -> str:
     """Only what this input has."""
     sections = ("error-types", "confusion", "swaps", "nodes", "objects", "windows", "checklist")
+    # A class without ground truth has no other condition.
+    conditions = [name for name in explanation.conditions.names if name != "sequence"] or ["sequence"]
     return _DEEPER.format(
-        conditions=listed([name for name in explanation.conditions.names if name != "sequence"][:8], 8, "or"),
+        conditions=listed(conditions[:8], 8, "or"),
         sections=listed([name for name in sections if _applies(name, explanation)], 8, "or"),
     )
 

@@ -23,8 +23,12 @@ def summary(explanation: ExplanationData) -> list[str]:
     shares = dict(explanation.causes.filter(field="HOTA").select("cause", "share").rows())
     if not any(shares.values()):
         return [*sentences, "It makes no error." if scores["GT_Dets"] else "There is nothing to score."]
-    sentences += [_on_causes(shares, nouns), _on_counts(explanation)]
-    sentences += _on_largest(next(iter(shares)), explanation)
+    largest = next(iter(shares))
+    sentences += [
+        _on_causes(shares, nouns),
+        _on_counts(explanation, largest),
+        *_on_largest(largest, explanation),
+    ]
     sentences += _on_conditions(shares, explanation)
     if scores["MOTA"] < 0:
         sentences.append(
@@ -59,11 +63,16 @@ def _on_causes(shares: dict[str, float], nouns: Nouns) -> str:
     return f"{_capital(listed(leaders))} cost most: {most}{each} of {whole}{then}."
 
 
-def _on_counts(explanation: ExplanationData) -> str:
+def _on_counts(explanation: ExplanationData, largest: str) -> str:
     scores, one, many = explanation.overall, explanation.nouns.one, explanation.nouns.many
+    loose = explanation.error_types.filter(error=FALSE_POSITIVE, kind="loose")["count"].item()
+    # Otherwise it would be a riddle that so many false shapes cost so little. If loose ones lead, a sentence says it.
+    aside = ""
+    if largest != LOOSE and 2 * loose > scores["CLR_FP"]:
+        aside = f" ({'mostly ' if loose < scores['CLR_FP'] else ''}near an object, which counts as loose)"
     return (
         f"It misses {scores['CLR_FN']:,} of {counted(scores['GT_Dets'], f'true {one}', f'true {many}')}, reports "
-        f"{counted(scores['CLR_FP'], f'false {one}', f'false {many}')} and switches ids "
+        f"{counted(scores['CLR_FP'], f'false {one}', f'false {many}')}{aside} and switches ids "
         f"{counted(scores['IDSW'], 'time')}."
     )
 
