@@ -158,3 +158,13 @@ def test_json_pickle_and_display():
 )
 def test_the_summary(gt, pred, said):
     assert said in " ".join(repr(ts.explain(gt, pred)).split())
+
+
+def test_a_negative_share_is_explained():
+    said = " ".join(
+        str(ts.explain(lanes("a" * 10), lanes("1" * 9 + "2" * 30), allow="sparse-ground-truth")).split()
+    )
+    assert (
+        "False boxes cost most of the 54.4 HOTA points lost (59.6); the share of wrong ids (-5.3) is negative"
+        in said
+    )

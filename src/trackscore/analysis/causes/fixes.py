@@ -6,7 +6,13 @@ from typing import TypeAlias
 
 import numpy as np
 
-from trackscore.analysis.causes.rewriting import FamilyCounts, Rewriter, first_in_frame, nearest_partner
+from trackscore.analysis.causes.rewriting import (
+    EXACT,
+    FamilyCounts,
+    Rewriter,
+    first_in_frame,
+    nearest_partner,
+)
 from trackscore.analysis.shared.match_details import NOBODY
 from trackscore.analysis.shared.row_pairs import RowPairs, partner_tracks
 from trackscore.arrays import Index, Ints
@@ -16,8 +22,6 @@ CAUSES = IDS, MISSED, FALSE, LOOSE = ("ids", "missed", "false", "loose")
 CAUSE_NAMES = {IDS: "wrong ids", MISSED: "missed {shapes}", FALSE: "false {shapes}", LOOSE: "loose {shapes}"}
 Fixed: TypeAlias = frozenset[str]  # some of the causes
 EVERY_SET = [frozenset(some) for size in range(len(CAUSES) + 1) for some in combinations(CAUSES, size)]
-
-_EXACT = 1 - 1e-9  # some similarities of equal shapes fall a rounding error short of 1
 
 
 class Fixer:
@@ -60,7 +64,7 @@ class Fixer:
             IDS: self._has_wrong_ids(),
             MISSED: pairs.missed.any(),
             FALSE: pairs.false.any(),
-            LOOSE: (pairs.similarity < _EXACT).any(),
+            LOOSE: (pairs.similarity < EXACT).any(),
         }
         return frozenset(cause for cause in CAUSES if found[cause])
 

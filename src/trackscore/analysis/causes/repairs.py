@@ -10,7 +10,7 @@ from trackscore.arrays import Ints
 
 
 def repaired_counts(rewriter: Rewriter, clear: RowPairs, details: MatchDetails) -> dict[str, FamilyCounts]:
-    fixer = Fixer(rewriter, clear)
+    fixer = Fixer(rewriter.not_ideal(), clear)
     return {
         "delete-false-boxes": fixer.counts(frozenset({FALSE})),
         "add-missed-boxes": fixer.counts(frozenset({MISSED})),

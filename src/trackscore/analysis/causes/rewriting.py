@@ -15,12 +15,20 @@ from trackscore.similarity.custom import Custom
 
 FamilyCounts: TypeAlias = dict[str, Any]  # by the name of each family
 
+EXACT = 1 - 1e-9  # some similarities of equal shapes fall a rounding error short of 1
+
 
 class Rewriter:
     """Its *candidates* are the predicted rows and then the true ones. Any choice of them can be scored."""
 
-    def __init__(self, sequence: Prepared, edges: Edges, families: tuple[Family[Any], ...]) -> None:
-        """`edges` join the true rows to the predicted ones, whatever their names."""
+    def __init__(
+        self, sequence: Prepared, edges: Edges, families: tuple[Family[Any], ...], ideal: bool = True
+    ) -> None:
+        """`edges` join the true rows to the predicted ones, whatever their names.
+
+        If `ideal`, a true row matches itself exactly even if it has no area, so that all errors can be fixed.
+        """
+        self._ideal = ideal
         self.sequence, self.edges, self._families = sequence, edges, families
         gt, pred = sequence.graph.gt, sequence.graph.pred
         self.step: Index = np.concatenate([pred.steps(), gt.steps()])
@@ -60,19 +68,31 @@ class Rewriter:
         gt, pred = self.sequence.gt, self.sequence.pred
         return np.concatenate([pred.ids.codes_in(gt.ids), gt.ids.codes])
 
+    def not_ideal(self) -> "Rewriter":
+        """Ourselves, unless that makes a difference."""
+        edges = self._measured_truth
+        exact = (edges.pred_row == edges.gt_row()) & (edges.similarity >= EXACT)
+        if np.count_nonzero(exact) == len(self.sequence.gt):
+            return self
+        return Rewriter(self.sequence, self.edges, self._families, ideal=False)
+
     @cached_property
     def among_truth(self) -> Edges:
-        """The similarities of the true rows to each other. That of a row to itself is 1, even if it has no area."""
-        gt, starts, measure = self.sequence.gt, self.sequence.graph.gt.starts, self.sequence.measure
-        assert measure, "explanations are made only of shapes"
-        own = _each_with_itself(len(gt))
-        # A user's function of two unlike shapes cannot take two true ones.
-        if isinstance(measure, Custom) and gt.geometry.kind != self.sequence.pred.geometry.kind:
-            return own
-        edges = measure.edges(gt, starts, gt, starts) if len(gt) else own
+        """The similarities of the true rows to each other."""
+        edges = self._measured_truth
+        if not self._ideal:
+            return edges
         row = edges.gt_row()
         earlier, later = edges.where(edges.pred_row < row), edges.where(edges.pred_row > row)
-        return _side_by_side(_side_by_side(earlier, own), later)
+        return _side_by_side(_side_by_side(earlier, _each_with_itself(len(self.sequence.gt))), later)
+
+    @cached_property
+    def _measured_truth(self) -> Edges:
+        gt, starts, measure = self.sequence.gt, self.sequence.graph.gt.starts, self.sequence.measure
+        assert measure, "explanations are made only of shapes"
+        # A user's function of two unlike shapes cannot take two true ones.
+        unlike = isinstance(measure, Custom) and gt.geometry.kind != self.sequence.pred.geometry.kind
+        return _each_with_itself(len(gt)) if unlike or not len(gt) else measure.edges(gt, starts, gt, starts)
 
     @cached_property
     def _to_candidates(self) -> Edges:

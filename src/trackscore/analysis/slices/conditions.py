@@ -119,7 +119,7 @@ class Conditions:
         meaning = "movement in a frame" + (f", in units of their {shapes.extent}," if shapes.extent else "")
         makers["speed"] = partial(self._of, values=measuring.speed, meaning=meaning)
         stride = measuring.usual_stride(self._true)
-        gaps = (-np.inf, *(stride * gap for gap in _GAPS), np.inf)
+        gaps = (-np.inf, *(float(stride * gap) for gap in _GAPS), np.inf)
         makers[GAP] = partial(
             self._of, values=measuring.gap, meaning="gap since the last match, in frames,", edges=gaps
         )

@@ -70,7 +70,13 @@ def slices(sliced: Sliced, nouns: Nouns, top: int) -> list[Block]:
     blocks: list[Block] = [Heading(f"By {condition.meaning.rstrip(',')}"), Table(grid)]
     if cut:
         blocks += more_rows(table.height, top)
-    notes = ["Under (none) are the misses, and each object's first match."] if condition.name == GAP else []
+    notes = (
+        [
+            "Under (none) are the misses, and each object's first match. A lost id also costs the frames after the gap."
+        ]
+        if condition.name == GAP
+        else []
+    )
     if rest := sliced.terms.losses()[-1, 0]:
         notes.append(
             f"False {nouns.many} are in none of these rows, and lose the other {100 * rest:.3f} points."

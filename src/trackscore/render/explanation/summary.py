@@ -4,6 +4,7 @@ from trackscore.analysis.causes.fixes import CAUSE_NAMES, FALSE, IDS, LOOSE, MIS
 from trackscore.analysis.error_kinds.kinds import FALSE_POSITIVE, MISS, SWITCH, WRONG_NAME
 from trackscore.analysis.explanation.data import ExplanationData
 from trackscore.analysis.shared.score_terms import SCORES
+from trackscore.analysis.slices.conditions import GAP
 from trackscore.analysis.slices.notable import Concentration, GapEffect
 from trackscore.render.explanation.vocabulary import KIND_MEANINGS
 from trackscore.tracks.geometry.nouns import Nouns
@@ -50,6 +51,13 @@ def _on_causes(shares: dict[str, float], nouns: Nouns) -> str:
     whole = f"the {100 * lost:.{digits}f} HOTA points lost"
     if not others:
         return f"{_capital(first)} cost all of {whole}."
+    if below := [f"{name} ({value})" for name, value in others if float(value) < 0]:
+        rest = [f"{name} ({value})" for name, value in others if float(value) > 0]
+        then = f", then {listed(rest)}" if rest else ""
+        return (
+            f"{_capital(first)} cost most of {whole} ({most}){then}; the share of {listed(below)} is negative, "
+            "since that fix lowers the score while other errors remain."
+        )
     if most == f"{100 * lost:.{digits}f}":
         return f"{_capital(first)} cost nearly all of {whole}."
     leaders = [name for name, value in points.items() if value == most]
@@ -142,6 +150,11 @@ def _on_concentration(found: Concentration, nouns: Nouns) -> str:
     which = f"{nouns.many} whose {found.meaning} is {found.values}"
     rate, elsewhere = _percent(found.errors / found.rows), _percent(found.other_errors / found.other_rows)
     part = _percent(found.errors / found.all_errors)
+    if found.condition == GAP:
+        matches = _percent(found.rows / found.all_rows)
+        when = f"come {found.values} frames after the object's last match"
+        when = "follow a break in the object's matches" if found.values == "over 1" else when
+        return f"Of its switches, {part} {when}, though only {matches} of its matches do."
     if found.error == MISS:
         return f"Of its misses, {part} are {which}: it misses {rate} of those, and {elsewhere} of the others."
     if found.error == FALSE_POSITIVE:

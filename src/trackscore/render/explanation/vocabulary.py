@@ -2,9 +2,9 @@
 
 CAUSE_MEANINGS = {
     "ids": "Objects change tracks, or share one",
-    "missed": "Nothing is reported near an object",
-    "false": "A report has no object of its own",
-    "loose": "A report is near, but not exact",
+    "missed": "An object has no prediction near it",
+    "false": "A prediction has no object of its own",
+    "loose": "A prediction is near, but not exact",
 }
 
 # By error and kind. Each completes "in 7 of the misses, ...".
