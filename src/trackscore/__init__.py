@@ -11,9 +11,11 @@ if TYPE_CHECKING:
     from trackscore.analysis.comparison.api import Comparison, compare
     from trackscore.analysis.explanation.api import Explanation, explain
     from trackscore.analysis.sweep.api import Sweep, sweep
-    from trackscore.errors import InputError, InputWarning
+    from trackscore.errors import GateFailed, InputError, InputWarning
+    from trackscore.evaluation.accumulator import Accumulator
     from trackscore.evaluation.api import Scorer, evaluate, read
     from trackscore.evaluation.converting import convert
+    from trackscore.evaluation.merging.api import merge
     from trackscore.evaluation.tracking import track
     from trackscore.html_report.api import report
     from trackscore.matching.sequence import MOTSequence, relabel_contiguous
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
         mot_metrics,
     )
     from trackscore.metrics.hota import HOTA_ALPHAS
+    from trackscore.render.gating import gate
     from trackscore.result import Result
     from trackscore.tracks.api import Tracks
 
@@ -35,14 +38,17 @@ _HOMES = {
         "analysis.comparison.api": "Comparison compare",
         "analysis.explanation.api": "Explanation explain",
         "analysis.sweep.api": "Sweep sweep",
-        "errors": "InputError InputWarning",
+        "errors": "GateFailed InputError InputWarning",
+        "evaluation.accumulator": "Accumulator",
         "evaluation.api": "Scorer evaluate read",
         "evaluation.converting": "convert",
+        "evaluation.merging.api": "merge",
         "evaluation.tracking": "track",
         "matching.sequence": "MOTSequence relabel_contiguous",
         "metrics.array_api": "clear_metrics combine_sequences hota_metrics id_metrics mot_metrics",
         "metrics.hota": "HOTA_ALPHAS",
         "html_report.api": "report",
+        "render.gating": "gate",
         "result": "Result",
         "tracks.api": "Tracks",
     }.items()
@@ -51,8 +57,10 @@ _HOMES = {
 
 __all__ = [
     "HOTA_ALPHAS",
+    "Accumulator",
     "Comparison",
     "Explanation",
+    "GateFailed",
     "InputError",
     "InputWarning",
     "MOTSequence",
@@ -67,8 +75,10 @@ __all__ = [
     "convert",
     "evaluate",
     "explain",
+    "gate",
     "hota_metrics",
     "id_metrics",
+    "merge",
     "mot_metrics",
     "read",
     "relabel_contiguous",

@@ -38,6 +38,16 @@ class MissingExtraError(InputError, ImportError):
     """An optional dependency is needed. The message gives the command that installs it."""
 
 
+class GateFailed(AssertionError):
+    """A result failed a gate. The message is a table of every gate, with its value and outcome."""
+
+    # Tracebacks name it as users import it.
+    __module__ = "trackscore"
+
+    def __init__(self, summary: str) -> None:
+        super().__init__(summary)
+
+
 @contextmanager
 def needing_extra(extra: str, purpose: str) -> Iterator[None]:
     """Around the import of what an extra installs."""

@@ -1,6 +1,9 @@
 """`Result`: the scores of a run, ways to look them up, and their JSON form."""
 
 import json
+import re
+import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -20,6 +23,7 @@ if TYPE_CHECKING:
 
 SCHEMA = 1
 POOLED, CLASS_MEAN = "pooled", "class-mean"
+_LONGEST_KEY_PART = 60  # MLflow takes keys of up to 250 characters
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ class Row:
     fields: dict[str, Any]
     curves: dict[str, list[Any]]
     set_aside: dict[str, int]
-    more: dict[str, Any] = field(default_factory=dict)  # keys from a later version, kept for writing back
+    more: dict[str, Any] = field(default_factory=dict)  # further keys of its JSON, kept for writing back
 
 
 _ROW_KEYS = ("tracker", "class", "class_kind", "sequence", "fields", "curves", "set_aside")
@@ -56,6 +60,8 @@ class Result(Displayed):
     _more: dict[str, Any] = field(default_factory=dict)
     # By sequence, a digest of each part of the ground truth. A pickle that lacks it falls back on this default.
     _digest_parts: dict[str, dict[str, str]] | None = None
+    # If only some of the ground truth was scored: {"of": how many sequences it has, "places": those of ours}.
+    _shard: dict[str, Any] | None = field(default=None, compare=False)
 
     def __getitem__(self, name: str) -> Any:
         fields = self._only_row().fields
@@ -123,6 +129,37 @@ class Result(Displayed):
             chosen = chosen if name is None else chosen._grouped(key)[str(name)]
         return chosen
 
+    def flat(self, prefix: str = "") -> dict[str, float]:
+        """The scores as plain numbers, under keys that MLflow, Weights & Biases and TensorBoard accept.
+
+        A key is the prefix, the tracker if there are several, the class if there are several, and the field:
+        "val/HOTA", "val/car/HOTA" or "val/ours/car/HOTA". The pooled row has no class in its keys. Characters
+        other than letters, digits and hyphens become underscores. Undefined values are left out.
+
+        >>> from trackscore import Tracks, evaluate
+        >>> gt = Tracks(frame=[1], id=[1], xywh=[[0, 0, 10, 10]])
+        >>> evaluate(gt, gt).flat("val/")["val/HOTA_0"]
+        1.0
+        """
+        rows = headline_rows(self)
+        fields = {name: _key_part(name) for row in rows for name in row.fields}
+        trackers = _key_parts({row.tracker: row.tracker for row in rows}, ())
+        named = {
+            (row.label, row.class_kind): row.label
+            for row in rows
+            if row.class_kind not in (POOLED, CLASS_MEAN)
+        }
+        # In MLflow's file store, a key cannot also be the folder of other keys.
+        classes = _key_parts(named, [*fields.values(), CLASS_MEAN]) | {(CLASS_MEAN, CLASS_MEAN): CLASS_MEAN}
+        rows_of = Counter(row.tracker for row in rows)
+        flat: dict[str, float] = {}
+        for row in rows:
+            start = f"{prefix}{trackers[row.tracker]}/" if len(trackers) > 1 else prefix
+            if rows_of[row.tracker] > 1 and row.class_kind != POOLED:
+                start += f"{classes[row.label, row.class_kind]}/"
+            flat |= {start + fields[name]: value for name, value in row.fields.items() if value is not None}
+        return flat
+
     def to_polars(self) -> "pl.DataFrame":
         """A row for each tracker, class and sequence; `sequence` is null in the combined rows."""
         require_polars("to_polars")
@@ -158,6 +195,8 @@ class Result(Displayed):
         truth: dict[str, Any] = {"sequences": self._digests}
         if self._digest_parts is not None:
             truth["parts"] = self._digest_parts
+        if self._shard is not None:
+            truth["shard"] = self._shard
         known = (SCHEMA, self.signature, self.protocol, truth, warnings, rows)
         return dict(zip(_RESULT_KEYS, known, strict=True)) | self._more
 
@@ -174,9 +213,8 @@ class Result(Displayed):
         digests = dict(truth.get("sequences", {}))
         parts = {name: dict(each) for name, each in truth["parts"].items()} if "parts" in truth else None
         more = {key: value for key, value in document.items() if key not in _RESULT_KEYS}
-        return cls(
-            rows, str(document["signature"]), dict(document["protocol"]), warnings, digests, more, parts
-        )
+        signature, protocol = str(document["signature"]), dict(document["protocol"])
+        return cls(rows, signature, protocol, warnings, digests, more, parts, truth.get("shard"))
 
     def _only_row(self) -> Row:
         rows = headline_rows(self)
@@ -237,6 +275,23 @@ def with_truth_digests(result: Result, digests: TruthDigests) -> Result:
     return replace(result, _digests=digests.whole, _digest_parts=digests.parts)
 
 
+class Places(NamedTuple):
+    """Where a shard's sequences stand among all those of the ground truth."""
+
+    of: int
+    places: dict[str, int]
+
+
+def places_of(result: Result) -> Places | None:
+    shard = result._shard  # noqa: SLF001
+    return None if shard is None else Places(int(shard["of"]), dict(shard["places"]))
+
+
+def with_places(result: Result, places: Places | None) -> Result:
+    """A result that holds every sequence is no shard."""
+    return replace(result, _shard=places._asdict() if places and len(places.places) < places.of else None)
+
+
 def with_json_keys(result: Result, keys: dict[str, Any]) -> Result:
     """With these keys in its JSON, after the usual ones."""
     return replace(result, _more=keys)
@@ -266,6 +321,31 @@ def _row_of(given: Mapping[str, Any]) -> Row:
         dict(given.get("set_aside", {})),
         {key: value for key, value in given.items() if key not in _ROW_KEYS},
     )
+
+
+def _key_part(name: str) -> str:
+    """
+    >>> [_key_part(name) for name in ("HOTA(0)", "J&F", "ALTA@1.5s", "../traffic light")]
+    ['HOTA_0', 'J_F', 'ALTA_1_5s', 'traffic_light']
+    """
+    return "_".join(re.findall(r"[\w-]+", name))
+
+
+def _key_parts(names: Mapping[Any, str], reserved: Iterable[str]) -> dict[Any, str]:
+    """A distinct part of a key for each of users' names, even where case is ignored, as it is in some file systems.
+
+    Names that would clash gain a checksum, which does not depend on their order.
+    """
+    parts = {key: _key_part(name)[:_LONGEST_KEY_PART] for key, name in names.items()}
+    uses = Counter(part.casefold() for part in [*parts.values(), *reserved, ""])
+    unaltered = Counter(
+        part.casefold()
+        for part in [*(parts[key] for key in parts if parts[key] == names[key]), *reserved, ""]
+    )
+    for key, part in parts.items():
+        if (unaltered if part == names[key] else uses)[part.casefold()] > 1:
+            parts[key] = f"{part}_{zlib.crc32(ascii(key).encode()):08x}"
+    return parts
 
 
 def _distinct(items: Iterable[Any]) -> list[Any]:

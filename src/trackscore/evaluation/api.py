@@ -1,13 +1,15 @@
 """The public ways to read and to score."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from trackscore.errors import InputError, raise_warnings
+from trackscore.evaluation.merging.shard import Shard
 from trackscore.evaluation.refusals import refuse_columns_absent_from
 from trackscore.evaluation.scoring import Evaluation, ground_truth
+from trackscore.evaluation.stored import mergeable_result
 from trackscore.formats.discovery.sequences import SequenceSources, find_sequences
 from trackscore.protocols.choices import Choices
 from trackscore.protocols.options.placing import IMAGE_SIZE, in_pixels, with_layout
@@ -32,7 +34,7 @@ def evaluate(gt: Any, pred: Any, *more: Any, **options: Any) -> Result:
     >>> result["IDSW"], result["IDF1"]
     (1, 0.5)
     """
-    result = Evaluation.of(ground_truth(gt, **options), [pred, *more]).score().result
+    result = mergeable_result(Evaluation.of(ground_truth(gt, **options), [pred, *more]))
     raise_warnings(result.warnings)
     return result
 
@@ -49,8 +51,10 @@ class Scorer:
         self._gt = ground_truth(gt, **options)
         self._gt.profiles(list(self._gt.sources))
 
-    def __call__(self, pred: Any, *more: Any) -> Result:
-        result = Evaluation.of(self._gt, [pred, *more]).score().result
+    def __call__(self, pred: Any, *more: Any, sequences: Iterable[str] | str | None = None) -> Result:
+        """With `sequences`, only that shard is scored, under the protocol of the whole. `merge` pools shards."""
+        gt = self._gt if sequences is None else Shard(self._gt, sequences)
+        result = mergeable_result(Evaluation.of(gt, [pred, *more]))
         raise_warnings(result.warnings)
         return result
 

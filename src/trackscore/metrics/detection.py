@@ -1,12 +1,14 @@
 """Detection precision and recall, which ignore ids: two trackers given the same boxes score the same."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from trackscore.matching.assignment import EPSILON, match_rows
 from trackscore.matching.prepared import Prepared
-from trackscore.metrics.family import Counts, Family, Field, Value, share
+from trackscore.metrics.family import Counts, Family, Field, Value, counts_in, share
 
 # Of matchings with one total, the one with the most matches wins, so that the order of rows cannot matter.
 _TIE_BREAK = 1e-12
@@ -48,3 +50,6 @@ class Detection(Family[DetectionCounts]):
         tp = counts.Det_TP
         ratios = {"Det_Precision": share(tp, tp + counts.Det_FP), "Det_Recall": share(tp, tp + counts.Det_FN)}
         return ratios | vars(counts)
+
+    def restore(self, fields: Mapping[str, Any]) -> DetectionCounts:
+        return counts_in(DetectionCounts, fields)

@@ -105,6 +105,17 @@ class Family(Counting[C]):
         """The fields that TrackEval reports differently for one sequence than for a sum of one."""
         return {}
 
+    def restore(self, fields: Mapping[str, Any]) -> C:
+        """The counts of one sequence, from its fields, without their suffix, and from what `stored` gave.
+
+        Raises `LookupError` if these do not hold the counts.
+        """
+        raise LookupError(self.name)
+
+    def stored(self, counts: C) -> dict[str, Any]:
+        """What `restore` needs beside the fields of one sequence, as values that JSON can hold."""
+        return {}
+
     def average(self, classes: Sequence[Mapping[str, Any]]) -> dict[str, Value]:
         """The class mean of derived fields. As in TrackEval, counts add and everything else is averaged."""
         return {
@@ -126,6 +137,11 @@ class ArrayFamily(Family[C]):
 
 def total(counts: Iterable[C]) -> C:
     return reduce(add, counts)
+
+
+def counts_in(kind: type[C], fields: Mapping[str, Any]) -> C:
+    """Counts that are named as the fields that report them."""
+    return kind(*(fields[name] for name in kind.__dataclass_fields__))
 
 
 def share(part: Any, whole: Any) -> Any:

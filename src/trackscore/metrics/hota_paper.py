@@ -1,6 +1,8 @@
 """HOTA as its paper defines it (Luiten et al. 2021): a fresh matching at each alpha."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -34,6 +36,9 @@ class HotaPaper(Family[HotaCounts]):
     def derive(self, counts: HotaCounts) -> dict[str, Value]:
         fields = Hota().derive(counts)
         return {field.name + _MARK: fields[field.name] for field in _SHARED}
+
+    def restore(self, fields: Mapping[str, Any]) -> HotaCounts:
+        return Hota().restore({field.name: fields[field.name + _MARK] for field in _SHARED})
 
 
 def _sums_at(alpha: float, graph: Graph) -> list[float]:

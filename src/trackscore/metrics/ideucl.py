@@ -53,6 +53,9 @@ class IdEucl(Family[IdEuclCounts]):
     def derive(self, counts: IdEuclCounts) -> dict[str, Value]:
         return {"IDEucl": counts.scores / counts.sequences}
 
+    def restore(self, fields: Mapping[str, Any]) -> IdEuclCounts:
+        return IdEuclCounts(fields["IDEucl"], 1)
+
 
 def _positions(sequence: Prepared) -> Floats:
     gt = sequence.gt

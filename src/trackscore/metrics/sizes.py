@@ -1,11 +1,13 @@
 """The counts that come with every result: how many boxes and ids were scored."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from trackscore.matching.prepared import Prepared
-from trackscore.metrics.family import Counts, Family, Field, Value
+from trackscore.metrics.family import Counts, Family, Field, Value, counts_in
 
 WITHOUT_IDS = "without-ids"  # a fact of a side that had none, and whose rows were numbered instead
 
@@ -46,3 +48,6 @@ class Sizes(Family[SizeCounts]):
 
     def differences_alone(self, counts: SizeCounts) -> dict[str, Value]:
         return {"Frames": counts.Frames}
+
+    def restore(self, fields: Mapping[str, Any]) -> SizeCounts:
+        return counts_in(SizeCounts, fields)

@@ -8,7 +8,7 @@ import numpy as np
 
 from trackscore.matching.assignment import match_rows
 from trackscore.matching.prepared import Prepared
-from trackscore.metrics.family import Counts, Family, Field, Value, ratio
+from trackscore.metrics.family import Counts, Family, Field, Value, counts_in, ratio
 from trackscore.metrics.local.windows import Windows, window_means
 
 
@@ -54,6 +54,9 @@ class Vace(Family[VaceCounts]):
             "ATA": ratio(2 * counts.STDA, counts.VACE_IDs + counts.VACE_GT_IDs),
             "SFDA": ratio(counts.FDA, counts.num_non_empty_timesteps),
         } | vars(counts)
+
+    def restore(self, fields: Mapping[str, Any]) -> VaceCounts:
+        return counts_in(VaceCounts, fields)
 
     def average(self, classes: Sequence[Mapping[str, Any]]) -> dict[str, Value]:
         # Here alone, TrackEval averages the counts too.

@@ -162,9 +162,13 @@ class Tracks:
     def from_frames(
         cls, frames: Iterable[Any] | Mapping[int, Any], *, start: int = 1, duplicates: Duplicates = "error"
     ) -> Self:
-        """From supervision `Detections` or Ultralytics `Results`, one for each frame; None is an empty frame.
+        """From an item for each frame: supervision `Detections`, Ultralytics `Results`, None if it is empty, or a
+        dict of arrays or tensors under the names that `Tracks` takes.
 
-        Frames are numbered from `start`, or by the keys of a dict. Boxes without ids are untracked.
+        Frames are numbered from `start`, or by the keys of a dict. Rows without ids are untracked.
+
+        >>> Tracks.from_frames([{"id": [7], "points": [[0, 0]]}, None, {"id": [7], "points": [[2, 0]]}])
+        <Tracks: 2 points, 1 track, frames 1-3>
         """
         from trackscore.formats.tools.frames import read_frames
 

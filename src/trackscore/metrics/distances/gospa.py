@@ -57,3 +57,10 @@ class Gospa(Family[GospaCounts]):
             "GOSPA_total": cost ** (1 / self.p),
             "GOSPA_frames": counts.frames,
         }
+
+    def restore(self, fields: Mapping[str, Any]) -> GospaCounts:
+        frames = fields["GOSPA_frames"]
+        localisation, missed, false = (
+            fields[f"GOSPA_{part}"] * frames for part in ("loc", "missed", "false")
+        )
+        return GospaCounts(localisation, missed, false, frames)

@@ -60,3 +60,9 @@ class Ospa(Family[OspaCounts]):
             "OSPA_card": share(counts.cardinality, counts.frames),
             "OSPA_frames": counts.frames,
         }
+
+    def restore(self, fields: Mapping[str, Any]) -> OspaCounts:
+        frames = fields["OSPA_frames"]
+        return OspaCounts(
+            fields["OSPA"] * frames, fields["OSPA_loc"] * frames, fields["OSPA_card"] * frames, frames
+        )

@@ -73,6 +73,10 @@ class Ospa2(Family[Ospa2Counts]):
             "OSPA2_card": share(counts.cardinality, counts.sequences),
         }
 
+    def restore(self, fields: Mapping[str, Any]) -> Ospa2Counts:
+        holds_a_track = min(1, fields["Dets"] + fields["GT_Dets"])
+        return Ospa2Counts(fields["OSPA2"], fields["OSPA2_loc"], fields["OSPA2_card"], holds_a_track)
+
 
 def _track_distances(close: Graph) -> Floats:
     """For each pair of tracks, their mean distance in units of the cutoff, over the frames that hold either."""

@@ -69,3 +69,15 @@ class Tgospa(Family[TgospaCounts]):
             "TGOSPA_switch": counts.switch,
             "TGOSPA_per_frame": share(cost, counts.frames) ** (1 / self.p),
         }
+
+    def restore(self, fields: Mapping[str, Any]) -> TgospaCounts:
+        localisation, missed, false, switch = (
+            fields[f"TGOSPA_{part}"] for part in ("loc", "missed", "false", "switch")
+        )
+        # Only a cost shows how many frames share it.
+        per_frame = fields["TGOSPA_per_frame"]
+        frames = round((fields["TGOSPA"] / per_frame) ** self.p) if per_frame else fields["frames"]
+        return TgospaCounts(localisation, missed, false, switch, frames)
+
+    def stored(self, counts: TgospaCounts) -> dict[str, Any]:
+        return {"frames": counts.frames}

@@ -1,6 +1,8 @@
 """DAVIS's J&F (Perazzi et al. 2016): how well each object's one track agrees with it in area and in outline."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -80,6 +82,11 @@ class JAndF(Family[JfCounts]):
     def derive(self, counts: JfCounts) -> dict[str, Value]:
         means = dict(zip(_STATISTICS, (counts.sums / (counts.objects or np.nan)).tolist(), strict=True))
         return {**means, "J&F": (means["J-Mean"] + means["F-Mean"]) / 2, "num_gt_tracks": counts.objects}
+
+    def restore(self, fields: Mapping[str, Any]) -> JfCounts:
+        objects = fields["num_gt_tracks"]
+        means = np.array([fields[name] if objects else 0 for name in _STATISTICS], dtype=np.float64)
+        return JfCounts(means * objects, objects)
 
     def _outer_quarters(self, length: int) -> list[tuple[int, int]]:
         """Where the first and the last quarter start and stop. As in DAVIS, neighbours share a frame."""

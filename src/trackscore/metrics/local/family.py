@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, ClassVar
 
 import numpy as np
@@ -88,6 +88,13 @@ class Local(Family[WindowSums]):
             for cause, loss in zip(_CAUSES, losses, strict=True):
                 fields[f"{score}_{cause}"] = ratio(loss, side.tracks)
         return fields
+
+    def restore(self, fields: Mapping[str, Any]) -> WindowSums:
+        gt, pred = SideSums(**fields["gt"]), SideSums(**fields["pred"])
+        return WindowSums(gt, pred, fields["track_tp"], fields["idtp"], fields["matched_tp"])
+
+    def stored(self, counts: WindowSums) -> dict[str, Any]:
+        return asdict(counts)
 
     def average(self, classes: Sequence[Mapping[str, Any]]) -> dict[str, Value]:
         # One class that is never predicted must not leave the mean precision undefined.

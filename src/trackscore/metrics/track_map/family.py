@@ -72,6 +72,20 @@ class TrackMap(Family[TrackMapCounts]):
         values = [precision[0], precision[0, 0], precision[0, 5], *precision, *recall]
         return {field.name: value for field, value in zip(self.fields, values, strict=True)}
 
+    def restore(self, fields: Mapping[str, Any]) -> TrackMapCounts:
+        scores = np.array(fields["scores"], dtype=np.float64)
+        digits = np.frombuffer("".join(fields["verdicts"]).encode(), dtype=np.int8) - ord("0")
+        verdicts = digits.astype(np.int8).reshape(len(scores), len(_RANGES), len(THRESHOLDS))
+        return TrackMapCounts((scores,), (verdicts,), np.array(fields["true_tracks"], dtype=np.int64))
+
+    def stored(self, counts: TrackMapCounts) -> dict[str, Any]:
+        """A track's verdicts are a string with a digit for each range and threshold."""
+        return {
+            "scores": np.concatenate(counts.scores).tolist(),
+            "verdicts": [track.tobytes().decode() for track in np.concatenate(counts.verdicts) + ord("0")],
+            "true_tracks": counts.true_tracks.tolist(),
+        }
+
     def average(self, classes: Sequence[Mapping[str, Any]]) -> dict[str, Value]:
         """Each field's mean over the classes that have a true track in its range."""
         means = {}

@@ -1,0 +1,1 @@
+"""Scoring shards of the sequences apart, and pooling their results."""
