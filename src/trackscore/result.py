@@ -214,7 +214,12 @@ class Result(Displayed):
         parts = {name: dict(each) for name, each in truth["parts"].items()} if "parts" in truth else None
         more = {key: value for key, value in document.items() if key not in _RESULT_KEYS}
         signature, protocol = str(document["signature"]), dict(document["protocol"])
-        return cls(rows, signature, protocol, warnings, digests, more, parts, truth.get("shard"))
+        if (shard := truth.get("shard")) is not None:
+            shard = {
+                "of": int(shard["of"]),
+                "places": {name: int(at) for name, at in shard["places"].items()},
+            }
+        return cls(rows, signature, protocol, warnings, digests, more, parts, shard)
 
     def _only_row(self) -> Row:
         rows = headline_rows(self)
@@ -284,7 +289,7 @@ class Places(NamedTuple):
 
 def places_of(result: Result) -> Places | None:
     shard = result._shard  # noqa: SLF001
-    return None if shard is None else Places(int(shard["of"]), dict(shard["places"]))
+    return None if shard is None else Places(**shard)
 
 
 def with_places(result: Result, places: Places | None) -> Result:
