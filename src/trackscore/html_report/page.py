@@ -14,11 +14,12 @@ from trackscore.version import VERSION
 from trackscore.wording import listed, printable
 
 _PACKAGE = "trackscore.html_report"
-_STYLES = ("theme", "layout", "tables", "charts", "sequence")
-# They share one scope, in this order.
-_SCRIPTS = (
+# Every file of the two folders is taken. Those not named here stand at the "*", in the order of their names.
+_STYLE_ORDER = ("theme", "layout", "tables", "*")
+# Scripts share one scope, and the last one starts the page.
+_SCRIPT_ORDER = (
     *("dom", "theme", "sorting", "unpack", "clock", "scene", "state", "shapes", "backdrop", "camera"),
-    *("screen", "player", "timeline-drawing", "timeline", "listings", "keys", "navigation"),
+    *("screen", "player", "timeline-drawing", "timeline", "listings", "keys", "*", "navigation"),
 )
 _LONGEST_TEXT = 2_000
 
@@ -32,7 +33,7 @@ def page(title: str | None, overview: dict[str, Any], stage: Stage) -> str:
         lstrip_blocks=True,
     )
     environment.filters |= {"name": short_name, "prose": _prose, "rows": rows_of}
-    style, script = _joined("styles", _STYLES, "css"), _joined("scripts", _SCRIPTS, "js")
+    style, script = _joined("styles", ".css", _STYLE_ORDER), _joined("scripts", ".js", _SCRIPT_ORDER)
     return environment.get_template("page.html").render(
         overview,
         title=title or listed(map(short_name, stage.trackers), most=3),
@@ -46,8 +47,14 @@ def page(title: str | None, overview: dict[str, Any], stage: Stage) -> str:
     )
 
 
-def _joined(folder: str, names: tuple[str, ...], suffix: str) -> str:
-    return "\n".join((files(_PACKAGE) / folder / f"{n}.{suffix}").read_text(encoding="utf-8") for n in names)
+def _joined(folder: str, suffix: str, order: tuple[str, ...]) -> str:
+    sources = {
+        file.name.removesuffix(suffix): file.read_text(encoding="utf-8")
+        for file in (files(_PACKAGE) / folder).iterdir()
+        if file.name.endswith(suffix)
+    }
+    names = sorted(sources, key=lambda name: (order.index(name if name in order else "*"), name))
+    return "\n".join(sources[name] for name in names)
 
 
 def _digest(source: str) -> str:
