@@ -10,6 +10,7 @@ from benchmarks.races import from_arrays, from_files, under_stress
 from benchmarks.reaches import AtMost, FasterThan, Reach, Within
 from benchmarks.scaling import beside_the_floor, more_frames, more_ids, scorer_calls, two_threads
 from benchmarks.settings import Settings
+from benchmarks.updates import updates
 from benchmarks.workloads.folders import mot17, published, read
 from benchmarks.workloads.scene import Scene
 from benchmarks.workloads.synthetic import new_id_per_box, timestamped, walkers
@@ -46,6 +47,12 @@ ROWS = (
         "Arrays, crowd of 3,300 frames x 200 boxes",
         FasterThan({"TrackEval": 60, "motrics": 40}),
         lambda settings: from_arrays([walkers(frames=3_300, boxes=200)], settings),
+    ),
+    Row(
+        "updates-mot17",
+        "Accumulator updates, MOT17 train",
+        FasterThan({"py-motmetrics": 5}),
+        lambda settings: updates(read(mot17(settings.data)), settings),
     ),
     Row(
         "command-mot17",

@@ -6,6 +6,7 @@ import pytest
 from extending import toy_metrics
 from support import benchmark_files, json_benchmarks
 from support.animals import animals
+from support.command import trackscore
 from support.results import EVERY_BOX_FAMILY, assert_same_result, classed_sides, fed
 from support.scenes import grid_scene, write_benchmark
 from support.shared import ROOT
@@ -207,3 +208,27 @@ def test_what_is_no_list_of_whole_results_is_refused():
     for given in (result, [], [None], [{"HOTA": 1}], [result.to_json()], [result.classes["pooled"]]):
         with pytest.raises(ts.InputError, match="merge: "):
             ts.merge(given)
+
+
+def test_a_shard_may_lack_a_chosen_class_or_all_ground_truth():
+    assert_shards_add_up(GT, PRED, classes="bus,traffic light")
+    with pytest.raises(ts.InputError, match="no class 'bsu'"):
+        ts.Scorer(GT, classes="bsu")(PRED, sequences="yard")
+    with pytest.raises(ts.InputError, match="no ground truth is left"):
+        ts.merge([ts.Scorer(GT, classes="bus")(PRED, sequences="yard")])
+
+
+def test_results_of_the_command_add_up(tmp_path):
+    sides = write_benchmark(tmp_path, {name: grid_scene(seed) for seed, name in enumerate("ab")})
+    for name in "ab":
+        trackscore(
+            "eval",
+            *sides,
+            "--metrics",
+            EVERY_BOX_FAMILY,
+            "--sequences",
+            name,
+            "-o",
+            tmp_path / f"{name}.json",
+        )
+    assert_same_result(ts.merge(tmp_path.glob("*.json")), ts.evaluate(*sides, metrics=EVERY_BOX_FAMILY))

@@ -13,10 +13,16 @@ from trackscore.protocols.class_choice import refuse_absent_classes
 from trackscore.protocols.plan import Plan
 
 
-def refuse_unknown_classes(counts: Mapping[str, Mapping[str, SequenceCounts]], plan: Plan) -> None:
-    """A class that is chosen is mistaken only if no sequence of any tracker has it."""
+def refuse_unknown_classes(
+    counts: Mapping[str, Mapping[str, SequenceCounts]], plan: Plan, of_whole: frozenset[str] | None
+) -> None:
+    """A class that is chosen is mistaken only if no sequence of any tracker has it. `of_whole` is for a shard."""
     tally = ClassTally.total(each.class_tally for of_run in counts.values() for each in of_run.values())
-    refuse_absent_classes(plan, tally.in_gt, tally.in_pred)
+    if of_whole is None:
+        refuse_absent_classes(plan, tally.in_gt, tally.in_pred)
+    else:
+        # What is predicted in the other shards is not known.
+        refuse_absent_classes(plan, of_whole | tally.in_gt, None)
 
 
 def review_classes(

@@ -27,6 +27,9 @@ from trackscore.wording import storable
 
 
 class GroundTruth:
+    # Set for a shard, which may lack a chosen class, or any row, though the whole has them.
+    classes_of_whole: frozenset[str] | None = None
+
     def __init__(self, given: Any, choices: Choices, workers: Workers, plan: Plan | None = None) -> None:
         """`plan` is given where `auto` has picked a benchmark that has the files read in another way."""
         self.choices, self.workers, self._given = choices, workers, given

@@ -74,7 +74,7 @@ class Evaluation:
             variants = self._surveyed(variants)
         counts = self._counts(variants, "Scoring", study, checked=True)
         refuse_unused_columns(counts, self.gt.choices)
-        refuse_unknown_classes(counts, self.plan)
+        refuse_unknown_classes(counts, self.plan, self.gt.classes_of_whole)
         places = {
             (run, video): each
             for run, of_run in counts.items()
@@ -88,7 +88,8 @@ class Evaluation:
         )
         rows: list[Row] = []
         for run, (_, plan) in variants.items():
-            refuse_without_truth(counts[run], plan, self.gt.chosen.where)
+            if self.gt.classes_of_whole is None:
+                refuse_without_truth(counts[run], plan, self.gt.chosen.where)
             rows += tally(run, counts[run], plan)
         self._refuse_unknown_numbering(variants, counts)
         alignments = {run: alignments_of(of_run) for run, of_run in counts.items()}

@@ -13,14 +13,13 @@ from trackscore.cli.destination import Destination
 from trackscore.cli.messages import show, tell
 from trackscore.cli.options import OUTPUT, option
 from trackscore.cli.running import evaluation_of
-from trackscore.errors import InputError
-from trackscore.formats.files.paths import InputPath
+from trackscore.evaluation.stored import given_result, mergeable_result
 from trackscore.protocols.options.general import METRICS
 from trackscore.render.gates import gates_document, gates_json
 from trackscore.render.layout.document import Block, as_text
 from trackscore.render.layout.terminal import Terminal
 from trackscore.render.scores import chosen_fields, result_csv, scores_document
-from trackscore.result import Result, with_json_keys
+from trackscore.result import with_json_keys
 
 _GATE_FAILED = 1
 _GATES = "Gates, which exit with status 1 on failure"
@@ -60,9 +59,9 @@ def run(
         metrics = evaluation.plan[METRICS]
         shown = chosen_fields(fields.replace(",", " ").split(), metrics)
         gates = parse_gates(require, max_drop, baseline is not None, metrics)
-        stored = None if baseline is None else _stored_result(baseline)
+        stored = None if baseline is None else given_result(baseline, "--baseline")
         destination.protect([*evaluation.paths(), *([Path(baseline)] if baseline else [])])
-        result = evaluation.score().result
+        result = mergeable_result(evaluation)
     judgements, cautions = apply_gates(result, gates, stored, baseline or "")
     result = replace(result, warnings=result.warnings + evaluation.vetted(cautions))
     result = with_json_keys(result, gates_json(judgements))
@@ -84,11 +83,3 @@ def run(
         (show if destination.path else tell)(as_text(summary, Terminal()))
     if not all(each.passed for each in judgements):
         raise click.exceptions.Exit(_GATE_FAILED)
-
-
-def _stored_result(path: str) -> Result:
-    text = InputPath.at(path).text()
-    try:
-        return Result.from_json(text)
-    except InputError as error:
-        raise InputError(f"--baseline {path}: {error}") from None

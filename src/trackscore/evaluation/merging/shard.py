@@ -21,6 +21,7 @@ class Shard(GroundTruth):
         reads_alike = whole._reads_alike(plan, list(profiles.values()))  # noqa: SLF001
         given = whole.everything if reads_alike else whole._given  # noqa: SLF001
         super().__init__(given, choices, whole.workers, plan.with_values(sequences=names))
+        self.classes_of_whole = frozenset[str]().union(*(each.classes for each in profiles.values())) - {""}
         # This refuses a sequence that the whole leaves out.
         chosen_sequences(whole.chosen, tuple(self.sources))
         if reads_alike:

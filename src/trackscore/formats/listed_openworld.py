@@ -1,0 +1,5 @@
+"""More lines of the table of formats."""
+
+from trackscore.formats.declaration import Format
+
+FORMATS: tuple[Format, ...] = ()

@@ -1,0 +1,5 @@
+"""The benchmarks of several cameras."""
+
+from trackscore.protocols.benchmarks.declaration import Benchmark
+
+BENCHMARKS: tuple[Benchmark, ...] = ()

@@ -1,0 +1,5 @@
+"""KITTI in three dimensions."""
+
+from trackscore.protocols.benchmarks.declaration import Benchmark
+
+BENCHMARKS: tuple[Benchmark, ...] = ()

@@ -1,0 +1,5 @@
+"""nuScenes tracking."""
+
+from trackscore.protocols.benchmarks.declaration import Benchmark
+
+BENCHMARKS: tuple[Benchmark, ...] = ()
