@@ -14,6 +14,7 @@ _SAME_WARNINGS_SHOWN = 3
 EXTRAS = {
     "cluster": '"distributed>=2024.1"',
     "masks": '"pillow>=10" "pycocotools>=2.0.8"',
+    "motmetrics": '"pandas>=2.1"',
     "plots": '"matplotlib>=3.8"',
     "poses": '"sleap-io>=0.9.5" "h5py>=3.11"',
 }

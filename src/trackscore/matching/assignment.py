@@ -10,12 +10,19 @@ from trackscore.matching.graph import Edges, Graph, track_pairs
 EPSILON = float(np.finfo(np.float64).eps)
 
 
-def match_rows(gt_starts: Index, pred_starts: Index, edges: Edges, weight: Floats, floor: float = 0) -> Index:
+def match_rows(
+    gt_starts: Index,
+    pred_starts: Index,
+    edges: Edges,
+    weight: Floats,
+    floor: float = 0,
+    official_ties: bool = True,
+) -> Index:
     """Each ground-truth row's edge, or -1, among edges whose weight reaches the floor.
 
-    Of tied matchings it gives the one that SciPy gives for the timestep's dense matrix, as TrackEval does.
+    With `official_ties`, of tied matchings it gives SciPy's for the timestep's dense matrix, as TrackEval does.
     """
-    return match_steps(gt_starts, pred_starts, edges.indptr, edges.pred_row, weight, floor, True)
+    return match_steps(gt_starts, pred_starts, edges.indptr, edges.pred_row, weight, floor, official_ties)
 
 
 def match_tracks(graph: Graph, weight: Floats) -> Index:
