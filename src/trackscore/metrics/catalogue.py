@@ -76,8 +76,11 @@ def with_analysed(names: tuple[str, ...]) -> tuple[str, ...]:
     """
     >>> with_analysed(("vace", "hota"))
     ('hota', 'clear', 'identity', 'detection', 'vace')
+    >>> with_analysed(("clear:matching=motmetrics",))
+    ('hota', 'clear:matching=motmetrics', 'identity', 'detection')
     """
-    return tuple(dict.fromkeys((*ANALYSED_METRICS, *names)))
+    as_given = {name.partition(":")[0].strip(): name for name in names}
+    return tuple(dict.fromkeys((*(as_given.get(name, name) for name in ANALYSED_METRICS), *names)))
 
 
 def field_named(name: str) -> Field:

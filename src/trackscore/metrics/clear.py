@@ -1,9 +1,9 @@
 """The CLEAR metrics (Bernardin and Stiefelhagen 2008): MOTA, MOTP, switches and fragments."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -14,8 +14,9 @@ from trackscore.matching.prepared import Prepared
 from trackscore.metrics import _clear
 from trackscore.metrics.family import ArrayFamily, Counts, Field, Value, share
 
-# Exactly 80% and exactly 20% are both partly tracked.
-_MOSTLY_TRACKED, _MOSTLY_LOST = 0.8, 0.2
+# Exactly 20% is partly tracked. So is exactly 80%, except under py-motmetrics' rules.
+MOSTLY_TRACKED, MOSTLY_LOST = 0.8, 0.2
+MOTMETRICS = "motmetrics"
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +44,20 @@ class ClearMatches:
     similarity: float
 
 
+def _matching(text: str) -> str | None:
+    if text not in ("trackeval", MOTMETRICS):
+        raise ValueError(f"trackeval or {MOTMETRICS}")
+    return MOTMETRICS if text == MOTMETRICS else None
+
+
 @dataclass(frozen=True)
 class Clear(ArrayFamily[ClearCounts]):
     threshold: float = 0.5
+    matching: str | None = None  # whose rules apply; None for TrackEval's, which the signature leaves unsaid
 
     name = "clear"
+    parameters: ClassVar[Mapping[str, Callable[[str], Any]]] = {"matching": _matching}
+    example = f"clear:matching={MOTMETRICS}"
     headline = ("MOTA", "IDSW", "CLR_FP", "CLR_FN")
     fields = (
         Field("MOTA", "ratio", "higher", "1 - (misses + false positives + switches) / true {shapes}"),
@@ -74,15 +84,18 @@ class Clear(ArrayFamily[ClearCounts]):
         Field("MOTP_sum", "number", "higher", "Total similarity of the matches"),
     )
 
+    def matches(self, sequence: Prepared) -> ClearMatches:
+        """Those that the counts rest on. Explanations take them from here."""
+        if self.matching == MOTMETRICS:
+            return _with_lasting_partners(sequence.graph, self.threshold)
+        return _with_continuity(sequence.graph, self.threshold, sequence.timeline.resets)
+
     def count(self, sequence: Prepared) -> ClearCounts:
-        graph = sequence.graph
-        matches = clear_matches(graph, self.threshold, sequence.timeline.resets)
+        graph, matches = sequence.graph, self.matches(sequence)
         present = graph.gt.lengths > 0
         tracked = matches.per_object[present] / graph.gt.lengths[present]
-        mostly_tracked, mostly_lost = (
-            int((tracked > _MOSTLY_TRACKED).sum()),
-            int((tracked < _MOSTLY_LOST).sum()),
-        )
+        mostly = tracked >= MOSTLY_TRACKED if self.matching == MOTMETRICS else tracked > MOSTLY_TRACKED
+        mostly_tracked, mostly_lost = int(mostly.sum()), int((tracked < MOSTLY_LOST).sum())
         tp = int(matches.per_object.sum())
         return ClearCounts(
             CLR_TP=tp,
@@ -127,7 +140,25 @@ class Clear(ArrayFamily[ClearCounts]):
 
 
 @once_per_graph
-def clear_matches(graph: Graph, threshold: float, resets: tuple[int, ...]) -> ClearMatches:
+def _with_continuity(graph: Graph, threshold: float, resets: tuple[int, ...]) -> ClearMatches:
     starts_video = np.zeros(len(graph.gt.starts) - 1, dtype=np.uint8)
     starts_video[list(resets)] = 1
     return ClearMatches(*_clear.follow(graph, starts_video, threshold - EPSILON))
+
+
+@once_per_graph
+def _with_lasting_partners(graph: Graph, threshold: float) -> ClearMatches:
+    """A partner is remembered from one joined video to the next too, as in CityFlow's own scores."""
+    from trackscore.matching.partners import match_partners, resumptions
+
+    similarity, track = graph.edges.similarity, graph.gt.track
+    distance = 1 - similarity
+    found = match_partners(graph, np.where(distance <= 1 - threshold, distance, np.nan))
+    matched = found.edge >= 0
+    return ClearMatches(
+        found.edge,
+        found.switched_from,
+        resumptions(track, matched),
+        np.bincount(track[matched], minlength=len(graph.gt.lengths)).astype(np.int32),
+        float(similarity[found.edge[matched]].sum()),
+    )

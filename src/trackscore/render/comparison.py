@@ -60,7 +60,8 @@ def headline(comparison: ComparisonData) -> list[Block]:
     trackers = list(comparison.overall)
     grid = [words("Classes pooled" if comparison.pooled else "Tracker", trackers)]
     # Other families asked for are shown too, though their changes are tested only under --fields.
-    more = [name for name in comparison.result.protocol["metrics"] if name not in ANALYSED_METRICS]
+    asked = comparison.result.protocol["metrics"]
+    more = [name for name in asked if name.partition(":")[0] not in ANALYSED_METRICS]
     usual = [*_SHOWN, *(field.name for field in (chosen_fields((), more) if more else ()))]
     for name in usual if comparison.fields == list(SCORES) else comparison.fields:
         values = [comparison.overall[tracker][name] for tracker in trackers]

@@ -26,7 +26,7 @@ def differing_keys(old: Result, new: Result) -> dict[str, tuple[str, str]]:
     may_differ = {"trackscore", *(option.key for option in OPTIONS.values() if option.may_differ)}
     keys = [key for key in before | now if key not in may_differ]
     # A family's parameters matter only where both have it, and its fields' names do not already carry them.
-    both = before.keys() & now.keys()
+    both = _families(old) & _families(new)
     keys = [key for key in keys if key not in FAMILIES or (key in both and not FAMILIES[key].repeatable)]
     values = {key: (before.get(key, _UNSET), now.get(key, _UNSET)) for key in keys}
     return {key: (there, here) for key, (there, here) in values.items() if there != here}
@@ -51,6 +51,12 @@ def restoring_options(old: Result, new: Result) -> str | None:
     if dropped:
         phrases.append(f"without {listed(dropped, most=len(OPTIONS), last='or')}")
     return " and ".join(phrases) or None
+
+
+def _families(result: Result) -> set[str]:
+    """Those that were computed. One whose parameters are at their defaults may sign nothing."""
+    names = (*result.protocol.get("metrics", ()), *signature_parts(result.signature))
+    return {name.partition(":")[0] for name in names}
 
 
 def _without_flags(benchmark: str) -> dict[str, str]:

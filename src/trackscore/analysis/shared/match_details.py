@@ -8,7 +8,7 @@ from trackscore.arrays import Index, Ints, Mask
 from trackscore.matching.assignment import EPSILON
 from trackscore.matching.graph import Graph, track_pairs
 from trackscore.matching.prepared import Prepared
-from trackscore.metrics.clear import clear_matches
+from trackscore.metrics.clear import Clear
 from trackscore.metrics.hota import hota_matches
 from trackscore.metrics.identity import identity_pairing
 
@@ -78,9 +78,8 @@ class MatchDetails:
         )
 
 
-def match_details(sequence: Prepared, threshold: float, alpha: float) -> MatchDetails:
-    graph = sequence.graph
-    clear = clear_matches(graph, threshold, sequence.timeline.resets)
+def match_details(sequence: Prepared, family: Clear, alpha: float) -> MatchDetails:
+    graph, threshold, clear = sequence.graph, family.threshold, family.matches(sequence)
     pairs, pairing = track_pairs(graph), identity_pairing(graph, threshold)
     chosen = np.zeros(len(pairs), dtype=np.bool_)
     chosen[pairing.chosen] = True

@@ -19,8 +19,10 @@ from trackscore.errors import ChoiceError, InputError
 from trackscore.evaluation.scoring import Evaluation, Run
 from trackscore.forks import require_polars
 from trackscore.matching.prepared import JoinedVideo, View
-from trackscore.metrics.catalogue import DEFAULT_METRICS, families_named, with_analysed
+from trackscore.metrics.catalogue import DEFAULT_METRICS, with_analysed
+from trackscore.metrics.clear import Clear
 from trackscore.metrics.hota import on_usual_grid
+from trackscore.metrics.sizes import Sizes
 from trackscore.protocols.options import values
 from trackscore.protocols.options.general import METRICS
 from trackscore.protocols.options.matching import ALPHAS
@@ -75,11 +77,12 @@ class AnalysisRequest:
 
     def __call__(self, views: SequenceViews, label: str, plan: Plan) -> AnalysedPart:
         sequence = views.view(View.ONE_CLASS, label)
-        details = match_details(sequence, plan.threshold, self.alpha)
-        terms = RowTerms.of(sequence, plan.threshold, plan[ALPHAS])
-        families = families_named(DEFAULT_METRICS, plan.threshold, plan[ALPHAS])
+        families = tuple(family for family in plan.families if family.name in (*DEFAULT_METRICS, Sizes.name))
+        [clear_family] = (family for family in families if isinstance(family, Clear))
+        details = match_details(sequence, clear_family, self.alpha)
+        terms = RowTerms.of(sequence, clear_family, plan[ALPHAS])
         rewriter = Rewriter(sequence, edges_whatever_the_names(sequence), families)
-        clear = clear_pairs(sequence, plan.threshold)
+        clear = clear_pairs(sequence, clear_family)
         seen = with_near_pairs(clear, sequence.graph, rewriter.edges)
         pred = sequence.pred
         nameless = Names(np.zeros(len(pred), dtype=np.int32), np.zeros(1, dtype=np.int64))

@@ -10,7 +10,7 @@ from trackscore.arrays import Floats, Index, Mask
 from trackscore.matching.assignment import EPSILON, match_rows
 from trackscore.matching.graph import Edges, Graph
 from trackscore.matching.prepared import Prepared
-from trackscore.metrics.clear import clear_matches
+from trackscore.metrics.clear import Clear
 
 NEAR = 0.1  # the least similarity at which a tracker counts as having seen an object
 
@@ -46,11 +46,9 @@ class RowPairs:
         return self.of_pred == NOBODY
 
 
-def clear_pairs(sequence: Prepared, threshold: float) -> RowPairs:
+def clear_pairs(sequence: Prepared, family: Clear) -> RowPairs:
     graph = sequence.graph
-    return RowPairs.none(graph).extended(
-        graph.edges, clear_matches(graph, threshold, sequence.timeline.resets).edge
-    )
+    return RowPairs.none(graph).extended(graph.edges, family.matches(sequence).edge)
 
 
 def with_near_pairs(pairs: RowPairs, graph: Graph, edges: Edges) -> RowPairs:

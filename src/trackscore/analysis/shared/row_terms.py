@@ -12,7 +12,7 @@ from trackscore.arrays import Floats, Index, Ints, Mask
 from trackscore.matching.assignment import EPSILON
 from trackscore.matching.graph import track_pairs
 from trackscore.matching.prepared import Prepared
-from trackscore.metrics.clear import clear_matches
+from trackscore.metrics.clear import Clear
 from trackscore.metrics.hota import associations, hota_matches
 
 
@@ -30,16 +30,16 @@ class RowTerms:
     )
 
     @classmethod
-    def of(cls, sequence: Prepared, threshold: float, alphas: tuple[float, ...]) -> Self:
+    def of(cls, sequence: Prepared, family: Clear, alphas: tuple[float, ...]) -> Self:
         graph = sequence.graph
-        clear, edge = clear_matches(graph, threshold, sequence.timeline.resets), hota_matches(graph)
+        clear, edge = family.matches(sequence), hota_matches(graph)
         pairs, associated = track_pairs(graph), associations(graph, alphas)
         score_row = np.full(len(pairs), len(associated.pairs), dtype=np.int32)
         score_row[associated.pairs] = np.arange(len(associated.pairs))
         matched = edge[edge >= 0]
         return cls(
             matched_rows(graph, clear.edge),
-            matched_rows(graph, right_edges(graph, threshold)),
+            matched_rows(graph, right_edges(graph, family.threshold)),
             matched_rows(graph, edge),
             clear.switched_from >= 0,
             (np.array(alphas) - EPSILON).searchsorted(graph.edges.similarity[matched], side="right"),

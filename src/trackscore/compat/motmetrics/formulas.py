@@ -11,13 +11,12 @@ from trackscore.compat.motmetrics.events import EventViews
 from trackscore.compat.motmetrics.identities import IdAssignment
 from trackscore.compat.motmetrics.math_util import quiet_divide
 from trackscore.matching.partners import resumptions
+from trackscore.metrics.clear import MOSTLY_LOST, MOSTLY_TRACKED
 
 Formula: TypeAlias = Callable[..., Any]
 Partials: TypeAlias = Sequence[Mapping[str, Any]]  # each sequence's metrics
 
 _WHOLE, _PERCENT = "{:d}".format, "{:.1%}".format
-# Exactly 80% is mostly tracked, and exactly 20% partly.
-_MOSTLY_TRACKED, _MOSTLY_LOST = 0.8, 0.2
 
 
 class Metric(NamedTuple):
@@ -121,19 +120,19 @@ def track_ratios(df: EventViews, obj_frequencies: pd.Series) -> pd.Series:
 @_count
 def mostly_tracked(df: EventViews, track_ratios: pd.Series) -> int:
     """Objects matched in at least 80% of their frames."""
-    return (track_ratios >= _MOSTLY_TRACKED).sum()
+    return (track_ratios >= MOSTLY_TRACKED).sum()
 
 
 @_count
 def partially_tracked(df: EventViews, track_ratios: pd.Series) -> int:
     """Objects matched in at least 20% and under 80% of their frames."""
-    return track_ratios.between(_MOSTLY_LOST, _MOSTLY_TRACKED, inclusive="left").sum()
+    return track_ratios.between(MOSTLY_LOST, MOSTLY_TRACKED, inclusive="left").sum()
 
 
 @_count
 def mostly_lost(df: EventViews, track_ratios: pd.Series) -> int:
     """Objects matched in under 20% of their frames."""
-    return (track_ratios < _MOSTLY_LOST).sum()
+    return (track_ratios < MOSTLY_LOST).sum()
 
 
 @_unformatted_count

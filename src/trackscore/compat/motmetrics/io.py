@@ -89,7 +89,7 @@ def load_vatictxt(fname: Any) -> pd.DataFrame:
 
 def load_detrac_mat(fname: Any) -> pd.DataFrame:
     """UA-DETRAC's matrices of frames by ids, in which a box stands on the middle of its lower edge."""
-    from scipy.io import loadmat
+    from scipy.io import loadmat  # type: ignore[import-untyped]
 
     *matrices, frames = list(loadmat(fname)["gtInfo"][0, 0])[:5]
     middle, bottom, height, width = (each.astype(np.float32)[frames[0] - 1] for each in matrices)
