@@ -1,6 +1,6 @@
 """The table of formats. Its order decides nothing."""
 
-from trackscore.formats import listed_cameras, listed_driving, listed_openworld, unread
+from trackscore.formats import unread
 from trackscore.formats.animals import idtrackerai, movement, numpy_files, trex
 from trackscore.formats.benchmarks import bdd, detrac, drones, kitti, label_images, mots
 from trackscore.formats.coco import format as coco
@@ -39,9 +39,6 @@ FORMATS: tuple[Format, ...] = (
     kitti.KITTI,
     label_images.DAVIS,
     mots.MOTS,
-    *listed_cameras.FORMATS,
-    *listed_driving.FORMATS,
-    *listed_openworld.FORMATS,
     # Annotation tools
     cvat.CVAT,
     cvat_mot.CVAT_MOT,

@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import Any
 
 from trackscore.errors import ChoiceError, InputError
-from trackscore.metrics import listed_driving, listed_kitti3d, listed_teta
 from trackscore.metrics.clear import Clear
 from trackscore.metrics.detection import Detection
 from trackscore.metrics.distances.gospa import Gospa
@@ -42,9 +41,6 @@ FAMILIES: dict[str, type[Family[Any]]] = {
         Gospa,
         Ospa2,
         Tgospa,
-        *listed_driving.FAMILIES,
-        *listed_kitti3d.FAMILIES,
-        *listed_teta.FAMILIES,
         Sizes,
     )
 }

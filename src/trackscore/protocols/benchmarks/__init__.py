@@ -2,16 +2,11 @@
 
 from trackscore.protocols.benchmarks import (
     bdd,
-    cameras,
     general,
     kitti,
-    kitti_3d,
     mot_challenge,
-    nuscenes,
-    open_world,
     segmentation,
     tao,
-    teta,
     traffic,
     youtube_vis,
 )
@@ -27,11 +22,6 @@ BENCHMARKS = {
         kitti,
         segmentation,
         traffic,
-        cameras,
-        kitti_3d,
-        nuscenes,
-        open_world,
-        teta,
     )
     for benchmark in module.BENCHMARKS
 }

@@ -1,5 +1,0 @@
-"""nuScenes tracking."""
-
-from trackscore.protocols.benchmarks.declaration import Benchmark
-
-BENCHMARKS: tuple[Benchmark, ...] = ()
