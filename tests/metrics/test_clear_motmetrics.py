@@ -82,6 +82,6 @@ def test_explanations_follow_the_matching(tmp_path, seed):
     result, why = ts.evaluate(*files, metrics=METRICS), ts.explain(*files, metrics=METRICS)
     assert result["MOTA"] != ts.evaluate(*files)["MOTA"]
     counts = {"miss": result["CLR_FN"], "false-positive": result["CLR_FP"], "switch": result["IDSW"]}
-    assert dict(why.error_types.group_by("error").sum().select("error", "count").rows()) == counts
+    assert dict(why.error_types.select("error", "count").group_by("error").sum().rows()) == counts
     assert dict(why.events["kind"].value_counts().rows()) == counts | {"fragment": result["Frag"]}
     assert why.causes.filter(field="MOTA")["share"].sum() == pytest.approx(1 - result["MOTA"])
