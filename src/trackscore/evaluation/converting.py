@@ -24,6 +24,7 @@ from trackscore.protocols.auto import pick_benchmark
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.choices import Choices
 from trackscore.protocols.class_map import classes_in
+from trackscore.protocols.class_names import with_classes_alike
 from trackscore.protocols.common_shapes import in_common_shapes
 from trackscore.protocols.one_input import applied_alone, choices_for_one_input
 from trackscore.protocols.options.classes import CLASSES, PRED_CLASSES
@@ -116,7 +117,7 @@ def _in_one_shape(rows: Rows, plan: Plan, target: Target, losses: Losses) -> Row
     spare = [(kind, similarity) for flag, kind, similarity in _SPARE_SHAPES if flag in rows.flags]
     if spare and plan[SIMILARITY] is None and Boxes.kind not in target.shapes:
         plan = plan.with_values(similarity=spare[0][1])
-    _, shaped = in_common_shapes(rows.take(np.arange(0)), rows, plan)
+    _, shaped = in_common_shapes(*with_classes_alike(rows.take(np.arange(0)), rows, plan), plan)
     for kind, similarity in spare:
         if kind != shaped.geometry.kind:
             advice = f"--similarity {similarity} writes them in place of the {shaped.geometry.kind}."

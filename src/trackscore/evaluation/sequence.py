@@ -12,7 +12,7 @@ from trackscore.checks.inspection import inspect
 from trackscore.matching.prepared import View
 from trackscore.protocols.alignment import Alignment, alignment
 from trackscore.protocols.applying import VideoViews
-from trackscore.protocols.class_names import with_class_names
+from trackscore.protocols.class_names import with_classes_alike
 from trackscore.protocols.common_shapes import in_common_shapes
 from trackscore.protocols.identities import restarting_ids
 from trackscore.protocols.measures import alike_if_empty, measures_for
@@ -59,6 +59,8 @@ def score_sequence(
     known: Mapping[str, KnownEdges] | None = None,
 ) -> SequenceCounts:
     """`known` carries each video's similarities from one cutoff to the next, and changes no result."""
+    alike = {name: with_classes_alike(gt[name], pred[name], plan) for name in gt}
+    gt, pred = ({name: pair[side] for name, pair in alike.items()} for side in (0, 1))
     plans, alignments = _plans_by_video(gt, pred, plan)
     sides = {
         name: _adjusted(gt[name], numbered(pred[name]) if known else pred[name], plans[name]) for name in gt
@@ -112,7 +114,6 @@ def _untimed(gt: Rows, pred: Rows, plan: Plan) -> tuple[Rows, Rows]:
 
 def _adjusted(gt: Rows, pred: Rows, plan: Plan) -> tuple[Rows, Rows]:
     gt, pred = in_common_shapes(gt, pred, plan)
-    gt, pred = with_class_names(gt, pred, plan)
     for adjust in plan.adjustments:
         gt, pred = adjust(gt, pred, plan)
     return alike_if_empty(gt, pred)

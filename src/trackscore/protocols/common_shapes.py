@@ -1,4 +1,4 @@
-"""Choosing among what a tracker gives for each row: boxes or else poses or masks, and class names or numbers."""
+"""Choosing among what a tracker gives for each row: boxes, or else poses or masks."""
 
 from dataclasses import replace
 from typing import Any
@@ -7,44 +7,30 @@ import numpy as np
 
 from trackscore.errors import InputError
 from trackscore.formats.coco.polygons import filled
-from trackscore.protocols.class_map import ClassMap
-from trackscore.protocols.options.classes import CLASSES, GT_CLASSES, PRED_CLASSES
 from trackscore.protocols.options.placing import IMAGE_SIZE
 from trackscore.protocols.plan import Plan
 from trackscore.tracks.building import with_coordinates
 from trackscore.tracks.columns import Columns
 from trackscore.tracks.geometry.masks import Masks
 from trackscore.tracks.geometry.poses import Poses
-from trackscore.tracks.names import Names
 from trackscore.tracks.rows import Rows
-from trackscore.tracks.spare_columns import CLASS_NUMBERS, MASKS, POSES, SPARE
+from trackscore.tracks.spare_columns import MASKS, POSES, SPARE
 
 
 def in_common_shapes(gt: Rows, pred: Rows, plan: Plan) -> tuple[Rows, Rows]:
     """The kind of shape that the similarity needs, or else the kind that the other side has."""
     if not any(name in rows.flags for rows in (gt, pred) for name in SPARE):
         return gt, pred
-    return (
-        _like(gt, pred, plan, plan[GT_CLASSES] or plan[CLASSES]),
-        _like(pred, gt, plan, plan[PRED_CLASSES] or plan[CLASSES]),
-    )
+    return _like(gt, pred, plan), _like(pred, gt, plan)
 
 
-def _like(rows: Rows, other: Rows, plan: Plan, classes: ClassMap | None) -> Rows:
+def _like(rows: Rows, other: Rows, plan: Plan) -> Rows:
     kind = plan.read_options.shapes or other.geometry.kind
-    if CLASS_NUMBERS in rows.flags and _wants_class_numbers(other, classes):
-        rows = replace(rows, labels=Names.of(rows.flags[CLASS_NUMBERS]))
     if kind == Poses.kind and POSES in rows.flags and len(rows):
         rows = _as_poses(rows, other, plan)
     if kind == Masks.kind and MASKS in rows.flags and len(rows):
         rows = _as_masks(rows, other, plan)
     return replace(rows, flags={name: column for name, column in rows.flags.items() if name not in SPARE})
-
-
-def _wants_class_numbers(other: Rows, classes: ClassMap | None) -> bool:
-    if classes:
-        return any(label.isdecimal() for label, _ in classes.pairs)
-    return other.labels is not None and other.labels.are_integers
 
 
 def _as_poses(rows: Rows, other: Rows, plan: Plan) -> Rows:
