@@ -11,7 +11,7 @@ KERNELS := $(shell find src -name '*.pyx' -o -name '*.pxd')
 # An empty file here records when each set-up step last ran.
 DONE := $(VENV)/.done
 
-.PHONY: demo test sanitize lint docs benchmark clean same-python
+.PHONY: demo test sanitize lint lint-scripts docs benchmark clean same-python
 
 CLIP := examples/basketball
 
@@ -36,12 +36,15 @@ sanitize: $(DONE)/package $(DONE)/group-test $(DONE)/group-build
 		tests/matching tests/similarity tests/metrics tests/tracks tests/parity $(ARGS)
 
 # cython-lint looks for pycodestyle on the PATH.
-lint: $(DONE)/package $(DONE)/group-lint
+lint: $(DONE)/package $(DONE)/group-lint lint-scripts
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	PATH="$(BIN):$$PATH" $(BIN)/cython-lint $(KERNELS)
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+lint-scripts: node_modules/.package-lock.json
+	node_modules/.bin/eslint --max-warnings 0 src/trackscore/html_report/scripts
 
 docs: $(DONE)/package $(DONE)/group-test
 	PYTHONPATH=tests $(BIN)/python -m support.reference
@@ -50,8 +53,12 @@ benchmark: $(DONE)/package $(DONE)/group-benchmark
 	@$(BIN)/python -m benchmarks $(ARGS)
 
 clean:
-	rm -rf $(VENV) build dist src/*.egg-info
+	rm -rf $(VENV) node_modules build dist src/*.egg-info
 	find src \( -name '*.so' -o -name '*.pyd' \) -delete
+
+node_modules/.package-lock.json: package.json package-lock.json
+	@echo "Installing ESLint in node_modules. It needs Node.js 18.18 or later, and npm." >&2
+	@npm ci --ignore-scripts --loglevel error
 
 # Cython does not notice new directives in setup.py, so its output is thrown away then.
 $(DONE)/package: pyproject.toml setup.py $(KERNELS) | $(DONE)/pip
