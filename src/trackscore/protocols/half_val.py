@@ -16,7 +16,7 @@ from trackscore.tracks.rows import Rows
 TRAINING_HALF = reason("training-half", "in the training half")
 # Of the training videos of MOT17 and MOT20. None is as long as a half of another, so a length tells whether it is cut.
 OFFICIAL_LENGTHS = (600, 1050, 837, 525, 654, 900, 750, 429, 2782, 2405, 3315)
-_WHOLE_LENGTH = "whole-length"  # a fact of cut ground truth: the frames of the video that it was cut from
+WHOLE_LENGTH = "whole-length"  # a fact of cut ground truth: the frames of the video that it was cut from
 _CUT_FILE = re.compile(r"(?:val[-_]half|half[-_]?val)[^/\\]*$", re.IGNORECASE)
 _DETECTOR = re.compile(r"-(?:DPM|FRCNN|SDP)$", re.IGNORECASE)
 _USUAL_DETECTOR = "-FRCNN"
@@ -74,12 +74,12 @@ def second_half(gt: Rows) -> Rows:
 
 def is_official(cut_gt: Rows) -> bool:
     """Whether it is the half of a video that is as long as one of the benchmark's."""
-    return cut_gt.origin.facts.get(_WHOLE_LENGTH) in OFFICIAL_LENGTHS
+    return cut_gt.origin.facts.get(WHOLE_LENGTH) in OFFICIAL_LENGTHS
 
 
 def numbered_from_the_half(cut_gt: Rows, pred: Rows, _plan: object) -> tuple[Rows, Rows]:
     """Predictions that keep the whole video's frame numbers are cut like the ground truth."""
-    whole = cut_gt.origin.facts.get(_WHOLE_LENGTH)
+    whole = cut_gt.origin.facts.get(WHOLE_LENGTH)
     if whole is None or not len(pred):
         return cut_gt, pred
     skipped, length = training_frames(whole), validation_frames(whole)
@@ -123,7 +123,7 @@ def _is_unusual(sequence: str) -> bool:
 
 
 def _as_half_of(whole_length: int, gt: Rows) -> Rows:
-    facts = {**gt.origin.facts, _WHOLE_LENGTH: whole_length}
+    facts = {**gt.origin.facts, WHOLE_LENGTH: whole_length}
     return replace(gt, origin=replace(gt.origin, length=validation_frames(whole_length), facts=facts))
 
 
