@@ -19,7 +19,7 @@ ERROR_BINS = 1_000
 FRAMES_AROUND_AN_ERROR = 5
 
 # In each shape.
-CORNERS_OF_A_MASK = 128
+CORNERS_OF_A_MASK = 128  # on average; a long encoding earns more
 EDGES_OF_A_SKELETON = 1_000
 
 _LONGEST_NAME = 80

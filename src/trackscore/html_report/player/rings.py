@@ -1,37 +1,46 @@
-"""A mask's outline in a bounded number of corners."""
+"""Masks' outlines, true to a pixel, in a number of corners that is bounded before they are traced."""
 
 import numpy as np
 
-from trackscore.arrays import Floats, Ints
+from trackscore.arrays import Ints
 from trackscore.html_report import budget
 from trackscore.tracks.geometry.masks import Masks
+from trackscore.tracks.geometry.outlines import simplified
+
+TOLERANCE = 1.0  # in pixels; just enough to turn a staircase into a slope
+_CHARACTERS_FOR_A_CORNER = 3  # real masks have four or more
 
 
 def corners_allowed(masks: Masks) -> Ints:
-    """Known without tracing: a run takes two characters or more, and seldom adds more than four corners."""
+    """A run takes two characters or more, and seldom adds more than four corners."""
     characters = np.fromiter(map(len, masks.counts), dtype=np.int64, count=len(masks.counts))
-    return np.minimum(2 * characters + 8, budget.CORNERS_OF_A_MASK)
+    ample = np.maximum(characters // _CHARACTERS_FOR_A_CORNER, budget.CORNERS_OF_A_MASK)
+    return np.minimum(2 * characters + 8, ample)
 
 
-def rings_within(masks: Masks, row: int, corners: int) -> list[Floats] | list[Ints]:
-    """The exact outline if it fits; else its largest rings, each thinned to its share."""
-    rings = masks.outline(row)
-    if sum(map(len, rings)) <= corners:
-        return rings
-    if len(rings) > (most := corners // 8):
-        rings = sorted(rings, key=lambda ring: -int(np.ptp(ring, axis=0).sum()))[:most]
-    return list(map(_thinned, rings, budget.fair_shares(list(map(len, rings)), corners)))
+def drawn_rings(masks: Masks) -> list[list[Ints]]:
+    """Of each mask. An intricate one takes the corners that the others leave.
 
-
-def _thinned(ring: Ints, corners: int) -> Floats:
-    """Evenly along its length, since a long straight edge has only two corners to be remembered by.
-
-    >>> _thinned(np.array([[0, 0], [0, 4], [3, 4], [3, 3], [4, 3], [4, 0]]), 4).tolist()
-    [[0.0, 0.0], [0.0, 4.0], [3.0, 3.0], [4.0, 0.0]]
+    Only where the masks are mostly speckle is there too little for all, and the most intricate are drawn coarser.
     """
-    if len(ring) <= corners:
-        return ring.astype(np.float64)
-    closed = np.concatenate([ring, ring[:1]])
-    along = np.append(0, np.abs(np.diff(closed, axis=0)).sum(axis=1).cumsum())
-    wanted = np.arange(corners) * (along[-1] / corners)
-    return np.column_stack([np.interp(wanted, along, axis) for axis in closed.T])
+    outlines = [simplified(masks.outline(row), TOLERANCE) for row in range(len(masks.counts))]
+    shares = budget.fair_shares(list(map(_corner_count, outlines)), int(corners_allowed(masks).sum()))
+    return [
+        rings if _corner_count(rings) <= share else _coarser(masks.outline(row), share)
+        for row, (rings, share) in enumerate(zip(outlines, shares, strict=True))
+    ]
+
+
+def _coarser(rings: list[Ints], corners: int) -> list[Ints]:
+    """The tolerance doubles until they fit. Rings that are no larger than it go, but for the largest."""
+    sizes = [np.ptp(ring, axis=0).max() for ring in rings]
+    largest, tolerance = int(np.argmax(sizes)), TOLERANCE
+    while True:
+        kept = [ring for at, ring in enumerate(rings) if sizes[at] > tolerance or at == largest]
+        if _corner_count(fewer := simplified(kept, tolerance)) <= corners or tolerance > sizes[largest]:
+            return fewer
+        tolerance *= 2
+
+
+def _corner_count(rings: list[Ints]) -> int:
+    return sum(map(len, rings))

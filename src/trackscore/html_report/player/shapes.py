@@ -9,7 +9,7 @@ import numpy as np
 from trackscore.arrays import Floats, Ints
 from trackscore.html_report import budget
 from trackscore.html_report.player.extent import Extent
-from trackscore.html_report.player.rings import corners_allowed, rings_within
+from trackscore.html_report.player.rings import corners_allowed, drawn_rings
 from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.geometry.boxes3d import Boxes3D
 from trackscore.tracks.geometry.declaration import Geometry
@@ -87,7 +87,7 @@ def _encode_poses(poses: Poses, extent: Extent) -> dict[str, Any]:
 
 
 def _encode_masks(masks: Masks, extent: Extent) -> dict[str, Any]:
-    outlines = [rings_within(masks, *each) for each in enumerate(corners_allowed(masks).tolist())]
+    outlines = drawn_rings(masks)
     rings = [ring for outline in outlines for ring in outline]
     x, y = extent.columns(np.concatenate([np.empty((0, 2)), *rings]))
     return {

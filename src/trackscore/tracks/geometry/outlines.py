@@ -1,8 +1,11 @@
-"""The outline of a mask, traced from its runs."""
+"""The outline of a mask: traced from its runs, and simplified for drawing."""
+
+from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from trackscore.arrays import Ints
+from trackscore.arrays import Floats, Ints
 
 
 def outline(spans: Ints, height: int) -> list[Ints]:
@@ -28,6 +31,48 @@ def outline(spans: Ints, height: int) -> list[Ints]:
         if ring:
             rings.append(corners[ring])
     return rings
+
+
+def simplified(rings: Sequence[Ints], tolerance: float) -> list[Ints]:
+    """Each ring with fewer of its corners, and nowhere further than `tolerance` pixels from where it was.
+
+    This is Douglas and Peucker's method, on all stretches of all rings at once. No ring shrinks to a line.
+
+    >>> simplified([np.array([[0, 0], [0, 9], [8, 9], [8, 8], [9, 8], [9, 0]])], 1)[0].tolist()
+    [[0, 0], [0, 9], [8, 9], [9, 0]]
+    """
+    if not rings:
+        return []
+    closed = np.concatenate([part for ring in rings for part in (ring, ring[:1])])
+    ends = np.cumsum([len(ring) + 1 for ring in rings])
+    starts = np.append(0, ends[:-1])
+    kept = np.zeros(len(closed), dtype=np.bool_)
+    kept[starts] = kept[ends - 1] = True
+    # The corners in doubt, each with the kept ones on either side of it.
+    corner = np.flatnonzero(~kept)
+    before, after = (each[np.searchsorted(ends, corner, side="right")] for each in (starts, ends - 1))
+    points, rounds = closed[:, 0] + 1j * closed[:, 1], 0
+    while len(corner):
+        distance = _distances(points[corner], points[before], points[after])
+        opens = np.diff(before, prepend=-1) > 0
+        first, stretch = np.flatnonzero(opens), opens.cumsum() - 1
+        greatest = np.maximum.reduceat(distance, first)[stretch]
+        farthest = np.minimum.reduceat(np.where(distance == greatest, corner, len(closed)), first)[stretch]
+        # The first two rounds make a ring a quadrilateral, however small it is.
+        split = greatest > (tolerance if rounds >= 2 else 0)
+        kept[farthest[split]] = True
+        before, after = np.where(corner > farthest, (farthest, after), (before, farthest))
+        corner, before, after = (each[split & (corner != farthest)] for each in (corner, before, after))
+        rounds += 1
+    kept[ends - 1] = False
+    return np.split(closed[kept], kept.cumsum()[ends[:-1] - 1])
+
+
+def _distances(points: NDArray[np.complex128], *ends: NDArray[np.complex128]) -> Floats:
+    """From each point to the segment between its two ends."""
+    offset, along = points - ends[0], ends[1] - ends[0]
+    share = (offset * along.conj()).real / np.maximum((along * along.conj()).real, 1)
+    return np.abs(offset - share.clip(0, 1) * along)
 
 
 def _corners(spans: Ints, height: int) -> Ints:
