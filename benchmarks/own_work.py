@@ -9,7 +9,7 @@ from benchmarks.measurement import Outcomes
 from benchmarks.races import process, race, timed
 from benchmarks.scorers import with_trackscore
 from benchmarks.settings import Settings
-from benchmarks.workloads.folders import mot17
+from benchmarks.workloads.folders import mot17, published
 from benchmarks.workloads.scene import Scene
 
 
@@ -21,6 +21,17 @@ def beside_eval(name: str, settings: Settings) -> Outcomes:
     commands = {"trackscore": [program, name, *arguments], "eval": [program, "eval", *arguments]}
     return race(
         {who: partial(process, command, settings) for who, command in commands.items()}, settings.repeats
+    )
+
+
+def teta_beside_hota(settings: Settings) -> Outcomes:
+    """The whole command on the same videos, under each of BDD100K's protocols."""
+    files = published(settings.data, "bdd100k", "qdtrack")
+    command = with_trackscore.command(files)[:4]
+    protocols = {"trackscore": "bdd100k-teta", "bdd100k": "bdd100k"}
+    return race(
+        {who: partial(process, [*command, "--protocol", name], settings) for who, name in protocols.items()},
+        settings.repeats,
     )
 
 

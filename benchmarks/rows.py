@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from benchmarks.measurement import Outcomes
-from benchmarks.own_work import beside_eval, million_poses, one_family
+from benchmarks.own_work import beside_eval, million_poses, one_family, teta_beside_hota
 from benchmarks.races import from_arrays, from_files, under_stress
 from benchmarks.reaches import AtMost, FasterThan, Reach, Within
 from benchmarks.scaling import beside_the_floor, more_frames, more_ids, scorer_calls, two_threads
@@ -94,6 +94,7 @@ ROWS = (
         Row(f"own-{name}", f"`{name}`, MOT17 train", AtMost(times, "eval"), partial(beside_eval, name))
         for name, times in (("explain", 4), ("compare", 5))
     ),
+    Row("own-teta", "`bdd100k-teta`, 8 BDD100K videos", AtMost(1.5, "bdd100k"), teta_beside_hota),
     Row("own-poses", "Arrays, 1,000,000 frames x 4 poses of 13 nodes, OKS", Within(15, 4), million_poses),
     Row(
         "own-tgospa",

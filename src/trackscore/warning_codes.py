@@ -24,6 +24,7 @@ WARNING_CODES = (
     "half-val",
     "clipped-boxes",
     "class-numbers",
+    "classes-not-judged",
     "doubled-truth",
     "empty-boxes",
     "one-frame-tracks",

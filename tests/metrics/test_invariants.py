@@ -46,7 +46,7 @@ MIRRORED = [
 ]
 ONE_SIDED = {"OWTA", "MOTA", "MODA", "sMOTA", "MOTAL", "FP_per_frame", "IDSW", "Frag"}
 ONE_SIDED |= {"MT", "PT", "ML", "MTR", "PTR", "MLR", "IDEucl"}
-ONE_SIDED |= {field.name for field in FAMILIES["track-map"].fields}
+ONE_SIDED |= {field.name for name in ("track-map", "teta") for field in FAMILIES[name].fields}
 # Track mAP has no value for a range without a true track, and the scene's are all long and of middling size.
 EMPTY_RANGES = {f"{kind}_{key}" for kind in ("AP", "AR") for key in ("area_s", "area_l", "time_s", "time_m")}
 # Without matches, TrackEval calls localisation perfect.

@@ -9,8 +9,11 @@ from trackscore.checks.finding import Finding
 from trackscore.checks.review import Rescore
 from trackscore.errors import InputWarning
 from trackscore.evaluation.sequence import SequenceCounts
+from trackscore.matching.prepared import View
 from trackscore.protocols.class_choice import refuse_absent_classes
+from trackscore.protocols.options.general import BY_CLASS
 from trackscore.protocols.plan import Plan
+from trackscore.wording import listed
 
 
 def refuse_unknown_classes(
@@ -33,7 +36,7 @@ def review_classes(
     tally = ClassTally.total(each.class_tally for each in counts.values())
     warning = class_warning(run, tally, plan, lambda fix: rescore(fix, tuple(findings)))
     if warning is None:
-        return [], findings
+        return _on_unjudged_classes(run, tally, plan), findings
     if not is_alone:
         caution = "That acts on every tracker, so score apart any whose classes differ."
         warning = replace(warning, message=f"{warning.message} {caution}")
@@ -41,3 +44,15 @@ def review_classes(
         video: [each for each in found if each.about_gt or not (each.symptom or each.code == "other-classes")]
         for video, found in findings.items()
     }
+
+
+def _on_unjudged_classes(run: str, tally: ClassTally, plan: Plan) -> list[InputWarning]:
+    judging = [family.name for family in plan.families if family.view is View.ALL_CLASSES]
+    is_settled = plan[BY_CLASS] or plan.benchmark.categories or plan.benchmark.label
+    if not judging or is_settled or len(tally.true) < 2 or not tally.predicted:
+        return []
+    message = (
+        f"{listed(judging)} judges the predicted classes, but the ground truth's {len(tally.true)} classes are not "
+        "told apart, so every label counts as right. Add --by-class."
+    )
+    return [InputWarning("classes-not-judged", message, run, None)]

@@ -34,6 +34,7 @@ def tally(tracker: str, sequences: Mapping[str, SequenceCounts], plan: Plan) -> 
     alone: dict[str, list[_Derived]] = {name: [] for name in sequences}
     labels = sorted({label for sequence in sequences.values() for label in sequence.classes}, key=natural_key)
     per_class, occupied = [], []
+    averaged: dict[str, list[tuple[_Derived, list[ClassCounts]]]] = {}
     for label in labels:
         kind = "all" if label == ALL_CLASSES and not plan[BY_CLASS] else "class"
         parts = {
@@ -51,6 +52,11 @@ def tally(tracker: str, sequences: Mapping[str, SequenceCounts], plan: Plan) -> 
             occupied.append(combined)
         if has_rows or benchmark.categories:
             per_class.append(combined)
+        for name in _class_groups(families, list(parts.values())) if kind == "class" else ():
+            averaged.setdefault(name, []).append((combined, list(parts.values())))
+    for name, alike in sorted(averaged.items()):
+        mean = {family: family.average([fields[family] for fields, _ in alike]) for family in families}
+        yield row(name, "group", None, mean, [part for _, of_class in alike for part in of_class])
     for group, members in benchmark.groups.items():
         pooled = [
             part
@@ -88,6 +94,10 @@ def pooled_surveys(sequences: Mapping[str, SequenceCounts]) -> dict[tuple[str, s
 
 def _pooled(families: Sequence[Family[Any]], parts: Sequence[ClassCounts]) -> _Derived:
     return {family: family.derive(total(part.counts[family.key] for part in parts)) for family in families}
+
+
+def _class_groups(families: Sequence[Family[Any]], parts: Sequence[ClassCounts]) -> set[str]:
+    return {name for each in families for part in parts if (name := each.class_group(part.counts[each.key]))}
 
 
 def _as_alone(derived: _Derived, part: ClassCounts) -> _Derived:

@@ -16,6 +16,6 @@ cdef class DenseSolver(Scratch):
     cdef int32_t* unvisited
     cdef int32_t* visited
 
-    cdef void solve(self, Problem* problem) noexcept nogil
+    cdef const int32_t* solve(self, Problem* problem) noexcept nogil
     cdef void flip(self, const Problem* problem) noexcept nogil
     cdef void assign(self, const Problem* wide, int32_t root) noexcept nogil

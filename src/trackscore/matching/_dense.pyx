@@ -25,7 +25,8 @@ cdef class DenseSolver(Scratch):
         self.unvisited = <int32_t*>self.zeros(side, sizeof(int32_t))
         self.visited = <int32_t*>self.zeros(side, sizeof(int32_t))
 
-    cdef void solve(self, Problem* problem) noexcept nogil:
+    cdef const int32_t* solve(self, Problem* problem) noexcept nogil:
+        """Returns each row's column or -1, whether or not there is an entry between them."""
         cdef const Problem* wide = problem
         cdef int32_t* partner = self.col_of
         cdef int32_t row, col, entry
@@ -43,6 +44,7 @@ cdef class DenseSolver(Scratch):
             for entry in range(problem.first[row], problem.first[row + 1]):
                 if problem.col[entry] == partner[row]:
                     problem.choice[row] = entry
+        return partner
 
     cdef void flip(self, const Problem* problem) noexcept nogil:
         """Put the transpose into `flipped`."""

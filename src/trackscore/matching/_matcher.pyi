@@ -9,3 +9,12 @@ def match_steps(
     floor: float,
     official_ties: bool,
 ) -> Index: ...
+def assign_steps(
+    row_starts: Index,
+    col_starts: Index,
+    indptr: Index,
+    cols: Index,
+    weight: Floats,
+    steps: Index,
+    col_of_row: Index,
+) -> None: ...

@@ -24,6 +24,24 @@ def match_steps(row_starts, col_starts, indptr, cols, const double[::1] weight, 
     return result
 
 
+def assign_steps(row_starts, col_starts, indptr, cols, const double[::1] weight, const int32_t[::1] steps,
+                 int32_t[::1] col_of_row):
+    """For the rows of these timesteps, write the column that SciPy assigns, even at a weight of 0."""
+    cdef Matcher matcher = Matcher(row_starts, col_starts, indptr, cols)
+    cdef Py_ssize_t at
+    cdef int32_t step, row
+    cdef const int32_t* partner
+    with nogil:
+        for at in range(steps.shape[0]):
+            step = steps[at]
+            with cython.boundscheck(False):
+                matcher.load(step, &weight[0], 0)
+            partner = matcher.dense.solve(&matcher.problem)
+            for row in range(matcher.problem.n_rows):
+                if partner[row] >= 0:
+                    col_of_row[matcher.row_starts[step] + row] = matcher.col_starts[step] + partner[row]
+
+
 @cython.final
 cdef class Matcher(Scratch):
     def __cinit__(self, const int32_t[::1] row_starts, const int32_t[::1] col_starts,

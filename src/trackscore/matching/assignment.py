@@ -3,8 +3,8 @@
 import numpy as np
 
 from trackscore.arrays import Floats, Index
-from trackscore.matching._matcher import match_steps
-from trackscore.matching.graph import Edges, Graph, track_pairs
+from trackscore.matching._matcher import assign_steps, match_steps
+from trackscore.matching.graph import Edges, Graph, offsets, track_pairs
 
 # TrackEval lets a similarity fall short of a threshold by this much (in every family but Identity).
 EPSILON = float(np.finfo(np.float64).eps)
@@ -23,6 +23,19 @@ def match_rows(
     With `official_ties`, of tied matchings it gives SciPy's for the timestep's dense matrix, as TrackEval does.
     """
     return match_steps(gt_starts, pred_starts, edges.indptr, edges.pred_row, weight, floor, official_ties)
+
+
+def assign_rows(graph: Graph, weight: Floats, matched: Index) -> Index:
+    """Each ground-truth row's predicted row, or -1, where SciPy also pairs rows that have no edge.
+
+    `matched` is what `match_rows` gives for these weights.
+    """
+    gt, pred, edges = graph.gt, graph.pred, graph.edges
+    pred_row = np.append(edges.pred_row, np.int32(-1))[matched]
+    most = np.minimum(np.diff(gt.starts), np.diff(pred.starts))
+    with_leftovers = np.flatnonzero(np.diff(offsets(matched >= 0)[gt.starts]) < most).astype(np.int32)
+    assign_steps(gt.starts, pred.starts, edges.indptr, edges.pred_row, weight, with_leftovers, pred_row)
+    return pred_row
 
 
 def match_tracks(graph: Graph, weight: Floats) -> Index:

@@ -29,6 +29,11 @@ class Side:
     def __len__(self) -> int:
         return len(self.track)
 
+    def where(self, keep: Mask) -> Self:
+        return (
+            self if keep.all() else self.of(offsets(keep)[self.starts], self.track[keep], len(self.lengths))
+        )
+
     def steps(self) -> Index:
         """Each row's timestep."""
         return owners(self.starts)
@@ -68,6 +73,11 @@ class Graph:
     # That changes how their sums round, and so how HOTA's ties fall.
     column_major: bool | Mask = False
     memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def restricted(self, keep_gt: Mask, keep_pred: Mask) -> "Graph":
+        """The kept rows, numbered afresh, under the same tracks and timesteps."""
+        edges = self.edges.restricted(keep_gt, keep_pred)
+        return replace(self, gt=self.gt.where(keep_gt), pred=self.pred.where(keep_pred), edges=edges)
 
     def with_pred_tracks(self, track: Index, n_tracks: int) -> "Graph":
         """The same boxes under other predicted ids."""

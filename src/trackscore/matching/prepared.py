@@ -8,7 +8,7 @@ import numpy as np
 
 from trackscore.arrays import Ints, Mask
 from trackscore.errors import InputError
-from trackscore.matching.graph import Graph, Side, offsets
+from trackscore.matching.graph import Graph
 from trackscore.tracks.rows import Rows
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ class View(Enum):
     """Which rows a metric is given when one class is scored."""
 
     ONE_CLASS = auto()  # those of the class that the protocol's rules leave
-    ALL_CLASSES = auto()  # those of every class in one graph, under the rules that all classes share
+    ALL_CLASSES = auto()  # those of every class in one graph, each labelled with its class's name
     UNFILTERED = auto()  # those of the class before the benchmark's rules, where the benchmark says so
 
 
@@ -69,10 +69,9 @@ class Prepared:
     measure: "Measure | None" = None  # what made the graph; None if the caller brought the similarities
     named: bool = False  # only rows whose ids are the same name may match
     label: str = ""  # the class that is being scored
+    classes: tuple[str, ...] = ()  # in `View.ALL_CLASSES`, those that are scored, if they are told apart
 
     def with_predictions(self, keep: Mask) -> "Prepared":
         """With only some of the predictions, as at a cutoff. No similarity is computed again."""
-        graph, pred = self.graph, self.pred.where(keep)
-        side = Side.of(offsets(keep)[graph.pred.starts], pred.ids.codes, len(pred.ids.values))
-        edges = graph.edges.restricted(np.ones(len(self.gt), dtype=np.bool_), keep)
-        return replace(self, graph=replace(graph, pred=side, edges=edges), pred=pred)
+        graph = self.graph.restricted(np.ones(len(self.gt), dtype=np.bool_), keep)
+        return replace(self, graph=graph, pred=self.pred.where(keep))

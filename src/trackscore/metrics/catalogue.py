@@ -20,6 +20,7 @@ from trackscore.metrics.ideucl import IdEucl
 from trackscore.metrics.jf.family import JAndF
 from trackscore.metrics.local.family import Local
 from trackscore.metrics.sizes import Sizes
+from trackscore.metrics.teta.family import Teta
 from trackscore.metrics.track_map.family import TrackMap
 from trackscore.metrics.vace import Vace
 from trackscore.wording import listed, quoted, suggestion
@@ -36,6 +37,7 @@ FAMILIES: dict[str, type[Family[Any]]] = {
         Local,
         IdEucl,
         TrackMap,
+        Teta,
         JAndF,
         Ospa,
         Gospa,
@@ -54,15 +56,21 @@ SHORT_NAMES = {"CLR_FP": "FP", "CLR_FN": "FN"}
 
 @lru_cache(maxsize=64)
 def families_named(
-    names: tuple[str, ...], threshold: float, alphas: tuple[float, ...] = USUAL_ALPHAS
+    names: tuple[str, ...],
+    threshold: float,
+    alphas: tuple[float, ...] = USUAL_ALPHAS,
+    defaults: tuple[str, ...] = (),
 ) -> tuple[Family[Any], ...]:
     """The families in the order of the table. The counts are always among them.
 
-    Each name is followed by its parameters, as in "ospa:c=0.5:p=1".
+    Each name is followed by its parameters, as in "ospa:c=0.5:p=1". `defaults` are written likewise.
     """
+    usual = dict(_requests(defaults))
     found: dict[tuple[str, str], Family[Any]] = {}
     for name, settings in _requests([*names, Sizes.name]):
-        family = _configured(FAMILIES[name], settings, {"threshold": threshold, "alphas": alphas})
+        family = _configured(
+            FAMILIES[name], usual.get(name, {}) | settings, {"threshold": threshold, "alphas": alphas}
+        )
         if found.setdefault((name, family.suffix), family) != family:
             raise InputError(f"--metrics: {name} is given twice with different parameters. Score each apart.")
     return tuple(family for name in FAMILIES for family in found.values() if family.name == name)

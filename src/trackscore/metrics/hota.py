@@ -132,8 +132,12 @@ def on_usual_grid(alpha: float) -> float:
 @once_per_graph
 def hota_matches(graph: Graph) -> Index:
     """Each ground-truth row's edge, or -1, before any alpha is applied."""
-    weight = _hota.matching_weights(graph, track_pairs(graph))
-    return match_rows(graph.gt.starts, graph.pred.starts, graph.edges, weight)
+    return match_rows(graph.gt.starts, graph.pred.starts, graph.edges, hota_weights(graph))
+
+
+def hota_weights(graph: Graph) -> Floats:
+    """Each edge's similarity, times how well its two tracks align over the whole sequence."""
+    return _hota.matching_weights(graph, track_pairs(graph))
 
 
 @once_per_graph

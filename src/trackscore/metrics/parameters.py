@@ -1,6 +1,7 @@
-"""Reading the numbers that follow a family's name. A `ValueError` says what the number must be."""
+"""Reading the values that follow a family's name. A `ValueError` says what the value must be."""
 
 import math
+from collections.abc import Callable
 
 
 def positive(text: str) -> float:
@@ -13,6 +14,15 @@ def order(text: str) -> float:
 
 def share(text: str) -> float:
     return _number(text, math.ulp(0), 1, "above 0 and at most 1")
+
+
+def one_of(*words: str) -> Callable[[str], str]:
+    def chosen(text: str) -> str:
+        if text not in words:
+            raise ValueError(" or ".join(words))
+        return text
+
+    return chosen
 
 
 def _number(text: str, least: float, most: float, must_be: str) -> float:

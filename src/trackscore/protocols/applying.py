@@ -9,9 +9,18 @@ import numpy as np
 
 from trackscore.arrays import Ints
 from trackscore.formats.benchmarks.clips import FRAMES
+from trackscore.matching.assignment import EPSILON
 from trackscore.matching.prepared import Prepared, View
+from trackscore.protocols.benchmarks.declaration import Category
 from trackscore.protocols.class_choice import ClassChoice
-from trackscore.protocols.classes import ALL_CLASSES, categories_of, of_categories, of_class, unscored
+from trackscore.protocols.classes import (
+    ALL_CLASSES,
+    categories_of,
+    of_categories,
+    of_class,
+    under_class_names,
+    unscored,
+)
 from trackscore.protocols.filtering import kept_ground_truth, kept_predictions
 from trackscore.protocols.identities import with_class_in_ids
 from trackscore.protocols.options.filters import MIN_VISIBILITY, covered_frames, frame_range, labelled_only
@@ -25,6 +34,8 @@ from trackscore.similarity.measure import Measure
 from trackscore.tracks.labelled import labelled_frames
 from trackscore.tracks.reasons import GT_PREFIX
 from trackscore.tracks.rows import Rows
+
+_ON_AN_OBJECT = 0.5 - EPSILON
 
 
 class VideoViews:
@@ -71,10 +82,13 @@ class VideoViews:
         for category in self._categories:
             self._add(category.name, *of_categories(gt, pred, [category]), category.rules, set_aside)
             set_aside = Counter()
+        if benchmark.vocabulary and any(family.view is View.ALL_CLASSES for family in plan.families):
+            for category in choice.among(self._mistaken_for(benchmark.vocabulary(gt))):
+                self._add(category.name, *of_categories(gt, pred, []), (), Counter())
 
     def view(self, view: View, label: str) -> Prepared:
         if view is View.ALL_CLASSES and self.classes_apart:
-            return replace(self._all_classes, label=label)
+            return replace(self._all_classes, label=label, classes=tuple(self.classes))
         if view is View.UNFILTERED and self._unfiltered:
             gt, pred = (of_class(rows, label) for rows in self._unfiltered)
             context = self._ruled((view, label), gt, pred, (), Counter())
@@ -91,9 +105,28 @@ class VideoViews:
 
     @cached_property
     def _all_classes(self) -> Prepared:
-        sides = self._with_identities(*of_categories(self._gt, self._pred, self._categories))
-        context = self._ruled(View.ALL_CLASSES, *sides, self._plan.benchmark.rules, Counter())
-        return context.prepared(self._span)
+        benchmark = self._plan.benchmark
+        if benchmark.vocabulary:
+            gt, pred, rules = self._gt, self.chosen[1], list(benchmark.rules)
+        else:
+            gt, pred = of_categories(self._gt, self._pred, self._categories)
+            rules = [*(rule for each in self._categories for rule in each.rules), *benchmark.rules]
+        context = self._ruled(View.ALL_CLASSES, *self._with_identities(gt, pred), rules, Counter())
+        whole = context.prepared(self._span)
+        gt, pred = (under_class_names(rows, self._categories) for rows in (whole.gt, whole.pred))
+        return replace(whole, gt=gt, pred=pred)
+
+    def _mistaken_for(self, vocabulary: frozenset[str]) -> list[Category]:
+        """Classes that this video lacks, but that a prediction which overlaps an object bears."""
+        whole = self._all_classes
+        labels = whole.pred.labels
+        on_objects = whole.graph.edges.pred_row[whole.graph.edges.similarity >= _ON_AN_OBJECT]
+        borne = labels.take(on_objects).used() if labels else []
+        return [
+            Category(name, frozenset({name}))
+            for name in borne
+            if name in vocabulary and name not in self.classes
+        ]
 
     @cached_property
     def _unfiltered(self) -> tuple[Rows, Rows] | None:

@@ -1,7 +1,8 @@
 """Telling the rows of a video apart by class: as a benchmark declares, or as the user's labels say."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from trackscore.arrays import Mask
 from trackscore.errors import InputError
 from trackscore.protocols.benchmarks.declaration import Benchmark, Category
 from trackscore.protocols.rules.common import UNSCORED_CLASS
+from trackscore.tracks.names import Names
 from trackscore.tracks.reasons import GT_PREFIX
 from trackscore.tracks.rows import Rows
 from trackscore.wording import natural_key
@@ -37,6 +39,21 @@ def unscored(gt: Rows, pred: Rows, categories: Sequence[Category]) -> Counter[st
 
 def of_class(rows: Rows, label: str) -> Rows:
     return rows.where(_among(rows, frozenset({label})))
+
+
+def under_class_names(rows: Rows, categories: Sequence[Category]) -> Rows:
+    return renamed(rows, {label: each.name for each in categories for label in each.labels})
+
+
+def renamed(rows: Rows, names: Mapping[str, str]) -> Rows:
+    """With these classes under other names."""
+    if rows.labels is None:
+        return rows
+    texts = rows.labels.texts()
+    new = [names.get(text, text) for text in texts]
+    if new == texts:
+        return rows
+    return replace(rows, labels=Names.of(np.array([*new, ""], dtype=object)).take(rows.labels.codes))
 
 
 def _belonging(gt: Rows, pred: Rows, categories: Sequence[Category]) -> tuple[Mask, Mask]:

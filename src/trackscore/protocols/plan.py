@@ -64,7 +64,7 @@ class Plan:
 
     @cached_property
     def families(self) -> tuple[Family[Any], ...]:
-        return families_named(self[METRICS], self.threshold, self[ALPHAS])
+        return families_named(self[METRICS], self.threshold, self[ALPHAS], self.benchmark.metric_defaults)
 
     def counters(self, label: str) -> dict[str, Counting[Any]]:
         """What this pass counts on one class, by the key of each family."""

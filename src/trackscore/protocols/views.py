@@ -42,7 +42,7 @@ class SequenceViews:
                 {name: each.view(view, label) for name, each in videos if label in each.classes}
             )
         if self._all_classes is None:
-            self._all_classes = join_videos(
-                {name: each.view(view, label) for name, each in self._videos.items()}
-            )
+            parts = {name: each.view(view, label) for name, each in self._videos.items()}
+            classes = dict.fromkeys(name for part in parts.values() for name in part.classes)
+            self._all_classes = replace(join_videos(parts), classes=tuple(classes))
         return replace(self._all_classes, label=label)

@@ -75,7 +75,7 @@ class Names:
     def are_integers(self) -> bool:
         return self.values.dtype == np.int64
 
-    def take(self, rows: Ints) -> Self:
+    def take(self, rows: Ints | Index) -> Self:
         return type(self)(self.codes.take(rows), self.values)
 
     def texts(self) -> list[str]:

@@ -18,6 +18,7 @@ INDEX = "index"
 NEGATIVE = "negative"  # classes known to be absent from the video
 NOT_EXHAUSTIVE = "not-exhaustive"  # classes of which only some objects are labelled
 LISTED = "listed"  # every class of the file
+RARE = "rare"  # classes whose "frequency" is "r", where the file gives frequencies
 ANNOTATED = "annotated"  # classes with a track anywhere in the file
 UNANNOTATED = "unannotated"  # the file's other classes, on its first video alone
 BELOW_ONE = "below-one"  # the ids of the results' tracks that TrackEval would number 0 or less
@@ -66,6 +67,11 @@ def read_index(document: dict[str, Any], file: str) -> CocoIndex:
     classes = list(own_name.values())
     origin = Origin(file, "annotation number", _format(document, videos, images))
     origins = _origins(videos, origin, own_name)
+    if categories.has("frequency"):
+        rare = frozenset(
+            name for name, each in zip(classes, categories.items, strict=True) if each.get("frequency") == "r"
+        )
+        origins = [replace(each, facts={**each.facts, RARE: rare}) for each in origins]
     listed: list[list[int]] = [[] for _ in origins]
     sizes = _sizes(images)
     for video, frame, size in zip(image_video, frames, sizes, strict=True):

@@ -40,10 +40,15 @@ class Benchmark:
     label: str | None = None  # the name of its one class, if it scores every row as that
     # Its classes, or a way to find them from the two sides. Without either, classes are left to the user.
     categories: Sequence[Category] | Callable[[Rows, Rows], Sequence[Category]] = ()
+    # If each video has only some of its classes: all of them, from the ground truth of one. `View.ALL_CLASSES` then
+    # holds every row as it was given.
+    vocabulary: Callable[[Rows], frozenset[str]] | None = None
     # Further rows of the result, each pooling some classes.
     groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # Values of any options, as they would stand in a protocol file. The user's own override them.
     defaults: Mapping[str, Any] = field(default_factory=dict)
+    # Parameters that a family takes unless the user gives others, written as for --metrics.
+    metric_defaults: tuple[str, ...] = ()
     formats: tuple[str, ...] = ()  # `auto` picks it for ground truth of these formats
     evidence: Evidence | None = None
     labelled_only: bool = False  # frames without ground truth were never looked at, and are left out

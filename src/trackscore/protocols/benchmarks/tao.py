@@ -22,7 +22,7 @@ def _categories(gt: Rows, pred: Rows) -> list[Category]:
     """Any other class would have nothing left in this video, and so would add nothing."""
     facts, frames = gt.origin.facts, gt.frames()
     negative, partial = facts.get(NEGATIVE, frozenset()), facts.get(NOT_EXHAUSTIVE, frozenset())
-    wrongly_seen = _classes(pred) & negative & facts.get(ANNOTATED, frozenset())
+    wrongly_seen = _classes(pred) & negative & _annotated(gt)
     return [
         Category(name, frozenset({name}), rules=(Federated(frames, name in negative, name not in partial),))
         for name in sorted(_classes(gt) | wrongly_seen)
@@ -84,6 +84,10 @@ def _scores(pred: Rows) -> Floats:
     return np.full(len(pred), np.nan) if pred.score is None else pred.score
 
 
+def _annotated(gt: Rows) -> frozenset[str]:
+    return gt.origin.facts.get(ANNOTATED, frozenset())
+
+
 def _classes(rows: Rows) -> frozenset[str]:
     return frozenset(rows.labels.used() if rows.labels else ())
 
@@ -94,8 +98,10 @@ BENCHMARKS = (
         "Every class with ground truth, after merging. An unmatched prediction is false only where its class is "
         f"exhaustively labelled or known to be absent. An image keeps its {MOST_DETECTIONS} best predictions.",
         categories=_categories,
+        vocabulary=_annotated,
         formats=("tao",),
         defaults={"metrics": "hota,clear,identity,track-map"},
+        metric_defaults=("teta:labels=federated",),
         digest_parts=("negative-classes", "not-exhaustive-classes"),
         column_major=True,
         prepare=_capped,
