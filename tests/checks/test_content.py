@@ -6,7 +6,7 @@ import shlex
 import numpy as np
 import pytest
 from support.scenes import FRAME, ID
-from support.shared import DATA, needs_shared
+from support.shared import CASES, DATA, needs_shared
 from support.small import codes
 
 import trackscore as ts
@@ -150,9 +150,46 @@ def test_one_remedy_renumbers_the_classes_of_every_sequence(numbers, options, fl
     assert codes(scored(gt, pred, by_class=True, pred_classes=flag)) == []
 
 
+@pytest.mark.parametrize("filler", [0, 1])
+@pytest.mark.parametrize(
+    ("protocol", "flags"), [("visdrone", "With --classes"), ("plain", "Without --by-class")]
+)
+def test_one_class_throughout_is_scored_without_classes(filler, protocol, flags):
+    gt = walkers(1, 4, 4, 4, 5)
+    sides = gt, changed(gt, CLASS, filler)
+    [warning] = scored(*sides, protocol=protocol, by_class=protocol == "plain").warnings
+    offer = re.search(f"{flags} ?(.*), HOTA would be 100.000", warning.message)
+    mended = scored(*sides, protocol=protocol, **({"classes": offer[1]} if offer[1] else {}))
+    assert (warning.code, mended["HOTA"], codes(mended)) == ("class-numbers", 1, [])
+
+
+def test_one_class_that_counts_from_zero_is_renamed():
+    result = scored(walkers(1, 1), walkers(0, 0), protocol="visdrone")
+    assert remedy(result) == "0=pedestrian"
+
+
+def test_a_tracker_of_cars_that_takes_a_van_for_one_has_classes():
+    assert codes(scored(walkers(4, 4, 4, 5), walkers(4, 4, 4, 4), protocol="visdrone")) == []
+
+
+def test_proofread_poses_keep_their_scores():
+    case = CASES / "field" / "sleap-analysis-csv"
+    assert codes(ts.evaluate(case / "gt.csv", case / "pred.csv")) == []
+
+
+@needs_shared
+def test_published_results_raise_no_alarm_on_the_second_half():
+    folder, names = DATA / "mot17", ["MOT17-05-FRCNN", "MOT17-05-SDP"]
+    result = ts.evaluate(
+        folder / "gt", folder / "trackers/MPNTrack", protocol="mot17-halfval", sequences=names
+    )
+    assert codes(result) == []
+
+
 @needs_shared
 def test_a_real_tracker_once_clipped():
     folder = DATA / "mot17-halfval"
     rows = np.loadtxt(folder / "trackers/BoostTrack/MOT17-05-FRCNN.txt", delimiter=",")
-    pred = ts.Tracks(frame=(rows := clipped(rows, 0, 640))[:, FRAME], id=rows[:, ID], xywh=rows[:, 2:6])
+    corners = np.hstack([rows[:, 2:4], rows[:, 2:4] + rows[:, 4:6]]).clip(0, [640, 480, 640, 480])
+    pred = ts.Tracks(frame=rows[:, FRAME], id=rows[:, ID], xyxy=corners)
     assert codes(ts.evaluate(folder / "gt/MOT17-05-FRCNN", pred)) == ["clipped-boxes"]

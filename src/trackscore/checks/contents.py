@@ -21,12 +21,14 @@ from trackscore.protocols.without_ids import needs_ids
 from trackscore.similarity.boxes import BoxIoU
 from trackscore.similarity.custom import Custom
 from trackscore.similarity.measure import Measure
+from trackscore.tracks.geometry.poses import Poses
 from trackscore.tracks.rows import Rows
 from trackscore.wording import counted, exact, listed
 
 
 def odd_ground_truth(gt: Rows, set_aside: Counter[str], plan: Plan) -> Iterator[Finding]:
-    if gt.score is not None and Flagged() in plan.benchmark.rules:
+    # Poses that were proofread keep the scores that they were predicted with.
+    if gt.score is not None and Flagged() in plan.benchmark.rules and not isinstance(gt.geometry, Poses):
         fractional = (gt.score != 0) & (np.abs(gt.score) < 1)
         if fractional.any():
             row = int(fractional.argmax())

@@ -38,14 +38,15 @@ def nothing_to_match(
         is_chosen = bool(len(pred) and (plan[CLASSES] or plan[PRED_CLASSES]))
         if len(pred):
             filters = "the filters"
-            if is_chosen and pred.labels and (labels := pred.labels.used()):
+            by_class = is_chosen or plan.benchmark.categories
+            if by_class and pred.labels and (labels := pred.labels.used()):
                 filters += f" and the choice of classes: its own are {listed(labels)}"
             evidence = (
                 f"All {len(pred):,} rows of {pred.origin.name} were set aside, {misses}. Check {filters}."
             )
         else:
             evidence = f"{pred.origin.name} has no {shapes}, {misses}. Check that the tracker ran."
-        yield Finding("empty-prediction", evidence, only_if_most_sequences=is_chosen)
+        yield Finding("empty-prediction", evidence, symptom=bool(len(pred)), only_if_most_sequences=is_chosen)
     else:
         close = sum(
             int(np.count_nonzero(graph.edges.similarity >= plan.threshold - EPSILON)) for graph in graphs

@@ -12,7 +12,7 @@ from trackscore.checks.finding import Fix
 from trackscore.errors import InputWarning
 from trackscore.protocols.class_choice import reported_name
 from trackscore.protocols.class_map import ClassMap
-from trackscore.protocols.options.classes import PRED_CLASSES
+from trackscore.protocols.options.classes import CLASSES, GT_CLASSES, PRED_CLASSES
 from trackscore.protocols.options.general import BY_CLASS
 from trackscore.protocols.plan import Plan
 from trackscore.wording import counted, listed, natural_key
@@ -22,6 +22,10 @@ _HARDLY_ANY = 0.1  # of a class's rows match: it is of something that was not la
 _WORTH_SAYING = 0.05  # of the predictions
 _MOSTLY = 0.7
 _LEAST_GAIN = 0.01
+# The share of a tracker's only class that lies on other true classes than its main one. If the ground truth has
+# that class, more is asked: a tracker of cars also takes vans for cars.
+_ON_OTHERS, _ON_OTHERS_IF_KNOWN = 0.1, 0.4
+_ONE_CLASS = "object"
 
 
 def class_warning(
@@ -34,6 +38,8 @@ def class_warning(
         if label in met:
             met[label][true] = count
     apart = bool(plan.benchmark.categories or plan[BY_CLASS])
+    if apart and len(met) == 1 and (warning := _classless(tracker, met, plan, rescore)):
+        return warning
     renamed = _called_otherwise(met, tally) if apart else {}
     foreign = _unlabelled(met, tally) if renamed or not plan.benchmark.categories else []
     if not renamed and sum(tally.predicted[label] for label in foreign) < _enough(tally):
@@ -65,6 +71,34 @@ def class_warning(
         f"{listed(foreign)}: nearly all of these {counted(rows, 'row')} are false positives."
     )
     return InputWarning("other-classes", f"{evidence} {remedy}", tracker, None)
+
+
+def _classless(
+    tracker: str, met: dict[str, Counter[str]], plan: Plan, rescore: Callable[[Fix], float | None]
+) -> InputWarning | None:
+    """A tracker that does not classify writes one filler, such as 0, in every row."""
+    [(label, on_labels)], categories = met.items(), plan.benchmark.categories
+    if callable(categories) or plan[CLASSES] or plan[GT_CLASSES] or plan[PRED_CLASSES]:
+        return None
+    scored, on = [each.name for each in categories], Counter[str]()
+    for true, count in on_labels.items():
+        if (name := reported_name(true, plan)) in scored or (not scored and true != NO_CLASS):
+            on[name] += count
+    own = reported_name(label, plan)
+    elsewhere = on.total() - max(on.values(), default=0)
+    if elsewhere < max(_FEWEST_ROWS, (_ON_OTHERS_IF_KNOWN if own in on else _ON_OTHERS) * on.total()):
+        return None
+    merged = ClassMap.of(dict.fromkeys([own, *scored], _ONE_CLASS))
+    now, fixed = rescore(()), rescore(((CLASSES.name, merged),) if scored else ((BY_CLASS.name, False),))
+    if now is None or fixed is None or fixed - now <= _LEAST_GAIN:
+        return None
+    remedy = f"With --classes {shlex.quote(str(merged))}" if scored else "Without --by-class"
+    message = (
+        f"Every prediction has the class {label}, but they lie on true ones of {listed(sorted(on, key=natural_key))}, "
+        f"which are scored apart. Have the tracker write each row's class, or score the classes as one. {remedy}, "
+        f"HOTA would be {100 * fixed:.3f}, not {100 * now:.3f}."
+    )
+    return InputWarning("class-numbers", message, tracker, None)
 
 
 def _called_otherwise(met: dict[str, Counter[str]], tally: ClassTally) -> dict[str, str]:

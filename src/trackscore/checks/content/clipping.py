@@ -14,14 +14,18 @@ _EDGES = ("left", "top", "right", "bottom")
 _ROUNDING = 2e-4  # of the predictions' extent: a left and a width were each rounded before they were added
 _FEWEST_ROWS = 5
 _OFF_BY = 2  # pixels, between ways of counting them
-_LEAST_SHARE = 0.02  # of the true boxes, that are missed for this reason alone
+# Of the true boxes, that are missed for this reason alone. Published results on MOT17 that inherit their
+# detector's clipping lose up to 0.026 in a sequence, and are scored as they are.
+_LEAST_SHARE = 0.03
 
 
 def clipped_boxes(classes: Sequence[Overlaps]) -> Iterator[Finding]:
     true = sum(len(each.found) for each in classes)
     enough = max(_FEWEST_ROWS, _LEAST_SHARE * true)
     classes = [each for each in classes if len(each.right) and not each.found.all()]
-    if sum(np.count_nonzero(~each.found) for each in classes) < enough:
+    # Each box that is lost in this way leaves a miss and a false positive.
+    missed = sum(len(each.found) - np.count_nonzero(each.found) for each in classes)
+    if min(missed, sum(len(each.right) - np.count_nonzero(each.right) for each in classes)) < enough:
         return
     walls = _walls([each.scored.pred.boxes.corners for each in classes])
     walls = {side: at for side, at in walls.items() if _is_crossed(side, at, classes)}
@@ -69,7 +73,9 @@ def _lost_to(walls: dict[int, float], overlaps: Overlaps) -> int:
     cut = whole.copy()
     for side, at in walls.items():
         cut[:, side] = (np.minimum if side > 1 else np.maximum)(cut[:, side], at)
-    if np.array_equal(cut, whole):
+    crossing = (cut != whole).any(axis=1)
+    missed, cut = missed[crossing], cut[crossing]
+    if not len(missed):
         return 0
     starts = missed.searchsorted(graph.gt.starts).astype(np.int32)
     edges = overlapping(cut, starts, pred.boxes.corners, graph.pred.starts, pred.origin.name)

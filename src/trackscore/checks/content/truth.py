@@ -68,11 +68,13 @@ def _doubles(scored: Prepared, measure: Measure, floor: float) -> Iterator[tuple
     """For each pair of tracks that coincide: their rows in the first frame that they share, and how many they do."""
     gt, side = scored.gt, scored.graph.gt
     # Two tracks meet first where the later one starts, and mostly last where one ends. Few coincide at both.
-    first, last = np.empty((2, len(side.lengths)), dtype=np.int64)
+    ends = np.empty(len(side.lengths), dtype=np.int64)
     numbers, present = np.arange(len(gt)), side.lengths > 0
-    first[side.track[::-1]], last[side.track] = numbers[::-1], numbers
-    at_start = _coinciding(scored, first[present], measure, floor)
-    at_end = _coinciding(scored, last[present], measure, floor) if at_start else {}
+    ends[side.track[::-1]] = numbers[::-1]
+    if not (at_start := _coinciding(scored, ends[present], measure, floor)):
+        return
+    ends[side.track] = numbers
+    at_end = _coinciding(scored, ends[present], measure, floor)
     pairs = [rows for tracks, rows in at_start.items() if tracks in at_end]
     if not pairs:
         return
