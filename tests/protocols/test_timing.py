@@ -72,16 +72,30 @@ def test_seqinfo_says_that_a_sequence_counts_from_one(beside_cvat, tmp_path):
     assert ts.evaluate(gt / "yard", beside_cvat(MIDDLE, MIDDLE)[0])["HOTA"] == 1
 
 
+@pytest.mark.parametrize(
+    "rows", [ROWS, MIDDLE, ROWS[ROWS[:, FRAME] < 30]], ids=["all", "middle", "last-empty"]
+)
 @pytest.mark.parametrize(("start", "aligned"), [(0, [1]), (1, [])])
-def test_other_formats_are_aligned_unless_their_frames_disagree(tmp_path, start, aligned):
-    gt, _ = write_benchmark(tmp_path, {"yard": Scene(ROWS, ROWS, 30)})
+def test_other_formats_are_aligned_unless_their_frames_disagree(tmp_path, start, aligned, rows):
+    gt, _ = write_benchmark(tmp_path, {"yard": Scene(rows, rows, 30)})
     (kitti := tmp_path / "kitti.txt").write_text(
         "".join(
             f"{frame - 1 + start:.0f} {track:.0f} Car 0 0 0 {x} {y} {x + w} {y + h} 1 1 1 0 0 0 0 1\n"
-            for frame, track, x, y, w, h in ROWS[:, :6].tolist()
+            for frame, track, x, y, w, h in rows[:, :6].tolist()
         )
     )
     result = ts.evaluate(gt / "yard", kitti)
+    assert (result["HOTA"], [each["offset"] for each in result.protocol["aligned"]]) == (1, aligned)
+
+
+@pytest.mark.parametrize(("start", "aligned"), [(0, []), (1, [-1])])
+def test_labels_of_pictures_that_are_named_like_a_videos(beside_cvat, tmp_path, start, aligned):
+    """The labels of pictures keep their names, whose numbers may count from 0."""
+    (labels := tmp_path / "labels").mkdir()
+    for frame, track, x, y, w, h in MIDDLE[:, :6].tolist():
+        with (labels / f"clip_{frame - 1 + start:.0f}.txt").open("a") as file:
+            print(0, (x + w / 2) / 1024, (y + h / 2) / 1024, w / 1024, h / 1024, int(track), file=file)
+    result = ts.evaluate(beside_cvat(MIDDLE, MIDDLE)[0], labels, image_size="1024x1024")
     assert (result["HOTA"], [each["offset"] for each in result.protocol["aligned"]]) == (1, aligned)
 
 

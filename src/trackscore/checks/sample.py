@@ -9,7 +9,9 @@ from trackscore.arrays import Floats, Index, Ints
 from trackscore.errors import InputError
 from trackscore.matching.graph import Edges, offsets
 from trackscore.similarity.boxes import BoxIoU
+from trackscore.similarity.custom import Custom
 from trackscore.similarity.measure import Measure
+from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.rows import Rows
 
 _MOST_FRAMES, _FEWEST_FRAMES, _ENOUGH_ROWS = 64, 4, 1200
@@ -51,6 +53,13 @@ class Sample:
 
     def fit(self, pred: "Sample") -> float:
         return float(self.best(pred).mean()) if len(self.rows) and len(pred.rows) else 0.0
+
+
+def measure_for_samples(gt: Rows, pred: Rows, measure: Measure) -> Measure | None:
+    """None for a user's function, which may be slow or keep state, and so sees only the pairs that are scored."""
+    if isinstance(measure, Custom):
+        return None
+    return BoxIoU() if isinstance(gt.geometry, Boxes) and isinstance(pred.geometry, Boxes) else measure
 
 
 def spread(frames: Ints, rows: int, most: int = _MOST_FRAMES) -> Ints:

@@ -1,13 +1,16 @@
 """Do the two sides number their frames alike?"""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
 from trackscore.arrays import Ints
 from trackscore.checks.finding import Finding
-from trackscore.checks.sample import Sample
+from trackscore.checks.sample import Sample, spread
+from trackscore.protocols.alignment import Alignment
+from trackscore.similarity.measure import Measure
 from trackscore.tracks.rows import Rows
 from trackscore.wording import counted
 
@@ -15,6 +18,8 @@ from trackscore.wording import counted
 # better when moved earlier, so more is asked of that direction.
 _IF_ENDS_MEET = {"later": 0.0, "earlier": 0.05}
 _OTHERWISE = {"later": 0.2, "earlier": 0.3}
+# On real runs, a shift away from the right numbering removes at most 0.015.
+_BEYOND_NOISE = 0.02
 _LEAST_GAIN = 0.0005
 # In a still scene the right numbering can even cost a trace of HOTA.
 _HARMLESS_LOSS = -0.003
@@ -41,6 +46,15 @@ def frame_offset(
         f"from frame {pred_first} to {pred_last}, and the ground truth from {gt_first} to {gt_last}."
     )
     return shift, [Finding("frame-offset", evidence, (("pred_frame_offset", applied + shift),), least_gain)]
+
+
+def fits_as_numbered(gt: Rows, pred: Rows, alignment: Alignment, measure: Measure) -> bool:
+    """Whether the shapes contradict the formats: a program may write another's format and keep its own numbers."""
+    frames = spread(gt.frames(), len(gt))
+    moved = replace(pred, frame=pred.frame + alignment.offset)
+    gain = _gain_of_shift(Sample.of(gt, frames, measure), moved, frames)(-alignment.offset)
+    direction = "earlier" if alignment.offset > 0 else "later"
+    return gain > (_OTHERWISE[direction] if alignment.support else _BEYOND_NOISE)
 
 
 def _plain_from_numbers(gt: Rows, pred: Rows) -> int:

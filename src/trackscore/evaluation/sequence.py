@@ -9,6 +9,8 @@ from typing import Any, TypeAlias
 from trackscore.checks.content.class_tally import ClassTally
 from trackscore.checks.finding import Finding
 from trackscore.checks.inspection import inspect
+from trackscore.checks.sample import measure_for_samples
+from trackscore.checks.timing import fits_as_numbered
 from trackscore.matching.prepared import View
 from trackscore.protocols.alignment import Alignment, alignment
 from trackscore.protocols.applying import VideoViews
@@ -101,11 +103,22 @@ def _plans_by_video(gt: Videos, pred: Videos, plan: Plan) -> tuple[dict[str, Pla
     """Each video's plan holds its own offset: the user's, or else the one that aligns its sides."""
     plans, alignments = {name: for_video(plan, name) for name in gt}, {}
     for name, own in plans.items():
-        if own[PRED_FRAME_OFFSET] is None and (found := alignment(gt[name], pred[name])):
+        found = alignment(gt[name], pred[name]) if own[PRED_FRAME_OFFSET] is None else None
+        if found and not _is_contradicted(found, name, gt[name], pred[name], own):
             alignments[name] = found
             if found.is_certain:
                 plans[name] = own.with_values(pred_frame_offset=found.offset)
     return plans, alignments
+
+
+def _is_contradicted(found: Alignment, video: str, gt: Rows, pred: Rows, plan: Plan) -> bool:
+    if not found.is_certain or found.support == "outside":
+        return False
+    gt, pred = _adjusted(gt, pred, plan)
+    if not (len(gt) and len(pred)):
+        return False
+    measure = measure_for_samples(gt, pred, measures_for({video: (gt, pred)}, plan)[video])
+    return measure is not None and fits_as_numbered(gt, pred, found, measure)
 
 
 def _untimed(gt: Rows, pred: Rows, plan: Plan) -> tuple[Rows, Rows]:
