@@ -47,9 +47,9 @@ class CachedSource(Source):
                 self._rows = self._read()
             return self._rows
 
-    def profile(self) -> tuple[GtProfile, Checksums | None]:
+    def profile(self, image_size: tuple[float, float] | None = None) -> tuple[GtProfile, Checksums | None]:
         """With the checksums of its files, if a worker read them."""
-        return GtProfile.of(self.rows()), self._checksums
+        return GtProfile.of(self.rows(), image_size), self._checksums
 
     def pin(self, checksums: Checksums | None) -> None:
         """From here on, any process has the rows that the profile is of, or refuses."""

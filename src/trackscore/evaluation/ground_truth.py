@@ -21,6 +21,7 @@ from trackscore.formats.discovery.sources import Loaded, Source
 from trackscore.protocols.auto import pick_benchmark
 from trackscore.protocols.choices import Choices
 from trackscore.protocols.options.general import AUTO, MISSING, SEQUENCES
+from trackscore.protocols.options.placing import IMAGE_SIZE
 from trackscore.protocols.plan import Plan
 from trackscore.protocols.profile import GtProfile
 from trackscore.wording import storable
@@ -51,7 +52,8 @@ class GroundTruth:
         """This reads the sequences, if it is the first to ask about them."""
         unread = [name for name in names if name not in self._profiles]
         if unread:
-            read = self.workers.map(CachedSource.profile, [self.sources[name] for name in unread], "Reading")
+            profile_of = partial(CachedSource.profile, image_size=self._plan[IMAGE_SIZE])
+            read = self.workers.map(profile_of, [self.sources[name] for name in unread], "Reading")
             for name, (profile, checksums) in zip(unread, read, strict=True):
                 self.sources[name].pin(checksums)
                 self._profiles[name] = profile

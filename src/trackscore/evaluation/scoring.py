@@ -26,7 +26,7 @@ from trackscore.protocols.measures import one_measure
 from trackscore.protocols.options.running import ALLOW, JOBS, STRICT
 from trackscore.protocols.options.timing import for_tracker
 from trackscore.protocols.plan import Plan
-from trackscore.protocols.signature import describe, signature
+from trackscore.protocols.signature import describe, signature, with_coverage
 from trackscore.result import Result, Row
 
 # Each run of a result, by its name: the tracker, and the plan that it is scored under.
@@ -93,9 +93,10 @@ class Evaluation:
             rows += tally(run, counts[run], plan)
         self._refuse_unknown_numbering(variants, counts)
         alignments = {run: alignments_of(of_run) for run, of_run in counts.items()}
+        plan = with_coverage(self.plan, profiles.values(), (row.set_aside for row in rows))
         result = Result(
             tuple(rows),
-            signature(as_if_given(self.plan, alignments, len(places)), measure),
+            signature(as_if_given(plan, alignments, len(places)), measure),
             describe(self.plan, measure) | {"aligned": aligned_records(alignments)},
             self.vetted(list(dict.fromkeys(self._warnings(variants, counts)))),
             self._digests({name: profile.digest.whole for name, profile in profiles.items()}),

@@ -18,7 +18,7 @@ from trackscore.protocols.options.classes import CLASSES, GT_CLASSES
 from trackscore.protocols.options.filters import MIN_VISIBILITY, labelled_only
 from trackscore.protocols.options.general import BY_CLASS
 from trackscore.protocols.options.matching import SIGMA
-from trackscore.protocols.options.placing import GT_BOXES, IMAGE_SIZE
+from trackscore.protocols.options.placing import GT_BOXES, IMAGE_SIZE, in_pixels
 from trackscore.tracks import _rows
 from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.geometry.poses import Poses
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 NODE_NAMES = "node-names"  # a part that only poses of several nodes have
 _NOTHING = "0"
 # These count only where a benchmark lists them in its `digest_parts`.
+SIZE, _UNITS, _IN_PIXELS = "image-size", "units", "in-pixels:"
 _FOR_SOME_BENCHMARKS = (
     "negative-flags",
     "negative-classes",
@@ -45,12 +46,14 @@ class TruthDigest:
     whole: str  # of the rows alone, which is all that a result of version 0.1.0 holds
     parts: dict[str, str]
     in_fractions: bool
+    in_pixels: "TruthDigest | None" = None  # of fractions, at the size that the user gave
 
     @classmethod
-    def of(cls, gt: Rows) -> "TruthDigest":
+    def of(cls, gt: Rows, image_size: tuple[float, float] | None = None) -> "TruthDigest":
         hashes = gt.hashes()
         parts = _of_columns(gt, hashes) | _of_video(gt) | _of_shapes(gt) | _of_class_lists(gt)
-        return cls(_without_occlusion(gt).digest(hashes), parts, gt.origin.normalised)
+        scaled = cls.of(in_pixels(gt, image_size)) if gt.origin.normalised and image_size else None
+        return cls(_without_occlusion(gt).digest(hashes), parts, gt.origin.normalised, scaled)
 
     def read_by(self, plan: "Plan") -> dict[str, str]:
         """The parts that can move a score under this plan."""
@@ -62,15 +65,27 @@ class TruthDigest:
             ),
             "frames": not labelled_only(plan),
             "frame-rate": any(family.suffix.endswith("s") for family in plan.families),  # as in ALTA@1s
-            "image-size": image_size is None,
+            SIZE: image_size is None,
             "box-layout": plan[GT_BOXES] not in (None, "xywh"),
             "node-order": isinstance(sigma, tuple) and not isinstance(sigma[0], tuple),
         }
         is_read |= dict.fromkeys(plan.benchmark.digest_parts, True)
         parts = {name: digest for name, digest in self.parts.items() if is_read.get(name, True)}
         if self.in_fractions and image_size:
-            parts["image-size"] = _of_numbers(*image_size)
+            parts[SIZE] = _of_numbers(*image_size)
+        if self.in_pixels:
+            parts |= {_IN_PIXELS + name: digest for name, digest in self.in_pixels.read_by(plan).items()}
         return parts
+
+
+def in_one_unit(one: dict[str, str], other: dict[str, str]) -> list[dict[str, str]]:
+    """Two runs' stored parts, ready to compare: fractions count as pixels where the other run has only those."""
+    both = []
+    for parts in (one, other):
+        as_read = {name: digest for name, digest in parts.items() if not name.startswith(_IN_PIXELS)}
+        scaled = {name.removeprefix(_IN_PIXELS): parts[name] for name in parts if name not in as_read}
+        both.append(scaled if scaled and one.get(_UNITS) != other.get(_UNITS) else as_read)
+    return both
 
 
 def _without_occlusion(gt: Rows) -> Rows:
@@ -109,7 +124,7 @@ def _of_video(gt: Rows) -> dict[str, str]:
         parts[NEGATIVE_FRAMES] = _of_texts(*map(str, origin.facts.get(NEGATIVE_FRAMES, ())))
     # Without a size, predictions that need one are refused; so its absence moves no score.
     if origin.image_size:
-        parts["image-size"] = _of_numbers(*origin.image_size)
+        parts[SIZE] = _of_numbers(*origin.image_size)
     return parts
 
 
@@ -128,7 +143,7 @@ def _of_frames(gt: Rows) -> str:
 def _of_shapes(gt: Rows) -> dict[str, str]:
     shapes = gt.geometry
     if isinstance(shapes, Boxes):
-        return {"box-layout": shapes.layout, "units": "fractions" if gt.origin.normalised else "pixels"}
+        return {"box-layout": shapes.layout, _UNITS: "fractions" if gt.origin.normalised else "pixels"}
     if isinstance(shapes, Poses) and len(shapes.names) > 1:
         return {NODE_NAMES: _of_texts(*sorted(shapes.names)), "node-order": _of_texts(*shapes.names)}
     return {}

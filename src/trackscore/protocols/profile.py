@@ -1,10 +1,11 @@
 """`GtProfile`: all that a run needs to know of one sequence's ground truth before scoring it, without its rows."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
+from trackscore.formats.benchmarks.clips import COVERED, FRAMES
 from trackscore.protocols.digest import TruthDigest
 from trackscore.tracks.rows import Rows
 
@@ -17,9 +18,11 @@ class GtProfile:
     shapes: str | None  # the kind, if there are rows
     classes: frozenset[str]  # with "" for rows that have none
     counted_classes: frozenset[str]  # of the rows whose flag is not 0
+    # If it says which frames were labelled: whether those are all from the first on, or leave some out.
+    coverage: Literal["unbroken", "partial"] | None
 
     @classmethod
-    def of(cls, gt: Rows) -> Self:
+    def of(cls, gt: Rows, image_size: tuple[float, float] | None = None) -> Self:
         if gt.labels is None:
             classes = counted = frozenset({""} if len(gt) else ())
         else:
@@ -31,4 +34,11 @@ class GtProfile:
             )
         format = gt.origin.format if len(gt) or gt.labels is not None else ""
         shapes = gt.geometry.kind if len(gt) else None
-        return cls(TruthDigest.of(gt), gt.origin.title, format, shapes, classes, counted)
+        digest = TruthDigest.of(gt, image_size)
+        return cls(digest, gt.origin.title, format, shapes, classes, counted, _coverage(gt))
+
+
+def _coverage(gt: Rows) -> Literal["unbroken", "partial"] | None:
+    if COVERED not in gt.origin.facts:
+        return None
+    return "partial" if FRAMES in gt.origin.facts else "unbroken"

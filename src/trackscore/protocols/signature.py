@@ -1,16 +1,20 @@
 """The signature: one line that names everything which can change a score."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from trackscore.protocols.options import OPTIONS
 from trackscore.protocols.options.declaration import Option, option_text
-from trackscore.protocols.options.filters import IGNORE_REGION, REGION
+from trackscore.protocols.options.filters import FRAMES, IGNORE_REGION, REGION, labelled_only
 from trackscore.protocols.options.general import BY_CLASS, METRICS, PROTOCOL
 from trackscore.protocols.options.matching import ALPHAS, IDENTITIES, SIMILARITY
 from trackscore.protocols.plan import Plan
+from trackscore.protocols.profile import GtProfile
 from trackscore.similarity.measure import Measure
 from trackscore.version import VERSION
+
+# How `frames` is signed where, unasked, only those were scored that the ground truth says it covers.
+COVERED_FRAMES = "covered"
 
 
 def signature(plan: Plan, measure: Measure) -> str:
@@ -25,6 +29,20 @@ def signature(plan: Plan, measure: Measure) -> str:
     parts |= {"combine": "pooled"} | _parameters(plan)
     parts |= signed(plan, (option for option in OPTIONS.values() if not option.always_signed))
     return "|".join(f"{key}:{value.replace('|', '%7C')}" for key, value in parts.items())
+
+
+def with_coverage(plan: Plan, profiles: Iterable[GtProfile], set_aside: Iterable[Mapping[str, int]]) -> Plan:
+    """The plan to sign: `frames` is not "all" if the ground truth's own range left out frames or predictions."""
+    coverages = {profile.coverage for profile in profiles} - {None}
+    if plan[FRAMES] is not None or labelled_only(plan) or not coverages:
+        return plan
+    left_out = "partial" in coverages or any(each.get(FRAMES.name) for each in set_aside)
+    return plan.with_values(frames=COVERED_FRAMES) if left_out else plan
+
+
+def chooses_no_frames(protocol: Mapping[str, Any]) -> bool:
+    """Of a result's protocol. Two such runs had one rule, even if it left something out in only one of them."""
+    return protocol.get(FRAMES.name, "all") is None
 
 
 def signature_parts(text: str) -> dict[str, str]:
@@ -46,6 +64,7 @@ def describe(plan: Plan, measure: Measure) -> dict[str, Any]:
         "match": match,
         "identities": plan[IDENTITIES],
         "by_class": plan[BY_CLASS],
+        "frames": plan[FRAMES] and str(plan[FRAMES]),
         "threshold": plan.threshold,
         "alphas": list(plan[ALPHAS]),
         "region": [[list(corner) for corner in region.corners] for region in plan[REGION]],

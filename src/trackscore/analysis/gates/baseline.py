@@ -6,8 +6,9 @@ from dataclasses import replace
 from trackscore.analysis.gates.options import differing_keys, restoring_options
 from trackscore.analysis.gates.scores import Scores, has_truth
 from trackscore.errors import InputError, InputWarning
-from trackscore.protocols.digest import NODE_NAMES
+from trackscore.protocols.digest import NODE_NAMES, SIZE, in_one_unit
 from trackscore.protocols.identities import SCOPES
+from trackscore.protocols.options.placing import IMAGE_SIZE
 from trackscore.protocols.signature import signature_parts
 from trackscore.result import (
     Result,
@@ -17,7 +18,7 @@ from trackscore.result import (
     with_rows,
     with_truth_digests,
 )
-from trackscore.wording import listed, quoted
+from trackscore.wording import flag, listed, quoted
 
 _LONGEST_SOUND_DECAY = 255  # frames, in version 0.1.0
 
@@ -39,13 +40,25 @@ def counterpart(new: Scores, baseline: Result, where: str) -> Scores:
         [*_sequence_differences(old, new), *_truth_differences(old.result, new.result)] if read_alike else []
     )
     if differences := differences + of_data:
-        options = None if of_data else restoring_options(old.result, new.result)
+        options = (
+            _size_to_restore(old.result, new.result) if of_data else restoring_options(old.result, new.result)
+        )
         remedy = f"Run this {options}, or score" if options else "Score"
         raise InputError(
             f"{old.whose} is not comparable with this run: {'; '.join(differences)}. "
             f"{remedy} the baseline again as this run is scored."
         )
     return old
+
+
+def _size_to_restore(old: Result, new: Result) -> str | None:
+    """If the ground truth differs in nothing but the size that an option gave it."""
+    before, now = truth_digests(old), truth_digests(new)
+    size = signature_parts(old.signature).get(str(IMAGE_SIZE.key))
+    if not size or before.whole.keys() != now.whole.keys() or differing_keys(old, new):
+        return None
+    differing = {part for name in now.whole for part in _differing_parts(before, now, name)}
+    return f"with {flag(IMAGE_SIZE.name)} {size}" if differing == {SIZE} else None
 
 
 def version_warnings(old: Result, new: Result, moved: Collection[str], where: str) -> list[InputWarning]:
@@ -120,6 +133,7 @@ def _differing_parts(old: TruthDigests, new: TruthDigests, sequence: str) -> lis
     before, now = old.parts.get(sequence), new.parts.get(sequence)
     if before is None or now is None:
         return [] if old.whole[sequence] == new.whole[sequence] else ["rows"]
+    before, now = in_one_unit(before, now)
     # A part that only one run reads cannot move a score that both have.
     parts = [part for part in now if before.get(part, now[part]) != now[part]]
     # Every column is tied to its rows, and so changes with them.

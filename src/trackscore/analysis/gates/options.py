@@ -9,8 +9,9 @@ from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.choices import Choices
 from trackscore.protocols.options import OPTIONS
 from trackscore.protocols.options.declaration import Option
+from trackscore.protocols.options.filters import FRAMES
 from trackscore.protocols.options.general import PROTOCOL
-from trackscore.protocols.signature import signature_parts, signed
+from trackscore.protocols.signature import COVERED_FRAMES, chooses_no_frames, signature_parts, signed
 from trackscore.result import Result
 from trackscore.similarity.poses import USUAL_SIGMA
 from trackscore.wording import exact, flag, listed
@@ -24,6 +25,11 @@ def differing_keys(old: Result, new: Result) -> dict[str, tuple[str, str]]:
     """Each key's value there and here."""
     before, now = signature_parts(old.signature), signature_parts(new.signature)
     may_differ = {"trackscore", *(option.key for option in OPTIONS.values() if option.may_differ)}
+    signed_frames = {parts.get(FRAMES.name) for parts in (before, now)}
+    if signed_frames == {"all", COVERED_FRAMES} and all(
+        chooses_no_frames(each.protocol) for each in (old, new)
+    ):
+        may_differ.add(FRAMES.name)
     keys = [key for key in before | now if key not in may_differ]
     # A family's parameters matter only where both have it, and its fields' names do not already carry them.
     both = _families(old) & _families(new)
@@ -43,7 +49,9 @@ def restoring_options(old: Result, new: Result) -> str | None:
     for key, (there, here) in keys.items():
         if key in FAMILIES:
             added.append(f"--metrics {shlex.quote(','.join(old.protocol.get('metrics', ())))}")
-        elif there not in (_UNSET, unflagged_there.get(key)):
+        elif key == FRAMES.name and there == COVERED_FRAMES:
+            dropped.append(flag(FRAMES.name))
+        elif there not in (_UNSET, unflagged_there.get(key)) or (key, here) == (FRAMES.name, COVERED_FRAMES):
             added += _as_typed(by_key[key], there, old)
         elif here not in (_UNSET, unflagged_here.get(key)):
             dropped.append(flag(by_key[key].name))

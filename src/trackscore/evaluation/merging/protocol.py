@@ -10,9 +10,11 @@ from trackscore.metrics.catalogue import FAMILIES
 from trackscore.protocols.choices import Choices
 from trackscore.protocols.options import OPTIONS, values
 from trackscore.protocols.options.by_name import ByName
+from trackscore.protocols.options.filters import FRAMES
 from trackscore.protocols.options.general import MISSING, SEQUENCES
 from trackscore.protocols.options.timing import PRED_FRAME_OFFSET
 from trackscore.protocols.plan import Plan
+from trackscore.protocols.signature import COVERED_FRAMES, chooses_no_frames
 from trackscore.result import Places, alphas_of
 from trackscore.similarity.distance import Distance
 from trackscore.version import VERSION
@@ -29,7 +31,7 @@ def common_plan(parts: Sequence[Part]) -> Plan:
     """As much of the plan as pooling needs. Parts that cannot be pooled are refused."""
     first, plan = parts[0], _plan(parts[0])
     for part in parts[1:]:
-        ours, theirs = _rules(first), _rules(part)
+        ours, theirs = _rules(first, parts), _rules(part, parts)
         if differing := [key for key in ours | theirs if ours.get(key) != theirs.get(key)]:
             differences = (
                 f"{key} is {ours.get(key, 'unset')} and {theirs.get(key, 'unset')}" for key in differing
@@ -64,6 +66,8 @@ def merged_signature(parts: Sequence[Part], names: Sequence[str], places: Places
         signed[str(PRED_FRAME_OFFSET.key)] = values.abridged(entries, ",").replace("|", "%7C")
     if len({part.signed.get("radius") for part in parts}) > 1:
         signed["radius"] = "auto"
+    if any(part.signed.get(FRAMES.name) == COVERED_FRAMES for part in parts):
+        signed[FRAMES.name] = COVERED_FRAMES
     keys = [key for key, value in signed.items() if value is not None]
     if not parts[0].signed.keys() >= set(keys):
         # The options that are signed only when given come last, in the order of their table.
@@ -96,10 +100,14 @@ def _plan(part: Part) -> Plan:
     return plan.with_values(alphas=tuple(alphas_of(part.result)))
 
 
-def _rules(part: Part) -> dict[str, str]:
+def _rules(part: Part, parts: Sequence[Part]) -> dict[str, str]:
     """All that must be equal between parts."""
     may_differ = {"trackscore", *(option.key for option in OPTIONS.values() if option.may_differ)}
     rules = {key: value for key, value in part.signed.items() if key not in may_differ}
+    if rules.get(FRAMES.name) == COVERED_FRAMES and all(
+        chooses_no_frames(each.result.protocol) for each in parts
+    ):
+        rules[FRAMES.name] = "all"
     if _found_radii(part):
         rules["radius"] = "auto"
     for name in FAMILIES.keys() & rules.keys():
