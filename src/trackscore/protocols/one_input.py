@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from trackscore.arrays import Ints
+from trackscore.arrays import Ints, Mask
 from trackscore.errors import InputError
 from trackscore.formats.writing.numbering import with_frame_lists
 from trackscore.protocols.choices import Choices
@@ -92,10 +92,19 @@ def applied_alone(rows: Rows, plan: Plan) -> Rows:
     for each in plan.filters:
         # --min-score passes over rows without an id, which scoring drops but a conversion keeps.
         tracked = replace(rows, ids=Names.of_integers(np.zeros(len(rows), dtype=np.int64)))
-        if (dropped := each.drops(tracked, video, plan)) is not None and dropped.any():
+        if (dropped := each.drops(tracked, video, plan)) is None:
+            continue
+        dropped = dropped & ~_regions_to_keep(rows, by_frame=each is FRAMES.filter)
+        if dropped.any():
             skipped = (*rows.origin.skipped, (each.reason, int(dropped.sum())))
             rows = replace(rows.where(~dropped), origin=replace(rows.origin, skipped=skipped))
     return rows
+
+
+def _regions_to_keep(rows: Rows, by_frame: bool) -> Mask:
+    """Scoring filters no ignore region. Those of UA-DETRAC stand in one frame, and hold for all."""
+    regions = rows.flags.get("region", np.zeros(len(rows), dtype=np.bool_))
+    return regions & (not by_frame or len(np.unique(rows.frame[regions])) == 1)
 
 
 def _with_moved_facts(rows: Rows, video: Rows, plan: Plan) -> Rows:
