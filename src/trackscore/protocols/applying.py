@@ -55,6 +55,7 @@ class VideoViews:
         benchmark = plan.benchmark
         self.ids_restart, self._plan, self._measure, self._known = ids_restart, plan, measure, known
         self._whole_gt, self._span = gt, _span(gt, pred, plan)
+        self.given = gt, pred  # of every class
         choice = ClassChoice.of(plan)
         gt, pred = choice.of_gt(gt, bool(ids_restart[0])), choice.of_pred(pred, bool(ids_restart[1]))
         # Merging classes has put them into the ids already.

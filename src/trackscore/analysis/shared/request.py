@@ -11,6 +11,7 @@ from trackscore import limits
 from trackscore.analysis.causes.fixes import Fixed, Fixer
 from trackscore.analysis.causes.repairs import repaired_counts
 from trackscore.analysis.causes.rewriting import FamilyCounts, Rewriter
+from trackscore.analysis.pictures.numbering import PictureNumbering
 from trackscore.analysis.shared.match_details import MatchDetails, match_details
 from trackscore.analysis.shared.row_facts import RowFacts
 from trackscore.analysis.shared.row_pairs import clear_pairs, edges_whatever_the_names, with_near_pairs
@@ -26,6 +27,7 @@ from trackscore.metrics.sizes import Sizes
 from trackscore.protocols.options import values
 from trackscore.protocols.options.general import METRICS
 from trackscore.protocols.options.matching import ALPHAS
+from trackscore.protocols.options.timing import PRED_FRAME_OFFSET
 from trackscore.protocols.plan import Plan
 from trackscore.protocols.views import SequenceViews
 from trackscore.similarity.measure import Measure
@@ -51,6 +53,7 @@ class AnalysedPart:
     classes_apart: bool
     # Under global identities; the frames above then run on from one video to the next.
     videos: tuple[JoinedVideo, ...]
+    pictures: tuple[PictureNumbering, ...]  # of each of those videos, or of the sequence if it joins none
     sequence: str = ""  # given by `parts_of`, since rows are scored without their sequence's name
 
     @property
@@ -86,6 +89,7 @@ class AnalysisRequest:
         seen = with_near_pairs(clear, sequence.graph, rewriter.edges)
         pred = sequence.pred
         nameless = Names(np.zeros(len(pred), dtype=np.int32), np.zeros(1, dtype=np.int64))
+        is_moved = bool(plan[PRED_FRAME_OFFSET])
         return AnalysedPart(
             label,
             details.abridged() if self.abridged else details,
@@ -99,6 +103,7 @@ class AnalysisRequest:
             sequence.timeline.frame_rate,
             views.videos_with(label)[0].classes_apart,
             sequence.timeline.videos,
+            tuple(PictureNumbering.of(*video.given, is_moved) for video in views.videos_with(label)),
         )
 
     def run(self, evaluation: Evaluation) -> Run:
