@@ -27,7 +27,7 @@ def opened(browser, tmp_path):
     context.on("weberror", lambda error: faults.append(error.error.stack))
     context.on("request", lambda sent: sent.url.startswith(("file:", "blob:")) or faults.append(sent.url))
 
-    def open_report(gt, pred, address="#sequence=0", **options):
+    def open_report(gt, pred, address="#sequence=", **options):
         ts.report(gt, pred, tmp_path / "report.html", **options)
         page = context.new_page()
         page.goto((tmp_path / "report.html").as_uri() + address)

@@ -68,7 +68,7 @@ def test_a_file_that_is_no_video_is_named(page):
 
 def test_under_global_identities_each_video_has_its_own_pictures(opened, tmp_path):
     videos = {"day": BOXES, "night": BOXES}
-    page = opened(videos, videos, "#sequence=0&video=1", identities="global")
+    page = opened(videos, videos, "#sequence=global&video=night", identities="global")
     page.click("#backdrop summary")
     cv2.imwrite(str(tmp_path / "1.png"), picture(GREEN))
     page.set_input_files("#backdrop-files", tmp_path / "1.png")

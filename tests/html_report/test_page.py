@@ -85,7 +85,7 @@ def test_the_timeline_jumps_and_zooms(opened):
 
 
 def test_two_trackers_side_by_side(opened):
-    page = opened(GT, {"old": PRED, "new": GT}, address="#sequence=0&frame=4")
+    page = opened(GT, {"old": PRED, "new": GT}, address="#sequence=&frame=4")
     expect(page.locator(".comparison h2")).to_have_text("new against old")
     expect_frame(page, 4, ["Switch: object a from track 1 to 3.", "No errors in this frame."])
     page.select_option("#listing-tracker", "new")
@@ -121,7 +121,7 @@ def test_timestamps_and_long_ids_keep_every_digit(opened):
     expect_frame(page, frames[1], ["No errors in this frame."])
 
 
-@pytest.mark.parametrize(("sequence", "errors"), [(0, "Missed: a, b."), (1, "Nothing in this frame.")])
+@pytest.mark.parametrize(("sequence", "errors"), [("x", "Missed: a, b."), ("y", "Nothing in this frame.")])
 def test_empty_predictions_and_sequences(opened, sequence, errors):
     page = opened({"x": GT, "y": tracks()}, {"x": tracks(), "y": tracks()}, f"#sequence={sequence}")
     page.keyboard.press("n")
@@ -197,7 +197,7 @@ def test_global_identities_show_each_video_with_its_own_frames(opened, spacing):
     assert listed_rows(page) == [["night", str(3 * spacing), "switch", "a", "1", "2"]]
     page.locator("#listing tbody tr").click()
     expect_frame(page, 3 * spacing, [f"Switch: object a from track 1 to {track}." for track in (2, 3)])
-    page.wait_for_url(f"**video=1&frame={3 * spacing}")
+    page.wait_for_url(f"**video=night&frame={3 * spacing}&object=a")
     page.reload()
     expect(page.locator("#video-choice")).to_have_value("night")
     page.select_option("#video-choice", "day")

@@ -8,6 +8,7 @@ from trackscore.analysis.comparison.data import ComparisonData
 from trackscore.analysis.explanation.data import ExplanationData
 from trackscore.errors import InputWarning
 from trackscore.html_report import budget, charts
+from trackscore.html_report.addresses import address
 from trackscore.html_report.cause_bar import cause_bar
 from trackscore.html_report.scenes.staging import Stage
 from trackscore.metrics.catalogue import FIELDS, SHORT_NAMES
@@ -87,13 +88,11 @@ def _warnings(warnings: list[InputWarning]) -> list[dict[str, Any]]:
 
 
 def _links(rows: list[Row], stage: Stage) -> list[str | None]:
-    scene_of = {place: at for at, place in enumerate(stage.scenes)}
-    scenes = [
-        None if row.class_kind == POOLED else scene_of.get((str(row.sequence), row.label)) for row in rows
-    ]
     return [
-        None if scene is None else f"#sequence={scene}&tracker={stage.trackers.index(row.tracker)}"
-        for scene, row in zip(scenes, rows, strict=True)
+        address(str(row.sequence), label=row.label, tracker=row.tracker)
+        if row.class_kind != POOLED and (row.sequence, row.label) in stage.scenes
+        else None
+        for row in rows
     ]
 
 

@@ -37,6 +37,7 @@ _SCORES_SHOWN = ("HOTA", "MOTA", "IDF1", "IDSW", "CLR_FP", "CLR_FN")
 class Stage:
     trackers: list[str]
     scenes: dict[Place, str]  # packed
+    casts: dict[Place, list[int]]  # which of the trackers each scene has
     notes: list[str]  # on what was left out
 
 
@@ -88,7 +89,9 @@ def staged(run: Run, explanations: Mapping[str, ExplanationData], comparison: Co
         document = _document(scene, list(explanations), share, match_radius)
         packs[place] = packed(document)
         thinned += document["clock"]["kept"] is not None
-    return Stage(list(explanations), packs, _notes(len(parts), len(places), thinned))
+    trackers = list(explanations)
+    numbers = {place: list(map(trackers.index, scene)) for place, scene in scenes.items()}
+    return Stage(trackers, packs, numbers, _notes(len(parts), len(places), thinned))
 
 
 def _worst_places(parts: Mapping[Place, Mapping[str, AnalysedPart]], most: int) -> list[Place]:

@@ -1,69 +1,85 @@
-// Which page is open. The address holds the sequence, the trackers and the frame, so it can be passed on.
+// Which page is open. The address follows the player, so it can be passed on.
 
 const ADDRESS_DELAY = 250; // browsers limit how often the address may change
+const leftAt = new Map(); // by scene: the place where the reader last was
 let addressTimer;
 
 async function followAddress() {
   const address = location.hash;
-  const asked = new URLSearchParams(address.slice(1));
-  const index = asked.get("sequence");
-  const isSequence = index !== null && byId(`scene-${index}`) !== null && /^\d+$/.test(index);
+  const place = placeAt(address);
   update({ playing: false });
   clearTimeout(addressTimer);
-  const scene = isSequence && (state.scene?.index === +index ? state.scene : await loadScene(+index));
+  if (!place) return showOverview();
+  const { index, lacking } = sceneAt(place);
+  if (lacking) return showOverview(lacking);
+  const scene = state.scene?.index === index ? state.scene : await loadScene(index);
   if (address !== location.hash) return;
-  if (byId("sequence").hidden === isSequence) scrollTo(0, 0);
+  const trackers = viewsAt(place, scene);
+  if (trackers.lacking) return showOverview(trackers.lacking);
+
+  const moment = momentAt(place, scene, trackers.views);
+  const camera = scene === state.scene ? {} : openingCamera(scene);
+  if (byId("sequence").hidden) scrollTo(0, 0);
+  showPage("sequence");
+  update({ scene, views: trackers.views, position: moment.position, selection: moment.selection, message: "", ...camera });
+  sayLacking(moment.lacking);
+  // The address stays as it was typed, to be corrected.
+  if (moment.lacking) clearTimeout(addressTimer);
+}
+
+function showOverview(lacking) {
+  showPage("overview");
+  sayLacking(lacking);
+  if (lacking) scrollTo(0, 0);
+  else restoreScroll();
+}
+
+function showPage(page) {
+  const isSequence = page === "sequence";
+  document.body.classList.toggle("in-sequence", isSequence);
   byId("sequence").hidden = !isSequence;
   byId("overview").hidden = isSequence;
   byId("to-overview").ariaCurrent = isSequence ? null : "page";
   byId("to-sequences").ariaCurrent = isSequence ? "page" : null;
-  if (!isSequence) return;
-
-  const frame = parseFrame(asked.get("frame"));
-  const video = scene.clock.videos[Number(asked.get("video"))] ?? scene.clock.videos[0];
-  const position = scene.clock.nearest(frame === null ? video.start : scene.clock.positionOf(frame, video));
-  const selection = scene === state.scene ? state.selection : null;
-  const camera = scene === state.scene ? {} : openingCamera(scene);
-  update({ scene, views: viewsAsked(scene, asked), position, selection, message: "", ...camera });
 }
 
-// Unless the address says otherwise, a tracker has another beside it.
-function viewsAsked({ views }, asked) {
-  const named = (key) => views.find((view) => view && String(view.tracker) === asked.get(key));
-  const first = named("tracker") ?? views.find(Boolean);
-  const second = asked.has("beside") ? named("beside") : views.find((view) => view && view !== first);
-  return second && second !== first ? [first, second] : [first];
+function sayLacking(lacking) {
+  showText(byId("failure"), lacking ? `This address is not in the file: it has no ${lacking}.` : "");
 }
 
-// Without a position, the address is of the sequence's start.
-function addressOf(sequence, tracker, beside, position) {
-  const address = `#sequence=${sequence}&tracker=${tracker}&beside=${beside}`;
-  if (position === null) return address;
-  const { clock } = state.scene;
-  return `${address}${clock.joined ? `&video=${clock.videoAt(position).index}` : ""}&frame=${clock.frame(position)}`;
+// The trackers stay as they are, where the other sequence has them.
+function chooseScene() {
+  const index = byId("scene-choice").selectedIndex;
+  const { tracker, beside } = currentPlace();
+  const { video, frame, object } = leftAt.get(index) ?? {};
+  const ifThere = (key) => (key === "" || trackersOn(index).includes(key) ? key : null);
+  location.hash = addressOf({ ...placeOfScene(index), tracker: ifThere(tracker), beside: ifThere(beside), video, frame, object });
 }
 
-function followChoices({ target }) {
-  const [sequence, tracker, beside] = ["scene", "tracker", "beside"].map((name) => byId(`${name}-choice`).value);
-  const position = target === byId("scene-choice") ? null : state.position;
+const trackersOn = (index) => sceneOptions[index].dataset.trackers.split(" ").map((at) => trackerOptions[at].value);
+
+function chooseTrackers() {
+  const [tracker, beside] = [byId("tracker-choice").value, byId("beside-choice").value];
   // Choosing the tracker that stands beside this one exchanges the two.
-  location.hash = addressOf(sequence, tracker, beside === tracker ? state.views[0].tracker : beside, position);
+  const trackers = { tracker, beside: beside === tracker ? state.views[0].key : beside };
+  location.hash = addressOf({ ...currentPlace(), ...trackers, track: null, of: null });
 }
 
 watch(["views"], () => {
   const { scene, views } = state;
   byId("scene-choice").value = scene.index;
-  byId("tracker-choice").value = views[0].tracker;
-  byId("beside-choice").value = views[1]?.tracker ?? "";
-  for (const option of byId("tracker-choice").options) option.disabled = !scene.views[option.value];
-  for (const option of [...byId("beside-choice").options].slice(1)) {
-    option.disabled = !scene.views[option.value] || +option.value === views[0].tracker;
-  }
+  byId("tracker-choice").value = views[0].key;
+  byId("beside-choice").value = views[1]?.key ?? "";
+  scene.views.forEach((view, tracker) => {
+    trackerOptions[tracker].disabled = !view;
+    byId("beside-choice").options[tracker + 1].disabled = !view || view === views[0];
+  });
 });
-watch(["views", "position"], () => {
-  const { scene, views, position } = state;
-  const address = addressOf(scene.index, views[0].tracker, views[1]?.tracker ?? "", position);
-  const before = location.hash;
+watch(["views", "position", "selection"], () => {
+  const [place, before] = [currentPlace(), location.hash];
+  const address = addressOf(place);
+  leftAt.set(state.scene.index, place);
+  sayLacking(null);
   byId("to-sequences").href = address;
   clearTimeout(addressTimer);
   addressTimer = setTimeout(() => location.hash === before && history.replaceState(null, "", address), ADDRESS_DELAY);
@@ -76,6 +92,7 @@ function navigate() {
   });
 }
 
-for (const choice of document.querySelectorAll(".choices select")) choice.onchange = followChoices;
+byId("scene-choice").onchange = chooseScene;
+byId("tracker-choice").onchange = byId("beside-choice").onchange = chooseTrackers;
 addEventListener("hashchange", navigate);
 navigate();

@@ -1,16 +1,18 @@
 // One class of one sequence, unpacked and indexed for look-ups by position.
 
 const NOBODY = -1;
-const trackerNames = [...byId("tracker-choice").options].map((option) => option.textContent);
+const trackerOptions = [...byId("tracker-choice").options];
 
 async function loadScene(index) {
   const scene = await unpack(byId(`scene-${index}`).textContent);
   scene.index = index;
+  scene.sequence = sceneOptions[index].dataset.sequence;
   scene.clock = new Clock(scene.clock);
   scene.views.forEach((view, tracker) => {
     if (!view) return;
     view.tracker = tracker;
-    view.name = trackerNames[tracker];
+    view.name = trackerOptions[tracker].textContent;
+    view.key = trackerOptions[tracker].value; // in addresses
     indexByPosition(view.gt);
     indexByPosition(view.pred);
     view.switches = switchesOf(view);
@@ -23,6 +25,22 @@ function indexByPosition(side) {
   const order = position.map((_, row) => row).sort((a, b) => position[a] - position[b] || a - b);
   const sorted = order.map((row) => position[row]);
   side.rowsAt = (at) => [...order.subarray(lowerBound(sorted, at), lowerBound(sorted, at + 1))];
+}
+
+// A side's rows are in the order of their ids, and then of time.
+function positionsOf({ names, id, position }, name) {
+  const code = names.indexOf(name);
+  return position.subarray(lowerBound(id, code), lowerBound(id, code + 1));
+}
+
+// The first position in a range at which all of a selection is drawn; failing that, at which it has a row.
+function firstShowing({ gt, pred }, { object, track }, first = 0, last = Infinity) {
+  const subjects = [[gt, object], [pred, track]].filter(([, name]) => name !== undefined);
+  const rowAt = (position, [side, name]) => side.rowsAt(position).find((row) => side.names[side.id[row]] === name);
+  const isThere = (position) => subjects.every((subject) => rowAt(position, subject) !== undefined);
+  const isDrawn = (position) => subjects.every((subject) => boundsOf({ shapes: subject[0].shapes, row: rowAt(position, subject) }));
+  const positions = positionsOf(...subjects[0]).filter((position) => first <= position && position <= last);
+  return positions.find((position) => isThere(position) && isDrawn(position)) ?? positions.find(isThere);
 }
 
 function switchesOf({ gt }) {

@@ -75,7 +75,7 @@ class Screen {
   }
 }
 
-const selectionOf = (object, track, { tracker }) => (object ? { object } : { track, tracker });
+const selectionOf = (object, track, { tracker }) => (object ? { object } : track ? { track, tracker } : null);
 
 function isSelected(figure, view) {
   const { selection } = state;
