@@ -130,7 +130,17 @@ def _text(value: Any) -> str:
 
 def _attribute(node: Any, name: str) -> Any:
     """PyTables stores text and numbers as they are, and pickles anything else."""
-    value = node.attrs.get(name)
+    import h5py  # type: ignore[import-untyped]
+
+    if name not in node.attrs:
+        return None
+    stored = node.attrs.get_id(name)
+    if stored.get_type().get_class() == h5py.h5t.BITFIELD:
+        # PyTables' booleans, which h5py cannot always convert.
+        bits = np.zeros(stored.shape, dtype=stored.dtype)
+        stored.read(bits, mtype=stored.get_type())
+        return bool(bits)
+    value = node.attrs[name]
     if not isinstance(value, bytes):
         return value
     is_pickled = value == b"N." or (value.endswith(b".") and b"\n" in value)
