@@ -4,24 +4,23 @@ import os
 import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from trackscore.errors import InputError, InputWarning
+from trackscore.evaluation.converted_protocol import on_protocol
 from trackscore.evaluation.pairing import chosen_sequences
 from trackscore.evaluation.refusals import refuse_columns_absent_from
 from trackscore.formats.discovery.sequences import SequenceSources, find_sequences, is_path
 from trackscore.formats.writing.declaration import Losses, Target
-from trackscore.formats.writing.fitting import fitted, has_confidences
+from trackscore.formats.writing.fitting import fitted
 from trackscore.formats.writing.numbering import refuse_negative_frames, renumbered
 from trackscore.formats.writing.places import files_for
 from trackscore.formats.writing.targets import target_for
 from trackscore.output_files import write_together
-from trackscore.protocols.auto import pick_benchmark
-from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.choices import Choices
 from trackscore.protocols.class_map import classes_in
 from trackscore.protocols.class_names import with_classes_alike
@@ -34,7 +33,6 @@ from trackscore.protocols.options.reading import COLUMNS, PRED_COLUMNS
 from trackscore.protocols.options.running import ALLOW, STRICT
 from trackscore.protocols.options.timing import PRED_FRAME_OFFSET, for_tracker, for_video
 from trackscore.protocols.plan import Plan
-from trackscore.protocols.profile import GtProfile
 from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.geometry.masks import Masks
 from trackscore.tracks.geometry.poses import Poses
@@ -106,7 +104,7 @@ def converted(source: Any, output: str, to: str | None, options: Mapping[str, An
         for file, names in files.items()
     }
     names = [name if target.several else file.stem for file, held in files.items() for name in held]
-    on_losses = [*losses.sentences(), *_on_protocol(shaped, sequences, names, target)]
+    on_losses = [*losses.sentences(), *on_protocol(shaped, sequences, names, target)]
     said = [InputWarning("frame-numbers", each) for each in on_numbering]
     said += [InputWarning("not-kept", each) for each in on_losses]
     return Conversion(target, contents, sequences, set_aside, _unsilenced(said, plan))
@@ -183,32 +181,3 @@ def _refuse_absent_classes(read: Mapping[str, Rows], plan: Plan) -> None:
         raise InputError(
             "--classes: the input has no classes. In a table, name their column with --columns class=NAME."
         )
-
-
-def _on_protocol(
-    read: Mapping[str, Rows], written: Mapping[str, Rows], names: list[str], target: Target
-) -> Iterator[str]:
-    """The protocol is told from the ground truth's format and its sequences' names, which may both have changed."""
-    if any(map(has_confidences, read.values())):
-        return
-    try:
-        before, _ = pick_benchmark(read, [GtProfile.of(rows) for rows in read.values()])
-        profiles = [replace(GtProfile.of(rows), format=target.read_as, title="") for rows in written.values()]
-        after, _ = pick_benchmark(names, profiles)
-    except InputError:
-        # Sequences of several benchmarks, for which the user has to name a protocol anyway.
-        return
-    if before == after:
-        return
-    pairs = [(read[name], rows) for name, rows in written.items() if len(rows)]
-    advice = f"Score it with --protocol {before}."
-    is_reduced = any(
-        old.geometry.kind != new.geometry.kind or (old.labels and not new.labels) for old, new in pairs
-    )
-    if is_reduced and (BENCHMARKS[before].categories or BENCHMARKS[before].label):
-        advice = f"It lacks the shapes or the classes that {before} reads."
-    elif "rule columns" not in target.holds and any(
-        column.any() for old, _ in pairs for name, column in old.flags.items() if name not in target.holds
-    ):
-        advice = f"--protocol {before} comes nearest, but only the input gives that protocol's exact score."
-    yield f"As ground truth, the input gets the protocol {before}, but the output gets {after}. {advice}"

@@ -10,12 +10,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from trackscore.formats.benchmarks.bdd import INCLUSIVE, with_far_corners_moved
 from trackscore.tracks.columns import Columns
+from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.geometry.poses import Poses
 from trackscore.tracks.names import Names
 from trackscore.tracks.rows import Rows
 
 RULE_PREFIX = "rule:"
+GROWN = "grown"  # the rule column of boxes whose inclusive corners have been moved out by a pixel
 # Also behind apostrophes of the user's own, so that exactly one can be taken off. Polars reads this pattern too.
 NEEDS_GUARD = r"('*(?:\s*[=+\-@#]|(?i:na|n/a|<na>|nan|null|none)$))"
 _GUARDED = re.compile(f"^'{NEEDS_GUARD}")
@@ -26,8 +29,18 @@ def as_before_writing(sequences: Mapping[str, Rows]) -> dict[str, Rows]:
     restored = {}
     for name, rows in sequences.items():
         is_text = rows.origin.format == "text"
-        restored[_plain(name) if is_text else name] = _with_rules(_unguarded(rows) if is_text else rows)
+        plain = _unguarded(rows) if is_text else rows
+        restored[_plain(name) if is_text else name] = _with_rules(_with_inclusive_corners(plain))
     return restored
+
+
+def _with_inclusive_corners(rows: Rows) -> Rows:
+    """It holds for the whole file, since a box that was added later is drawn as the grown ones are."""
+    attributes = dict(rows.attributes)
+    if attributes.pop(RULE_PREFIX + GROWN, None) is None or not isinstance(rows.geometry, Boxes):
+        return rows
+    origin = replace(rows.origin, facts={**rows.origin.facts, INCLUSIVE: True})
+    return with_far_corners_moved(replace(rows, origin=origin, attributes=attributes), -1)
 
 
 def _with_rules(rows: Rows) -> Rows:

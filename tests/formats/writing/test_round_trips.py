@@ -1,10 +1,12 @@
 """What is converted reads back the same, and scores the same."""
 
+import json
+
 import numpy as np
 import pytest
 from support.converting import convert, scores
 from support.shaped import scene
-from support.shared import DATA, needs_shared
+from support.shared import CASES, DATA, needs_shared
 
 import trackscore as ts
 
@@ -194,7 +196,53 @@ def test_either_side_of_bdd100k_keeps_its_score(tmp_path, to):
     # Adding a pixel and taking it off again may move a corner's last bit.
     expected = pytest.approx(np.array(scores(gt, pred), dtype=float), abs=1e-12, nan_ok=True)
     assert np.array(scores(gt, tmp_path / "tracker"), dtype=float) == expected
-    assert np.array(scores(tmp_path / "truth", pred, protocol="bdd100k"), dtype=float) == expected
+    for tracker in (pred, tmp_path / "tracker"):
+        assert np.array(scores(tmp_path / "truth", tracker, protocol="bdd100k"), dtype=float) == expected
+
+
+@pytest.mark.parametrize("protocol", ["bdd100k", "plain"])
+@pytest.mark.parametrize("suffix", [*TABLES, "xml"])
+def test_inclusive_corners_keep_the_score_through_two_conversions(tmp_path, suffix, protocol):
+    for side, right in (("truth", 10), ("tracker", 6)):
+        label = {"id": "1", "category": "car", "box2d": {"x1": 0, "y1": 0, "x2": right, "y2": 10}}
+        (tmp_path / f"{side}.json").write_text(
+            json.dumps([{"videoName": "v", "frameIndex": 0, "labels": [label]}])
+        )
+        assert "are inclusive" in convert(tmp_path / f"{side}.json", tmp_path / f"{side}.{suffix}")
+        convert(tmp_path / f"{side}.{suffix}", tmp_path / f"{side}-again.csv")
+    for end in (".json", f".{suffix}", "-again.csv"):
+        result = ts.evaluate(tmp_path / f"truth{end}", tmp_path / f"tracker{end}", protocol=protocol)
+        assert result.to_polars()["MOTP"].max() == pytest.approx(0.6)
+    assert ",0,0,11,11," in (tmp_path / "truth-again.csv").read_text()
+    assert "score changes if both sides are MOT" in convert(tmp_path / "truth.json", tmp_path / "a.txt")
+
+
+REGIONS = {
+    "uavdt": ("uavdt-folder/GT", "uavdt-folder/results/M0900.txt"),
+    "detrac": ("detrac-xml/MVI_90001.xml", "detrac-xml/pred.txt"),
+    "visdrone": (
+        "visdrone-ignored-region/annotations",
+        "visdrone-ignored-region/results/uav0000900_00000_v.txt",
+    ),
+}
+
+
+@pytest.mark.parametrize("protocol", REGIONS)
+@pytest.mark.parametrize("suffix", ["txt", "csv"])
+def test_a_protocol_is_advised_only_where_it_keeps_the_score(tmp_path, protocol, suffix):
+    gt, pred = (CASES / "field" / each for each in REGIONS[protocol])
+    said = convert(gt, output := tmp_path / f"a.{suffix}")
+    if suffix == "csv" or protocol == "visdrone":
+        assert f"Score it with --protocol {protocol}." in said
+        assert scores(output, pred, protocol=protocol) == scores(gt, pred)
+    else:
+        assert "lacks the ignored regions, so no protocol gives the input's score" in said
+
+
+def test_distractors_that_are_left_out_are_named(tmp_path):
+    truth = {"MOT17-02": _like_mot17(0)[0]}
+    assert "leaves out 7, on which the protocol mot17" in convert(truth, tmp_path / "a.csv", classes="1")
+    assert "leaves out" not in convert(truth, tmp_path / "a.csv", classes="1,7")
 
 
 @needs_shared

@@ -27,6 +27,10 @@ from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
 from trackscore.wording import storable
 
+INCLUSIVE = (
+    "inclusive-corners"  # among `Origin.facts`, of boxes that came from Scalabel by way of another format
+)
+
 
 def read_bdd(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
     document, file = read_document(path), str(path)
@@ -54,7 +58,8 @@ def read_bdd(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
 
 def has_inclusive_corners(rows: Rows) -> bool:
     """To Scalabel, x2 and y2 are the last pixels inside a box. They are read as they stand, as TrackEval does."""
-    return rows.origin.format == "bdd100k" and isinstance(rows.geometry, Boxes)
+    is_scalabels = rows.origin.format == "bdd100k" or INCLUSIVE in rows.origin.facts
+    return is_scalabels and isinstance(rows.geometry, Boxes)
 
 
 def with_far_corners_moved(rows: Rows, pixels: int) -> Rows:

@@ -10,7 +10,7 @@ from trackscore.formats.benchmarks.bdd import has_inclusive_corners, with_far_co
 from trackscore.formats.benchmarks.clips import COVERED, FRAMES
 from trackscore.formats.writing.declaration import Losses, Target
 from trackscore.formats.writing.numbering import as_range
-from trackscore.formats.written_columns import RULE_PREFIX
+from trackscore.formats.written_columns import GROWN, RULE_PREFIX
 from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.geometry.declaration import Geometry
 from trackscore.tracks.geometry.masks import Masks
@@ -28,7 +28,7 @@ def fitted(sequences: Mapping[str, Rows], target: Target, losses: Losses) -> dic
     result = {}
     for name, rows in sequences.items():
         _name_lost_facts(rows, target, losses)
-        rows = _corners(rows, losses)
+        rows = _corners(rows, target, losses)
         rows = replace(rows, geometry=_shapes(rows, target, losses))
         for fit in (_regions, _ignored, _scores, _classes, _further_columns):
             rows = fit(rows, target, losses)
@@ -75,13 +75,18 @@ def _name_lost_frames(rows: Rows, target: Target, losses: Losses) -> None:
         )
 
 
-def _corners(rows: Rows, losses: Losses) -> Rows:
+def _corners(rows: Rows, target: Target, losses: Losses) -> Rows:
     if not has_inclusive_corners(rows):
         return rows
+    if "rule columns" in target.holds:
+        rows = replace(rows, flags={**rows.flags, GROWN: np.ones(len(rows), dtype=np.int64)})
+        advice = f"They are marked {RULE_PREFIX}{GROWN}, so trackscore reads them back as they were."
+    else:
+        advice = f"The score changes if both sides are {target.described}. CSV and Parquet keep it."
     losses.add(
-        "Right and bottom edges grow by 1, since Scalabel gives the last pixel inside a box",
+        "Right and bottom edges grow by 1, since the corners of BDD100K and Scalabel are inclusive",
         len(rows),
-        advice="Scoring allows for that, but only while one side is still in Scalabel's format.",
+        advice=advice,
     )
     return with_far_corners_moved(rows, 1)
 
