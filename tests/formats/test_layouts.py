@@ -137,3 +137,28 @@ def test_seqinfo_gives_the_image_size_to_labels(write, tmp_path):
     write("a/seqinfo.ini", "[Sequence]\nimWidth=wide\n")
     with pytest.raises(ts.InputError, match=r"seqinfo\.ini: imWidth must be a number"):
         ts.read(tmp_path / "a")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "content", "cause"),
+    [
+        ("xml", "<annotation><filename>a.jpg</filename></annotation>", "this is Pascal VOC"),
+        ("json", '{"flags": {}, "shapes": [], "imagePath": "a.jpg"}', "this is LabelMe"),
+        ("xlsx", "PK", "is a spreadsheet; save it as CSV"),
+    ],
+)
+def test_a_folder_of_files_that_are_only_recognised(write, text, suffix, content, cause):
+    for number in (1, 2):
+        folder = write(f"export/image{number}.{suffix}", content).parent
+    other = write("run/clip.txt", text)
+    for sides in ((folder, other.parent), (folder, other), (other, folder)):
+        with pytest.raises(ts.InputError, match=cause):
+            ts.evaluate(*sides)
+
+
+@pytest.mark.parametrize("name", ["gt_val_half.txt", "gt_half-val.txt"])
+@pytest.mark.parametrize("given", ["train", "train/clip", "train/clip/gt"])
+def test_a_sequence_that_has_only_its_halves(write, text, tmp_path, name, given):
+    write(f"train/clip/gt/{name}", text)
+    write(f"train/clip/gt/{name.replace('val', 'train')}", "1,1,0,0,5,5\n")
+    assert ts.evaluate(tmp_path / given, write("run/clip.txt", text).parent)["HOTA"] == 1

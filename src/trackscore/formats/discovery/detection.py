@@ -69,6 +69,12 @@ def is_recognised(claims: Mapping[Format, Claim]) -> bool:
     return any(claim > Claim.GENERAL for claim in claims.values())
 
 
+def unread_format(path: InputPath) -> Format | None:
+    """That of a file which is recognised, but only to say how to export it."""
+    formats = strongest(file_claims(Glance(path)))
+    return formats[0] if len(formats) == 1 and formats[0].remedy else None
+
+
 def strongest(claims: Mapping[Format, Claim]) -> list[Format]:
     best = max(claims.values(), default=Claim.NONE)
     return sorted((f for f, claim in claims.items() if claim and claim == best), key=lambda f: f.name)

@@ -82,6 +82,8 @@ class Layouts:
             *([stem + suffix] for suffix in TEXT_FILE.suffixes),
             sorted(stem + suffix for suffix in self.all_suffixes),
             self.gt_files,
+            # As the converters of ByteTrack and of MMTracking name the halves of a training video.
+            *([f"{stem}_{half}_half.txt", f"{stem}_half-{half}.txt"] for half in ("val", "train")),
         ]
         held = [present for names in ranks if (present := [files[name] for name in names if name in files])]
         of_chosen = (kept for rank in held if (kept := [f for f in rank if f.suffix in self.suffixes]))

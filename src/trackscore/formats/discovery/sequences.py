@@ -16,6 +16,7 @@ from trackscore.formats.discovery.detection import (
     not_a_file,
     object_claims,
     read_file,
+    unread_format,
 )
 from trackscore.formats.discovery.folders import FolderSearch, Role, normal, sequence_name
 from trackscore.formats.discovery.layouts import layouts
@@ -27,6 +28,7 @@ from trackscore.formats.tables.choice import GivenColumns, parse_columns, refuse
 from trackscore.formats.tables.memory import is_column
 from trackscore.formats.tables.roles import role_of
 from trackscore.formats.tables.table import only_sequence
+from trackscore.formats.unread import ARCHIVE, BINARY, NWB, SPREADSHEET
 from trackscore.tracks.api import Tracks, rows_in
 from trackscore.tracks.building import no_rows
 from trackscore.tracks.duplicates import Duplicates
@@ -133,6 +135,11 @@ def _one(given: Any, role: str, search: FolderSearch) -> Source:
 def _in_folder(folder: InputPath, search: FolderSearch) -> SequenceSources:
     options = search.options
     if sources := search.sequences(folder):
+        if not options.format and all(
+            isinstance(s, File) and unread_format(s.path) for s in sources.values()
+        ):
+            # Each file would pass for a sequence, and the cause be lost among names that do not pair.
+            next(iter(sources.values())).load(options)
         if projects := _projects_among(sources, options):
             format = min((format for _, format in projects.values()), key=lambda format: format.name)
             contents = ((path.path, read_file(path, options)) for path, _ in projects.values())
@@ -170,8 +177,17 @@ def _in_folder(folder: InputPath, search: FolderSearch) -> SequenceSources:
     raise InputError(
         f"{folder}: found no sequences. Expected <sequence>{suffix} or <sequence>/{wanted}/{wanted}{suffix}; "
         f"the folder holds {listed(map(quoted, children)) or 'nothing'}."
-        + (f" {run.if_empty}" if run else "")
+        + (f" {run.if_empty}" if run else _on_unread_file(children.values()))
     )
+
+
+def _on_unread_file(files: Iterable[InputPath]) -> str:
+    """Of the formats whose suffix keeps a folder's search from looking at them, those that may hold tracks."""
+    for file in files:
+        for format in (SPREADSHEET, BINARY, NWB, ARCHIVE):
+            if file.suffix in set(format.suffixes) - layouts().all_suffixes:
+                return f" {quoted(file.name)} is {format.described}; {format.remedy}."
+    return ""
 
 
 def _projects_among(sources: dict[str, Source], options: ReadOptions) -> dict[str, tuple[InputPath, Format]]:
