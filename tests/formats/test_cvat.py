@@ -165,3 +165,12 @@ def test_results_may_refer_to_the_images_of_the_coco_export(write):
     results = [{"image_id": n, "track_id": 4, "category_id": 1, "bbox": box_at(n + 9)} for n in (1, 2, 3)]
     fields, document = scored(write("gt.json", coco_export([10, 11, 12])), write("p.json", as_json(results)))
     assert (fields["HOTA"], document["warnings"]) == (1, [])
+
+
+@pytest.mark.parametrize(
+    "row", ["1;1;0,5;0;9;9;1;2;1", '"1","1","0","0","9","9","1","2","1"', "1, 1, 0, 0, 9, 9, 1, 2, 1,"]
+)
+@pytest.mark.parametrize("title", ["", "Task 12\n\n"])
+def test_a_mot_export_that_was_saved_again_keeps_its_class_names(write, row, title):
+    write("gt/labels.txt", "car\ntruck\n")
+    assert ts.read(write("gt/gt.txt", f"{title}{row}\n")).label.tolist() == ["truck"]

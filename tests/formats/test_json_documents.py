@@ -164,3 +164,13 @@ def test_other_programs_files(name, protocol):
     result = ts.evaluate(file, pred, metrics="identity", similarity=similarity)
     assert result.protocol["name"] == protocol
     assert result.select(label="pooled" if name == "tao" else "all")["IDTP"] > 0
+
+
+def test_a_flag_that_passed_through_floats(read):
+    label = {
+        "id": 1,
+        "category": "car",
+        "box2d": {"x1": 0, "y1": 0, "x2": 9, "y2": 9},
+        "attributes": {"crowd": 0.0},
+    }
+    assert len(read(json.dumps([{"videoName": "v", "frameIndex": 0, "labels": [label]}]), "a.json")) == 1

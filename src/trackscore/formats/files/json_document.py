@@ -90,7 +90,7 @@ class Objects:
                 values = [
                     item.get(key) if v is None else v for v, item in zip(values, self.items, strict=True)
                 ]
-        if kind is WHOLE:
+        if kind in (WHOLE, FLAG):
             # Tables that pass through pandas or MATLAB write 3 as 3.0.
             values = [int(v) if type(v) is float and v.is_integer() else v for v in values]
         self.require(values, kind, listed((f'"{key}"' for key in keys.split()), last="or"), optional)

@@ -6,24 +6,34 @@ from dataclasses import replace
 import numpy as np
 
 from trackscore.errors import InputError
-from trackscore.formats.declaration import FIRST_ROW, TEXT_FILE, Claim, Format, Glance, Sequences
+from trackscore.formats.declaration import TEXT_FILE, Claim, Format, Glance, Sequences
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
+from trackscore.formats.text.dialect import NUMBER
 from trackscore.formats.text.format import MOT
 from trackscore.tracks.columns import Columns
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
 
-_NINE_NUMBERS = FIRST_ROW + rb"(?:[-+.\de]+,){8}[-+.\de]+\s*?(?:[\r\n]|\Z)"
+_COLUMNS = 9
 
 
 def _claim(glance: Glance) -> Claim:
     labels = _labels_file(glance.path) if glance.path.name == "gt.txt" else None
-    if labels is None or not re.match(_NINE_NUMBERS, glance.start):
+    if labels is None or not _has_nine_columns(glance.start):
         return Claim.NONE
     # A labels.txt is also added to MOTChallenge's own sequences, to import them. Their rules need the numbers.
     by_name = re.search(r"MOT[0-9]{2}-[0-9]{2}", glance.path.parent.parent.name, re.IGNORECASE)
     return Claim.NONE if by_name or re.search(rb"(?i)person.on.vehicle", labels.read()) else Claim.LIKELY
+
+
+def _has_nine_columns(start: bytes) -> bool:
+    """In the first row of numbers, however a spreadsheet has saved it again."""
+    for line in start.decode("utf-8-sig", errors="replace").splitlines():
+        cells = re.findall(r'[^\s;"]+' if re.search("[;\t]", line) else r'[^\s,"]+', line)
+        if cells and all(map(NUMBER.fullmatch, cells)):
+            return len(cells) == _COLUMNS
+    return False
 
 
 def _labels_file(path: InputPath) -> InputPath | None:
