@@ -179,8 +179,21 @@ def corners(scene):
 
 def scores_as_centres(scene, pred):
     centres = scene[["frame", "id", "cx", "cy"]]
-    fix = remedy(refusal(centres, pred, "rotated", radius=1), last=False)
-    return ts.evaluate(centres, pred, radius=1, **fix)["HOTA"] == 1
+    message = refusal(centres, pred, "rotated")
+    (radius,) = re.findall(r"--radius (\S+)", message)
+    assert radius == "30"
+    return ts.evaluate(centres, pred, radius=radius, **remedy(message, last=False))["HOTA"] == 1
+
+
+def test_rotated_boxes_on_both_sides_and_alone(scene, truth):
+    turned = corners(scene)
+    from_another_corner = turned.iloc[:, [0, 1, 4, 5, 6, 7, 8, 9, 2, 3]].set_axis(turned.columns, axis=1)
+    fix = remedy(refusal(turned, from_another_corner, "--radius 30 --gt-columns"))
+    fix |= remedy(refusal(turned, from_another_corner, "--radius 30 --pred-columns", radius=30, **fix))
+    assert ts.evaluate(turned, from_another_corner, radius=30, **fix)["LocA"] == pytest.approx(1)
+    assert ts.evaluate(truth, turned, radius=30, pred_columns=fix["pred_columns"])["LocA"] == pytest.approx(1)
+    with pytest.raises(ts.InputError, match="positions, pass --columns frame,id,corner1_x"):
+        ts.Tracks.from_table(turned)
 
 
 def test_rotated_boxes_by_position(scene, bare):

@@ -26,21 +26,29 @@ from trackscore.wording import listed, quoted
 
 
 def roles_by_name(
-    grid: Grid, header: Sequence[str], options: ReadOptions
+    grid: Grid, header: Sequence[str], options: ReadOptions, has_poses: bool = False
 ) -> tuple[dict[str, int], NodeColumns]:
-    """Each role's column and, for a table with a row for each pose, the columns of its nodes."""
+    """Each role's column and, for a table with a row for each pose, the columns of its nodes.
+
+    `has_poses` is whether one column holds whole poses, so that no other need give a shape.
+    """
     names = [plain_name(name) for name in header]
     chosen = chosen_roles(header, options.columns)
     named = usual_roles(names, chosen)
     flag = next((names.index(name) for name in FLAGS if name in names), None)
     if options.is_truth and flag is not None and "score" not in chosen and flag not in chosen.values():
         named["score"] = flag
-    roles, nodes = _with_shape(grid, header, named, chosen, options)
-    if "x" not in roles or "width" in roles:
+    only_poses = has_poses and box_roles(named) is None and not GEOMETRY & chosen.keys()
+    nodes: NodeColumns = {}
+    if only_poses:
+        roles = {role: at for role, at in named.items() if role not in GEOMETRY}
+    else:
+        roles, nodes = _with_shape(grid, header, named, chosen, options)
+    if has_poses or "x" not in roles or "width" in roles:
         roles.pop("node", None)
     if "node" in roles:
         roles = _with_node_scores(roles, names, chosen)
-    if not nodes:
+    if not (nodes or only_poses):
         _refuse_incomplete(grid, header, roles, options)
     elif "frame" not in roles:
         _refuse_incomplete(grid, header, roles | {"x": 0}, options)

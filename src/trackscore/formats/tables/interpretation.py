@@ -12,12 +12,14 @@ from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.tables import tools
 from trackscore.formats.tables.by_name import roles_by_name
 from trackscore.formats.tables.by_position import roles_by_position
+from trackscore.formats.tables.cell_poses import poses_in_cells, with_poses
 from trackscore.formats.tables.grid import Grid, could_be_names, numbers_in
 from trackscore.formats.tables.hints import HINTS, Hints, hints_by_name, hints_by_position
 from trackscore.formats.tables.poses import long_poses, wide_poses, with_mean_score
 from trackscore.formats.tables.repeats import refuse_misread_ids
 from trackscore.formats.tables.roles import header_in_order, is_unnamed, label_columns, plain_name
 from trackscore.formats.tables.table import Table, is_nameless
+from trackscore.formats.tables.totals import refuse_sums
 
 # DeepStream's id for an object without a track is -1 as an unsigned number. A float rounds it up.
 _UNTRACKED = (str(2**64 - 1), str(float(2**64)))
@@ -37,12 +39,17 @@ def interpreted(grid: Grid, options: ReadOptions) -> tuple[Table, dict[str, int]
         return _table(replace(grid, header=None), roles, options, hints_by_position(grid, roles)), roles
     if titles := tools.title_rows(grid, header):
         grid = _below(grid, titles)
-    roles, nodes = roles_by_name(grid, header, options)
+    poses = poses_in_cells(grid, header, options)
+    roles, nodes = roles_by_name(grid, header, options, has_poses=poses is not None)
     of_nodes = {f"{node} {part}": at for node, parts in nodes.items() for part, at in parts.items()}
-    attributes = _attributes(grid, header, {*roles.values(), *of_nodes.values()})
+    attributes = _attributes(
+        grid, header, {*roles.values(), *of_nodes.values(), *([poses.at] if poses else ())}
+    )
     table = _table(grid, roles, options, hints_by_name(grid, header, roles, list(attributes)))
     table = replace(table, attributes={header[at]: column for at, column in attributes.items()})
-    if nodes or "node" in roles:
+    if poses and not nodes:
+        table = with_poses(table, poses)
+    elif nodes or "node" in roles:
         table = wide_poses(table, grid, header, nodes) if nodes else long_poses(table)
         table = tools.as_sleap_means_it(table, header)
         # In ground truth a score is a flag, which the nodes' scores are not.
@@ -51,6 +58,7 @@ def interpreted(grid: Grid, options: ReadOptions) -> tuple[Table, dict[str, int]
 
 
 def _table(grid: Grid, roles: Mapping[str, int], options: ReadOptions, hints: Hints | None) -> Table:
+    refuse_sums(grid, roles["frame"])
     columns = {role: grid.column(role, at) for role, at in roles.items()}
     if "id" in columns:
         columns["id"] = _with_untracked(columns["id"])

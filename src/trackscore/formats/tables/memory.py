@@ -16,12 +16,13 @@ from trackscore.forks import require_polars
 from trackscore.formats.declaration import Claim, Format, InMemory
 from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.tables.grid import Grid, number_or_nan, numbers_in
+from trackscore.formats.tables.nesting import unnested
 from trackscore.formats.tables.roles import (
     MOT_ORDER,
     MOT_REQUIRED,
     role_of,
 )
-from trackscore.formats.tables.table import EXACT_ROLES
+from trackscore.formats.tables.table import EXACT_ROLES, KEYPOINTS
 from trackscore.tracks.building import no_rows
 from trackscore.tracks.columns import as_array
 from trackscore.tracks.origin import Origin
@@ -103,9 +104,12 @@ def _named_columns(table: Any) -> list[tuple[str, Any]] | None:
         require_polars("Collecting a lazy frame")
         table = table.collect()
     if hasattr(table, "get_columns"):
-        # Ultralytics nests the corners in a struct.
-        nested = [c.struct.unnest().get_columns() if hasattr(c.dtype, "fields") else [c] for c in table]
-        return [(column.name, column) for columns in nested for column in columns]
+        fields = tuple((c.name, tuple(each.name for each in getattr(c.dtype, "fields", ()))) for c in table)
+        held = table.get_columns()
+        return [
+            (name, held[at] if key is None else held[at].struct.unnest().get_column(key))
+            for name, at, key in unnested(fields)
+        ]
     if names := getattr(table, "column_names", None) or getattr(getattr(table, "dtype", None), "names", None):
         return [(name, table[name]) for name in names]
     if isinstance(table, Mapping):
@@ -114,6 +118,9 @@ def _named_columns(table: Any) -> list[tuple[str, Any]] | None:
 
 
 def _array(column: Any, role: str, origin: Origin) -> NDArray[Any]:
+    if role == KEYPOINTS:
+        listing = getattr(column, "to_list", None) or getattr(column, "to_pylist", None)
+        return np.fromiter(listing() if listing else column, dtype=object, count=len(column))
     exact = role in EXACT_ROLES
     # Integers with gaps would pass through floats, which round large ids.
     if exact and hasattr(column, "has_nulls") and column.has_nulls():
@@ -188,7 +195,7 @@ class Records:
     def add(self, record: Mapping[Any, Any], source_line: int) -> None:
         row = len(self.places)
         self.places.append(source_line)
-        for name, value in _flat(record).items():
+        for name, value in _flat(_flat(record)).items():
             if name not in self._columns:
                 self._admit(name, value, source_line)
             if (column := self._columns[name]) is not None:
@@ -204,13 +211,15 @@ class Records:
 
 
 def _flat(record: Mapping[Any, Any]) -> Mapping[Any, Any]:
-    """Ultralytics nests the corners in an object."""
+    """Takes off one level of nesting. A pose may have two, as in keypoints, nose, x."""
     if dict not in map(type, record.values()):
         return record
     flat: dict[Any, Any] = {}
-    for name, value in record.items():
+    values = list(record.values())
+    fields = tuple((name, tuple(value) if isinstance(value, dict) else ()) for name, value in record.items())
+    for name, at, key in unnested(fields):
         # The record's own keys come before nested ones, and the first of those before later ones.
-        flat |= {k: flat.get(k, v) for k, v in value.items()} if isinstance(value, dict) else {name: value}
+        flat[name] = values[at] if key is None else flat.get(name, values[at][key])
     return flat
 
 

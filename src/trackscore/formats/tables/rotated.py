@@ -52,9 +52,8 @@ def refuse_rotated_by_name(
             )
         is_angle = box and (name in _ANGLES or (name in _BEARINGS and box[0] == "cxcywh"))
         if is_angle and (np.abs(grid.numbers(at)) > 0).any():
-            centres = (
-                others | {"cx": roles["cx"], "cy": roles["cy"]} if "cx" in roles and "cy" in roles else None
-            )
+            is_centred = {"cx", "cy", "width", "height"} <= roles.keys()
+            centres = others | {"cx": roles["cx"], "cy": roles["cy"]} if is_centred else None
             raise _refusal(grid, f"{grid.describe(at)} is an angle", options, centres, roles)
 
 
@@ -104,6 +103,19 @@ def _is_angle_before_score(grid: Grid, at: int) -> bool:
     )
 
 
+def _radius(grid: Grid, centres: Mapping[str, int], upright: Mapping[str, int]) -> str:
+    with np.errstate(all="ignore"):
+        if "cx" in centres:
+            sides = np.column_stack([grid.numbers(upright[role]) for role in ("width", "height")])
+        else:
+            corners = np.column_stack([grid.numbers(centres[name]) for name in _CORNERS]).reshape(-1, 4, 2)
+            sides = np.linalg.norm(np.diff(corners, axis=1), axis=2)
+    shorter = sides.min(axis=1)
+    shorter = shorter[np.isfinite(shorter) & (shorter > 0)]
+    usual = np.median(shorter) / 2 if len(shorter) else 1
+    return np.format_float_positional(usual, precision=2, fractional=False, trim="-")
+
+
 def _refusal(
     grid: Grid,
     evidence: str,
@@ -114,7 +126,14 @@ def _refusal(
     """`centres` and `upright` are the roles under which the table could be scored all the same."""
     option, remedies = options.columns_option, []
     if centres and "frame" in centres:
-        remedies.append(f"To score their centres, give --radius and {option} {in_order(centres)}")
+        # An input that is read alone is not scored, and takes no radius.
+        if option == ReadOptions.columns_option:
+            remedies.append(f"To read only their positions, pass {option} {in_order(centres)}")
+        else:
+            remedies.append(
+                f"To score their centres, within half of a usual box's shorter side, pass "
+                f"--radius {_radius(grid, centres, upright or {})} {option} {in_order(centres)}"
+            )
     if upright and "frame" in upright:
         remedies.append(f"To score the boxes as upright all the same, pass {option} {in_order(upright)}")
     remedy = "\n".join(remedies) or SAVE_UPRIGHT

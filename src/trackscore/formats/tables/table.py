@@ -22,6 +22,7 @@ from trackscore.tracks.duplicates import Duplicates, settle_duplicates
 from trackscore.tracks.geometry.poses import Skeleton
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows, first_repeat
+from trackscore.tracks.spare_columns import POSES
 from trackscore.wording import listed, natural_key
 
 # Columns of these roles may hold words, or integers that a float cannot.
@@ -95,6 +96,7 @@ class Table:
             label=self.columns.get("class"),
             visibility=self.columns.get("visibility"),
             ignore=self.columns.get("ignore"),
+            flags={POSES: self.columns[POSES]} if POSES in self.columns else None,
             attributes=self.attributes,
             source_line=self.source_line,
             duplicates="allow",

@@ -12,7 +12,7 @@ from trackscore.arrays import Floats, Index
 from trackscore.errors import InputError
 from trackscore.formats.tables.grid import Grid, number_or_nan
 from trackscore.formats.tables.positions import POINT
-from trackscore.formats.tables.table import EXACT_ROLES
+from trackscore.formats.tables.table import EXACT_ROLES, KEYPOINTS
 from trackscore.tracks.origin import Origin
 from trackscore.wording import quoted
 
@@ -97,7 +97,7 @@ class Cells:
             # As a name, it would join unrelated rows into one track.
             cause = f"{role} (column {at + 1}) holds a spreadsheet's error"
             self._refuse(cells.str.contains(r"^#[A-Z/0]+[!?]$|^##+$"), cells, cause)
-        if role in VERBATIM or role in _WHOLE_BOX:
+        if role in (*VERBATIM, *_WHOLE_BOX, KEYPOINTS):
             return cells.to_numpy()
         if role not in _MAY_BE_EMPTY:
             self._refuse(cells == "", cells, f"{role} (column {at + 1}) is empty")

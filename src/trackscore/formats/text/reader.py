@@ -18,6 +18,7 @@ from trackscore.formats.tables.roles import (
     POINT_REQUIRED,
 )
 from trackscore.formats.tables.table import Table
+from trackscore.formats.tables.totals import without_labelled_totals
 from trackscore.formats.text.cells import Cells
 from trackscore.formats.text.dialect import Dialect, sniff
 from trackscore.formats.text.irregular import irregular_cells
@@ -39,6 +40,7 @@ def headless_cells(
 ) -> Cells:
     """For a benchmark's text, whose first `width` columns are known. Given a dialect, all cells stay text."""
     require_polars(f"Reading {origin.name}")
+    content = without_labelled_totals(content)
     _refuse_long_lines(content, origin)
     limits.refuse_past(limits.ROWS, content.count(b"\n"), "rows", origin.name)
     cells = None
@@ -57,7 +59,7 @@ def headless_cells(
 
 def _table(path: InputPath, options: ReadOptions) -> Table:
     """Apart from `read_text`, so that the text is freed before the rows are built."""
-    content, origin = path.read(), Origin(str(path), "line", "text")
+    content, origin = without_labelled_totals(path.read()), Origin(str(path), "line", "text")
     _refuse_long_lines(content, origin)
     dialect = sniff(
         _lines(content, origin),

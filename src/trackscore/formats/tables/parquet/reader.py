@@ -13,6 +13,7 @@ from trackscore.forks import require_polars
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.tables.memory import read_columns
+from trackscore.formats.tables.nesting import unnested
 from trackscore.formats.tables.parquet.footer import claims_objects, unpacked_sizes
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
@@ -68,12 +69,13 @@ def read_parquet(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
 
 def _fields(schema: pl.Schema) -> Iterator[tuple[str, str, pl.Expr]]:
     """Each column's name, the top-level column that holds it, and how to select it."""
-    for at, (name, kind) in enumerate(schema.items()):
-        # Ultralytics nests the corners in a struct.
-        if isinstance(kind, pl.Struct):
-            yield from ((each.name, name, pl.nth(at).struct[i]) for i, each in enumerate(kind.fields))
-        else:
-            yield name, name, pl.nth(at)
+    fields = tuple(
+        (name, tuple(each.name for each in kind.fields) if isinstance(kind, pl.Struct) else ())
+        for name, kind in schema.items()
+    )
+    for name, at, key in unnested(fields):
+        top, keys = fields[at]
+        yield name, top, pl.nth(at) if key is None else pl.nth(at).struct[keys.index(key)]
 
 
 def _text_bytes(values: pl.Series) -> int:
