@@ -81,7 +81,7 @@ def test_oriented_boxes_are_refused(conf, untracked, tmp_path):
 
 def test_a_format_settles_what_the_rows_do_not(tmp_path):
     labels = save_txt(tmp_path, scene(), pose(1, 3))
-    with pytest.raises(ts.InputError, match="--pred-format ultralytics-pose-xy or ultralytics-pose-xyv"):
+    with pytest.raises(ts.InputError, match=r"--pred-format .*ultralytics-pose-xy or ultralytics-pose-xyv"):
         ts.evaluate(truth(scene()), labels, **IMAGE)
     assert ts.evaluate(truth(scene()), labels, pred_format="ultralytics-pose-xyv", **IMAGE)["HOTA"] == 1
 
@@ -178,3 +178,30 @@ def test_vid_stride(tmp_path):
     assert (
         ts.evaluate(truth(scene(60)), labels, pred_frame_scale=3, pred_frame_offset=2, **IMAGE)["HOTA"] == 1
     )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_few_rows_are_read_rightly_or_not_at_all(seed, tmp_path):
+    random, read = np.random.default_rng(seed), 0
+    for case in range(100):
+        size = random.uniform(0.03, 0.5, 2)
+        box = [*random.uniform(size / 2, 1 - size / 2), *size]
+        count, numbers = random.choice([1, 2, 3, 4, 6, 17]), random.choice([2, 3])
+        points = box[:2] + size * random.uniform(-0.5, 0.5, (count, 2))
+        cells = [*box, *np.column_stack([points, random.uniform(0.5, 1, count)])[:, :numbers].ravel()]
+        labels = save_txt(tmp_path / str(case), scene(2, (2,)), lambda _, cells=cells: cells, conf=case % 2)
+        try:
+            found = ts.read(labels, **IMAGE)
+        except ts.InputError as error:
+            doubt = str(error)
+        else:
+            read, doubt = read + 1, "Say which"
+            assert found.xywh[0, 2:] == pytest.approx(size * SIZE, abs=0.01)
+            assert (found.score is not None) == case % 2
+        assert "Say which" in doubt
+    assert read > 60
+
+
+def test_an_unseen_last_node_is_no_id(tmp_path):
+    labels = save_txt(tmp_path, scene(), lambda row: [*pose(16, 2)(row), 0, 0], untracked=range(99))
+    assert set(ts.read(labels, **IMAGE).id) == {-1}

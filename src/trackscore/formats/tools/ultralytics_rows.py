@@ -23,7 +23,10 @@ _NO_OUTLINE = reason("no-outline", "with an outline of fewer than three points")
 _BOX, _TRIANGLE, _CORNERS = 4, 6, 8  # numbers in each
 _COCO_NODES = 17
 _FEW_POINTS = 5  # a line through so few often does not cross itself, even if they are nodes
-_SAMPLE = 200  # rows
+_FEW_ROWS, _SAMPLE = 3, 200
+_WIDEST_MARGIN = (
+    12  # by which a polygon must be smaller than its reading as a box, if nothing else speaks for it
+)
 _ROUNDING = 1e-4
 _REACH = 0.6  # how far a node may lie from its box's centre, in the box's sides
 _DECISIVE = 0.5  # a lead in `_evidence`
@@ -118,9 +121,8 @@ def _layout(text: FrameRows, rows: list[Floats], options: ReadOptions) -> _Layou
         _refuse_rotated(text, [body[:_CORNERS] for body in bodies])
         return polygon
     fitting = _likeliest(table, poses)
-    if _are_outlines(points):
-        # A pose model's rows are all of one width.
-        fitting = _polygon_or(fitting if len(sizes) == 1 else [], polygon, table, points)
+    if _could_be_outlines(points):
+        fitting = _polygon_or(fitting, polygon, table, points, one_width=len(sizes) == 1)
     if len(fitting) > 1:
         names = (_NAMED[each.node] for each in fitting)
         kinds = (
@@ -154,7 +156,10 @@ def _without_ids(rows: list[Floats]) -> list[Floats]:
         row for row in rows if row[-1] > 1 and row[-1].is_integer() and not _ends_in_visibility(row)
     ]:
         return [row[:-1] for row in tracked]
-    ends_whole = [len(row) > _BOX and row[-1] in (0, 1) and not _ends_in_visibility(row) for row in rows]
+    ends_whole = [
+        len(row) > _BOX and row[-1] in (0, 1) and not (_ends_in_visibility(row) or _ends_in_unseen_node(row))
+        for row in rows
+    ]
     if sum(ends_whole) >= len(rows) / 2:
         return [row[:-1] for row, whole in zip(rows, ends_whole, strict=True) if whole]
     return [row for row, whole in zip(rows, ends_whole, strict=True) if not whole]
@@ -164,6 +169,10 @@ def _ends_in_visibility(row: Floats) -> bool:
     """Training labels have no ids, and give each node a visibility of 0, 1 or 2."""
     thirds = row[_BOX + 2 :: 3]
     return len(thirds) > 1 and (len(row) - _BOX) % 3 == 0 and set(thirds) <= {0, 1, 2} and 2 in thirds[:-1]
+
+
+def _ends_in_unseen_node(row: Floats) -> bool:
+    return len(row) > _BOX + 1 and len(row) % 2 == 0 and not row[-2:].any()
 
 
 def _are_parallelograms(corners: Floats) -> bool:
@@ -180,17 +189,32 @@ def _refuse_rotated(text: FrameRows, shapes: list[Floats]) -> None:
         )
 
 
-def _polygon_or(poses: list[_Layout], polygon: _Layout, table: Floats, points: Floats) -> list[_Layout]:
-    """The wrong reading makes each object far larger than it is."""
-    poses = [pose for pose in poses if _share_inside(table, pose) > 0.8]
+def _polygon_or(
+    poses: list[_Layout], polygon: _Layout, table: Floats, points: Floats, one_width: bool
+) -> list[_Layout]:
+    """Those that the rows leave possible. A few rows of a few points often fit both."""
+    share_near = _is_second_point_near(points).mean()
+    if not one_width:
+        # A pose model's rows are all of one width, unless one is cut short.
+        return [polygon] if share_near >= 0.5 else poses
+    if points.shape[1] * 2 == _TRIANGLE:
+        # A box with one node is a triangle too, whatever its numbers.
+        return [polygon, *poses]
+    if max(_share_inside(table, pose) for pose in poses) <= 0.5:
+        return [polygon] if share_near > 0.5 else [polygon, *poses]
+    # The wrong reading makes each object far larger than it is.
     outline_area = np.median(np.ptp(points, axis=1).prod(axis=1))
     box_area = np.median(table[:, 2] * table[:, 3])
+    margin = 4 if points.shape[1] <= _FEW_POINTS else 1
+    # A polygon's second point moves with its first, whereas a box's size does not follow its centre.
+    moves_along = (points[:, 1] - points[:, 0]).var(axis=0).sum() < points[:, 0].var(axis=0).sum() / 4
+    if not moves_along and points.shape[1] <= 2 * _FEW_POINTS:
+        margin = _WIDEST_MARGIN
     # An outline is traced from its outermost point, whereas a box's centre lies among its nodes.
     starts_outside = ((points[:, 0] == points.min(axis=1)) | (points[:, 0] == points.max(axis=1))).any(axis=1)
-    margin = 4 if points.shape[1] <= _FEW_POINTS else 1
-    if not poses or (starts_outside.all() and margin * outline_area < box_area):
-        return [polygon]
-    return poses if outline_area > 2 * box_area else [polygon, *poses]
+    if not starts_outside.all():
+        return poses if share_near <= 0.9 or outline_area > 2 * box_area else [polygon, *poses]
+    return [polygon] if share_near > 0.9 and margin * outline_area < box_area else [polygon, *poses]
 
 
 def _likeliest(table: Floats, poses: list[_Layout]) -> list[_Layout]:
@@ -198,10 +222,12 @@ def _likeliest(table: Floats, poses: list[_Layout]) -> list[_Layout]:
     evidence = [_evidence(table, pose) for pose in poses]
     shares = [_share_inside(table, pose) for pose in poses]
     first = int(np.argmax(evidence))
+    # In a few rows, confidences that are read as coordinates may all fall inside by chance.
+    tie = _ROUNDING if len(table) < _FEW_ROWS else 0
     best = [
         pose
         for pose, each, share in zip(poses, evidence, shares, strict=True)
-        if each > evidence[first] - _DECISIVE or share > shares[first]
+        if each > evidence[first] - _DECISIVE or share > shares[first] - tie
     ]
     return [pose for pose in best if pose.shape == _BOX + _COCO_NODES * pose.node] or best
 
@@ -225,14 +251,20 @@ def _count_nodes(table: Floats, pose: _Layout) -> tuple[Ints, Ints]:
     return np.isfinite(nodes).all(axis=2).sum(axis=1), inside.all(axis=2).sum(axis=1)
 
 
-def _are_outlines(points: Floats) -> bool:
-    """A box's size, read as the second point, lies far from the rest; and a line through nodes crosses itself."""
+def _could_be_outlines(points: Floats) -> bool:
+    """A line through nodes crosses itself, and those that are unseen all lie at (0, 0)."""
+    distinct = np.array([len(np.unique(ring, axis=0)) > 0.7 * len(ring) for ring in points])
+    # An outline that reaches that corner starts on the image's edge.
+    has_unseen = (points[:, 2:] == 0).all(axis=2).any(axis=1) & (points[:, :2] != 0).all(axis=(1, 2))
+    return bool((distinct & ~has_unseen & ~_cross_themselves(points[:, :64])).mean() > 0.9)
+
+
+def _is_second_point_near(points: Floats) -> Mask:
+    """A box's size, read as the second point, lies far from the rest."""
     others = np.delete(points, 1, axis=1)
     low, high = others.min(axis=1), others.max(axis=1)
     slack = (high - low).max(axis=1, keepdims=True)
-    near = ((low - slack <= points[:, 1]) & (points[:, 1] <= high + slack)).all(axis=1)
-    distinct = np.array([len(np.unique(ring, axis=0)) > 0.7 * len(ring) for ring in points])
-    return bool((near & distinct & ~_cross_themselves(points[:, :64])).mean() > 0.9)
+    return np.asarray(((low - slack <= points[:, 1]) & (points[:, 1] <= high + slack)).all(axis=1))
 
 
 def _cross_themselves(points: Floats) -> Mask:
