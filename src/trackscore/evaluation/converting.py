@@ -15,9 +15,10 @@ from trackscore.evaluation.converted_protocol import on_protocol
 from trackscore.evaluation.pairing import chosen_sequences
 from trackscore.evaluation.refusals import refuse_columns_absent_from
 from trackscore.formats.discovery.sequences import SequenceSources, find_sequences, is_path
+from trackscore.formats.read_options import UNREAD_SHAPES
 from trackscore.formats.writing.declaration import Losses, Target
 from trackscore.formats.writing.fitting import fitted
-from trackscore.formats.writing.numbering import refuse_negative_frames, renumbered
+from trackscore.formats.writing.numbering import on_image_ids, refuse_negative_frames, renumbered
 from trackscore.formats.writing.places import files_for
 from trackscore.formats.writing.targets import target_for
 from trackscore.output_files import write_together
@@ -34,6 +35,7 @@ from trackscore.protocols.options.running import ALLOW, STRICT
 from trackscore.protocols.options.timing import PRED_FRAME_OFFSET, for_tracker, for_video
 from trackscore.protocols.plan import Plan
 from trackscore.tracks.geometry.boxes import Boxes
+from trackscore.tracks.geometry.boxes3d import Boxes3D
 from trackscore.tracks.geometry.masks import Masks
 from trackscore.tracks.geometry.poses import Poses
 from trackscore.tracks.reasons import reason_words
@@ -42,7 +44,8 @@ from trackscore.tracks.spare_columns import MASKS, POSES
 from trackscore.wording import counted, listed, natural_key, quoted
 
 STANDARD_OUTPUT = Path("-")
-_SPARE_SHAPES = ((POSES, Poses.kind, "oks"), (MASKS, Masks.kind, "mask-iou"))
+_SPARE_SHAPES = {POSES: Poses.kind, MASKS: Masks.kind}
+_SIMILARITIES = {Poses.kind: "oks", Masks.kind: "mask-iou", Boxes3D.kind: "iou3d"}
 
 
 def convert(
@@ -105,21 +108,24 @@ def converted(source: Any, output: str, to: str | None, options: Mapping[str, An
     }
     names = [name if target.several else file.stem for file, held in files.items() for name in held]
     on_losses = [*losses.sentences(), *on_protocol(shaped, sequences, names, target)]
-    said = [InputWarning("frame-numbers", each) for each in on_numbering]
+    said = [InputWarning("frame-numbers", each) for each in [*on_image_ids(read.values()), *on_numbering]]
     said += [InputWarning("not-kept", each) for each in on_losses]
     return Conversion(target, contents, sequences, set_aside, _unsilenced(said, plan))
 
 
 def _in_one_shape(rows: Rows, plan: Plan, target: Target, losses: Losses) -> Rows:
     """Of a tracker that gives poses or masks beside its boxes."""
-    spare = [(kind, similarity) for flag, kind, similarity in _SPARE_SHAPES if flag in rows.flags]
+    spare = [(kind, _SIMILARITIES[kind]) for flag, kind in _SPARE_SHAPES.items() if flag in rows.flags]
     if spare and plan[SIMILARITY] is None and Boxes.kind not in target.shapes:
         plan = plan.with_values(similarity=spare[0][1])
-    _, shaped = in_common_shapes(*with_classes_alike(rows.take(np.arange(0)), rows, plan), plan)
+    _, shaped = in_common_shapes(rows.take(np.arange(0)), rows, plan)
     for kind, similarity in spare:
         if kind != shaped.geometry.kind:
             advice = f"--similarity {similarity} writes them in place of the {shaped.geometry.kind}."
             losses.add(f"The {kind} are left out", len(rows), advice=advice)
+    if (unread := rows.origin.facts.get(UNREAD_SHAPES)) and plan[SIMILARITY] is None:
+        advice = f"--similarity {_SIMILARITIES[unread]} reads them in place of the {shaped.geometry.kind}."
+        losses.add(f"The {unread} are left out", len(rows), advice=advice)
     return shaped
 
 
@@ -161,6 +167,7 @@ def _given_paths(source: Any) -> Iterator[Path]:
 
 def _read(found: SequenceSources, plan: Plan, choices: Choices) -> dict[str, Rows]:
     read = {name: source.load(plan.lone_read_options) for name, source in found.sources.items()}
+    read = {name: with_classes_alike(rows.take(np.arange(0)), rows, plan)[1] for name, rows in read.items()}
     if any(map(len, read.values())):
         for option in (COLUMNS, PRED_COLUMNS):
             refuse_columns_absent_from({rows.origin.header for rows in read.values()} - {()}, choices, option)

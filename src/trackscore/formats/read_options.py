@@ -6,6 +6,9 @@ from typing import Any
 
 from trackscore.tracks.duplicates import Duplicates
 
+# Among `Origin.facts`: a kind of shape that the file holds too, and that `ReadOptions.shapes` would have read.
+UNREAD_SHAPES = "unread-shapes"
+
 
 @dataclass(frozen=True)
 class ReadOptions:

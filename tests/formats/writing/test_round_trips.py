@@ -254,3 +254,37 @@ def test_deeplabcut_comes_back(tmp_path, file, suffix):
     for column in ("frame", "id", "nodes", "keypoints"):
         np.testing.assert_equal(getattr(after, column), getattr(before, column))
     np.testing.assert_equal(after._rows.geometry.node_scores, before._rows.geometry.node_scores)
+
+
+@pytest.mark.parametrize("suffix", TABLES)
+@pytest.mark.parametrize(
+    ("gt", "pred", "options"),
+    [
+        ("trackmate-spots/gt.slp", "trackmate-spots/spots.csv", {"radius": 10}),
+        ("supervision-class-names/annotations.xml", "supervision-class-names/pred.csv", {"by_class": True}),
+    ],
+)
+def test_a_tools_further_columns_keep_their_meaning(tmp_path, suffix, gt, pred, options):
+    gt, pred = CASES / "field" / gt, CASES / "field" / pred
+    convert(pred, tmp_path / f"a.{suffix}")
+    assert scores(gt, tmp_path / f"a.{suffix}", **options) == scores(gt, pred, **options)
+
+
+def test_an_angle_of_the_users_own_does_not_turn_the_boxes(tmp_path):
+    convert(ts.Tracks(frame=[1], id=[1], xywh=[[0, 0, 4, 4]], attributes={"angle": [30]}), tmp_path / "a.csv")
+    assert ts.read(tmp_path / "a.csv").attributes["angle_attribute"].tolist() == [30]
+
+
+@pytest.mark.parametrize(
+    ("source", "suffix", "said", "remedy"),
+    [
+        ("coco-polygon-stray-part/gt.json", "csv", "--similarity mask-iou", {"similarity": "mask-iou"}),
+        ("kitti-3d-minus-one/label_02", "csv", "--similarity iou3d", {"similarity": "iou3d"}),
+        ("supervision-class-names/pred.csv", "xml", "written as numbers", {"classes": "person"}),
+        ("coco-crowd-region/pred.json", "csv", "Frames are the results' image_id", None),
+    ],
+)
+def test_what_is_not_read_is_named(tmp_path, source, suffix, said, remedy):
+    assert said in convert(CASES / "field" / source, tmp_path / f"a.{suffix}")
+    if remedy:
+        assert said not in convert(CASES / "field" / source, tmp_path / f"a.{suffix}", **remedy)

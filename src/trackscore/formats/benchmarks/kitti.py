@@ -11,7 +11,7 @@ from trackscore.errors import InputError
 from trackscore.formats.benchmarks.seqinfo import KITTI_FOLDERS, seqmap_length
 from trackscore.formats.declaration import FIRST_ROW, TEXT_FILE, FolderLayout, Format, marked_by
 from trackscore.formats.files.paths import InputPath
-from trackscore.formats.read_options import ReadOptions
+from trackscore.formats.read_options import UNREAD_SHAPES, ReadOptions
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.columns import Columns
 from trackscore.tracks.geometry.boxes import IMAGE_BOX
@@ -57,6 +57,8 @@ def read_kitti(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
         attributes[name] = columns.reals(cells.column(name, at), name)
     if options.shapes == Boxes3D.kind:
         attributes |= dict(zip(IMAGE_BOX, boxes.T, strict=True))
+    elif cells.width >= _SCORE and (cells.numbers(_BOX_3D) > 0).any():
+        origin = replace(origin, facts={UNREAD_SHAPES: Boxes3D.kind})
     rows = build_rows(
         origin,
         frame=cells.column("frame", 0),

@@ -10,7 +10,7 @@ from trackscore.formats.benchmarks.clips import Table
 from trackscore.formats.coco.index import NEVER_SEEN, CocoIndex
 from trackscore.formats.coco.polygons import filled
 from trackscore.formats.files.json_document import FLAG, LIST, NAME, NUMBER, Kind, Objects, require_numbers
-from trackscore.formats.read_options import ReadOptions
+from trackscore.formats.read_options import UNREAD_SHAPES, ReadOptions
 from trackscore.tracks.geometry.masks import Masks
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
@@ -30,6 +30,8 @@ def read_annotations(
     objects: Objects, index: CocoIndex, origins: Sequence[Origin], options: ReadOptions, whose: str
 ) -> list[Rows]:
     """The rows of each video. `whose` names the file that the index is of, as in "the ground truth's"."""
+    if not index.masks and any(item.get("segmentation") for item in objects.items):
+        origins = [replace(each, facts={**each.facts, UNREAD_SHAPES: Masks.kind}) for each in origins]
     if not _are_tracks(objects):
         return _by_image(objects, index, whose).split(origins, options)
     return [_without_stand_ins(rows) for rows in _by_track(objects, index, whose).split(origins, options)]

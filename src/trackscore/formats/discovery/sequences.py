@@ -80,8 +80,8 @@ def _find(given: Any, role: str, search: FolderSearch) -> SequenceSources:
     options, where = search.options, f"the {role}"
     if isinstance(given, SequenceSources):
         return given
-    if is_path(given):
-        path = InputPath.at(given)
+    if is_path(given) or isinstance(given, InputPath):
+        path = given if isinstance(given, InputPath) else InputPath.at(given)
         return _in_folder(path, search) if path.is_folder else _in_file(path, options)
     if isinstance(given, Tracks):
         if options.format:

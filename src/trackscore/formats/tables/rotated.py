@@ -26,6 +26,11 @@ _BOX_PARTS = ("left", "top", "right", "bottom", "width", "height", "cx", "cy", "
 _SAMPLE = 200
 
 
+def may_show_rotation(name: str) -> bool:
+    """Whether a column of this name could get a table of boxes refused."""
+    return plain_name(name) in _WHOLE | _ANGLES | _BEARINGS
+
+
 def refuse_rotated_by_name(
     grid: Grid, header: Sequence[str], roles: Mapping[str, int], options: ReadOptions
 ) -> None:

@@ -45,7 +45,8 @@ class Target:
     write: Callable[[Mapping[str, Rows], Losses], bytes]
     shapes: tuple[str, ...]  # the kinds of geometry that it holds
     # Which it holds of a row's score, class, visibility, ignore, attributes, rule columns and words as ids;
-    # and of a video's length, frame rate, image size, range of frames and negative frames.
+    # class names beside their numbers; and of a video's length, frame rate, image size, range of frames and
+    # negative frames.
     holds: frozenset[str]
     first_frame: int | None = None  # None if it has no numbering of its own
     several: bool = False  # one file may hold several sequences

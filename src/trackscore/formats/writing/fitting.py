@@ -8,6 +8,7 @@ import numpy as np
 from trackscore.errors import InputError
 from trackscore.formats.benchmarks.bdd import has_inclusive_corners, with_far_corners_moved
 from trackscore.formats.benchmarks.clips import COVERED, FRAMES
+from trackscore.formats.tables.hints import HINTS
 from trackscore.formats.writing.declaration import Losses, Target
 from trackscore.formats.writing.numbering import as_range
 from trackscore.formats.written_columns import GROWN, RULE_PREFIX
@@ -157,6 +158,15 @@ def _scores(rows: Rows, target: Target, losses: Losses) -> Rows:
 
 
 def _classes(rows: Rows, target: Target, losses: Losses) -> Rows:
+    names = getattr(rows.origin.facts.get(HINTS), "class_names", None)
+    if (
+        names
+        and rows.labels
+        and rows.labels.are_integers
+        and target.holds & {"class", "class names"} == {"class"}
+    ):
+        advice = f"To write the names in {names} instead, list them in --classes."
+        losses.add("Classes are written as numbers", len(rows), advice=advice)
     if "class" in target.holds or rows.labels is None:
         return rows
     losses.add("Classes are left out", np.count_nonzero(rows.labels.codes >= 0))

@@ -1,6 +1,6 @@
 """Giving frames the numbers that a target counts them by."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from trackscore.arrays import Ints
 from trackscore.errors import InputError
 from trackscore.formats.benchmarks.clips import COVERED, FRAMES
+from trackscore.formats.tables.hints import HINTS
 from trackscore.formats.writing.declaration import Target
 from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.labelled import NEGATIVE_FRAMES
@@ -26,6 +27,19 @@ def renumbered(rows: Rows, target: Target, has_zero: bool) -> tuple[Rows, str]:
     """
     shift, said = _shift(rows, target, has_zero) if len(rows) else (0, "")
     return with_frame_lists(replace(rows, frame=rows.frame + shift), lambda frames: frames + shift), said
+
+
+def on_image_ids(sequences: Iterable[Rows]) -> list[str]:
+    """Scoring looks up COCO-style results in the ground truth's lists, which a conversion does not have."""
+    for rows in sequences:
+        header, hints = rows.origin.header, rows.origin.facts.get(HINTS)
+        is_results = rows.origin.format == "json-lines" and "category_id" in header
+        if is_results and hints and header[hints.roles["frame"]] == "image_id":
+            return [
+                "Frames are the results' image_id, and classes their category_id. Only COCO-style ground truth "
+                "says which video, frame and class each stands for, so against that, score the input itself."
+            ]
+    return []
 
 
 def with_frame_lists(rows: Rows, change: Callable[[Ints], Ints]) -> Rows:

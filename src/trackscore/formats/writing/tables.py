@@ -9,8 +9,11 @@ from numpy.typing import NDArray
 
 from trackscore.errors import InputError
 from trackscore.forks import require_polars
+from trackscore.formats.tables.hints import HINTS
 from trackscore.formats.tables.nodes import node_column
 from trackscore.formats.tables.roles import role_of
+from trackscore.formats.tables.rotated import may_show_rotation
+from trackscore.formats.tables.tools import is_trackmate
 from trackscore.formats.writing.cells import delimited, table_of
 from trackscore.formats.writing.declaration import Losses, Target
 from trackscore.formats.written_columns import RULE_PREFIX
@@ -86,12 +89,20 @@ def _columns(sequence: str, rows: Rows, shapes: dict[str, NDArray[Any]]) -> dict
     columns |= shapes
     for title, column in rows.attributes.items():
         # Under such a name it would be read as part of the row, and change the score.
-        if not title.startswith(RULE_PREFIX) and (role_of(title) or node_column(title)):
+        if not title.startswith(RULE_PREFIX) and _would_be_read(title, rows, shapes):
             title += "_attribute"
         while title in columns:
             title += "_attribute"
         columns[title] = column
     return columns
+
+
+def _would_be_read(title: str, rows: Rows, shapes: Iterable[str]) -> bool:
+    """The names of numbered classes are meant to be: the column called class still gives the numbers."""
+    if rows.labels is not None and title == getattr(rows.origin.facts.get(HINTS), "class_names", None):
+        return False
+    is_angle = isinstance(rows.geometry, Boxes) and may_show_rotation(title)
+    return bool(role_of(title) or node_column(title) or is_angle or is_trackmate(["frame", *shapes, title]))
 
 
 def shape_columns(shapes: Geometry) -> dict[str, NDArray[Any]]:
@@ -123,7 +134,9 @@ def _parquet(sequences: Mapping[str, Rows], losses: Losses) -> bytes:
 
 
 _SHAPES = (Boxes.kind, Points.kind, Poses.kind, Masks.kind, Boxes3D.kind)
-_HOLDS = frozenset({"score", "class", "visibility", "ignore", "attributes", "rule columns", "words as ids"})
+_HOLDS = frozenset(
+    {"score", "class", "class names", "visibility", "ignore", "attributes", "rule columns", "words as ids"}
+)
 
 CSV = Target(
     "csv", "CSV", suffixes=(".csv",), read_as="text", write=_csv, shapes=_SHAPES, holds=_HOLDS, several=True
