@@ -87,6 +87,17 @@ def test_classes_from_worker_processes_as_in_mmtracking():
     assert np.isnan(with_each(program)[0][0])
 
 
+def test_a_class_that_never_occurs_as_in_mmtracking():
+    def program(mm):
+        metrics = dict.fromkeys(
+            ["idf1", "mota", "motp", "num_misses", "mostly_lost", "num_fragmentations"]
+        ).keys()
+        summary = mm.metrics.create().compute_many([], names=[], metrics=metrics, generate_overall=True)
+        return summary, [type(column["OVERALL"]).__name__ for column in summary.to_dict().values()]
+
+    assert with_each(program)[1] == ["float"] * 3 + ["int"] * 3
+
+
 def test_a_subclass_and_metrics_of_ones_own_as_in_nuscenes():
     def program(mm):
         class Own(mm.mot.MOTAccumulator):
@@ -97,7 +108,7 @@ def test_a_subclass_and_metrics_of_ones_own_as_in_nuscenes():
                     self.dirty_events = False
                 return self.cached_events_df
 
-        def worst(df, num_matches):
+        def worst(df: mm.metrics.DataFrameMap, num_matches):
             return df.noraw.D.max() + len(df.raw) + len(df.extra) + len(df.full) / num_matches
 
         accumulator, host = Own(), mm.metrics.MetricsHost()
@@ -140,6 +151,8 @@ def test_a_subclass_and_metrics_of_ones_own_as_in_nuscenes():
         ("mm.utils.compare_to_groundtruth(boxes, boxes, 'giou')", InputError, "no distance 'giou'"),
         ("mm.utils.compare_to_groundtruth(boxes, boxes.reset_index())", InputError, "index FrameId, Id"),
         ("mm.utils.compare_to_groundtruth(boxes, boxes, distfields=['Z'])", InputError, "column Z"),
+        ("mm.utils.compare_to_groundtruth(boxes, boxes, vflag='log.txt')", InputError, "open for writing"),
+        ("mm.utils.CLEAR_MOT_M(boxes, boxes, 'seqinfo.ini', vflag=sys.stdout)", InputError, "log file"),
         ("mm.utils.CLEAR_MOT_M(boxes, boxes, 'absent.ini')", InputError, "seqLength"),
     ],
 )

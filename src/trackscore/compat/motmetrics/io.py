@@ -12,10 +12,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from trackscore.errors import InputError
+from trackscore.wording import quoted
+
 _COLUMNS = ["FrameId", "Id", "X", "Y", "Width", "Height", "Confidence", "ClassId", "Visibility", "unused"]
 _DETRAC_BOX = ("left", "top", "width", "height")
 _VATIC = ["Id", "X", "Y", "Width", "Height", "FrameId", "Lost", "Occluded", "Generated", "ClassId"]
-_ANY_SEPARATOR = r"\s+|\t+|,"
+# py-motmetrics takes the ", " of SportsMOT's ground truth for two separators, and fails.
+_ANY_SEPARATOR = r"\s*,\s*|\s+"
+_OTHER_TABLES = (
+    "py-motmetrics reads UTF-8 text of up to 10 columns in MOTChallenge's order, without a header. "
+    "For other tables use trackscore.evaluate."
+)
 
 motchallenge_metric_names = {
     "idf1": "IDF1",
@@ -49,28 +57,35 @@ class Format(Enum):
 
 def loadtxt(fname: Any, fmt: Format | str = Format.MOT15_2D, **kwargs: Any) -> pd.DataFrame:
     """Read a file in one of the `Format`s. MOTChallenge text takes the options of `load_motchallenge`."""
-    others: dict[Format, Callable[..., pd.DataFrame]] = {
+    readers: dict[Format, Callable[..., pd.DataFrame]] = {
+        Format.MOT16: load_motchallenge,
+        Format.MOT15_2D: load_motchallenge,
         Format.VATIC_TXT: load_vatictxt,
         Format.DETRAC_MAT: load_detrac_mat,
         Format.DETRAC_XML: load_detrac_xml,
     }
-    return others.get(Format(fmt), load_motchallenge)(fname, **kwargs)
+    return readers[Format(fmt)](fname, **kwargs)
 
 
 def load_motchallenge(fname: Any, *, sep: str = _ANY_SEPARATOR, min_confidence: float = -1) -> pd.DataFrame:
     """The rows of at least `min_confidence`, which is 1 for ground truth. X and Y count from 0, not from 1."""
     layout = {"names": _COLUMNS, "header": None, "index_col": [0, 1], "skipinitialspace": True}
-    if sep in (_ANY_SEPARATOR, ",") and (text := _plain_text(fname)):
-        boxes = pd.read_csv(BytesIO(text), low_memory=False, **layout)
-    else:
-        boxes = pd.read_csv(fname, sep=sep, engine="python", **layout)
+    try:
+        if sep in (_ANY_SEPARATOR, ",") and (text := _plain_text(fname)):
+            boxes = pd.read_csv(BytesIO(text), low_memory=False, **layout)
+        else:
+            boxes = pd.read_csv(fname, sep=sep, engine="python", **layout)
+    except (pd.errors.ParserError, UnicodeDecodeError) as error:
+        raise InputError(f"{fname}: {str(error).strip().rstrip('.')}. {_OTHER_TABLES}") from None
     del boxes["unused"]
+    _require_numbers(boxes, fname)
+    _require_boxes(boxes, fname)
     if len(boxes) and boxes["Confidence"].isna().all():
         warnings.warn(
             f"{fname} has no confidences in its seventh column, so py-motmetrics leaves out every row.",
             stacklevel=3,
         )
-    return _from_zero(boxes)[boxes["Confidence"] >= min_confidence]
+    return _from_zero(boxes).take(np.flatnonzero(boxes["Confidence"].to_numpy() >= min_confidence))
 
 
 def load_vatictxt(fname: Any) -> pd.DataFrame:
@@ -130,9 +145,32 @@ def _plain_text(file: Any) -> bytes | None:
     if not (isinstance(file, str | os.PathLike) and os.path.isfile(file)):
         return None
     text = Path(file).read_bytes()
+    if b" " in text:
+        text = text.replace(b", ", b",")
     others = text.translate(None, b"0123456789.,+-eE\r\n")
     fits = 0 < text[: text.find(b"\n")].count(b",") < len(_COLUMNS)
     return text if fits and not others else None
+
+
+def _require_numbers(boxes: pd.DataFrame, file: Any) -> None:
+    """In the columns that py-motmetrics computes with as it loads."""
+    for name in ("X", "Y", "Confidence"):
+        column = boxes[name]
+        if len(column) and not pd.api.types.is_numeric_dtype(column):
+            row = int((pd.to_numeric(column, errors="coerce").isna() & column.notna()).argmax())
+            raise InputError(
+                f"{file}, row {row + 1}: {name} is {quoted(str(column.iloc[row]))}, not a number. {_OTHER_TABLES}"
+            )
+
+
+def _require_boxes(boxes: pd.DataFrame, file: Any) -> None:
+    """A line of other text turns all frames' numbers into text. py-motmetrics then matches nothing, in silence."""
+    frames = boxes.index.levels[0]
+    if not pd.api.types.is_numeric_dtype(frames) and (without := boxes["X"].isna().to_numpy()).any():
+        raise InputError(
+            f"{file}, row {without.argmax() + 1}: there is no box. Remove that line, or give sep= if the columns "
+            "are not parted by commas or spaces."
+        )
 
 
 def _detrac_boxes(*columns: Any) -> pd.DataFrame:
@@ -142,5 +180,5 @@ def _detrac_boxes(*columns: Any) -> pd.DataFrame:
 
 def _from_zero(boxes: pd.DataFrame) -> pd.DataFrame:
     for axis in "XY":
-        boxes[axis] -= 1
+        boxes[axis] = boxes[axis].to_numpy() - 1
     return boxes

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
+from trackscore.compat.motmetrics.events import EventViews
 from trackscore.compat.motmetrics.formulas import METRICS, Formula, Partials
 from trackscore.compat.motmetrics.io import motchallenge_metric_names
 from trackscore.compat.motmetrics.mot import MOTAccumulator, events_to_df_map
@@ -17,6 +18,7 @@ from trackscore.wording import quoted, suggestion
 Names: TypeAlias = str | Iterable[str] | None
 
 motchallenge_metrics = list(motchallenge_metric_names)
+DataFrameMap = EventViews  # callers annotate their own metrics with this name
 
 
 def create() -> "MetricsHost":

@@ -143,5 +143,6 @@ def events_to_df_map(df: MOTAccumulator | pd.DataFrame) -> EventViews:
 
 
 def refuse_log(file: Any) -> None:
+    """py-motmetrics 1.4.0 fails to write it at most switches to a track that has matched before."""
     if file != "":
-        raise not_honoured("log file, vf or vflag", _READ_EVENTS)
+        raise not_honoured("log file here", f"Give vflag to compare_to_groundtruth. {_READ_EVENTS}")

@@ -38,7 +38,7 @@ class TableSide:
         return cls(
             offsets(np.bincount(step[order], minlength=len(frame_ids))),
             table.index.get_level_values(1).to_numpy()[order],
-            table[list(fields)].to_numpy(dtype=float)[order],
+            np.column_stack([table[name].to_numpy(dtype=float)[order] for name in fields]),
         )
 
     def by_frame(self, column: NDArray[Any]) -> Iterator[NDArray[Any]]:
@@ -49,7 +49,8 @@ def frames_of_both(gt: pd.DataFrame, pred: pd.DataFrame) -> pd.Index:
     for table in (gt, pred):
         if not isinstance(table, pd.DataFrame) or list(table.index.names[:2]) != ["FrameId", "Id"]:
             raise InputError(
-                "Each side must be a pandas frame with the index FrameId, Id, as io.loadtxt gives."
+                "Each side must be a pandas frame with the index FrameId, Id, as io.loadtxt gives for a file of "
+                "up to 10 columns."
             )
     frames = [table.index.levels[0] for table in (gt, pred)]
     if all(map(_has_just_its_frames, (gt.index, pred.index))) and frames[0].dtype == frames[1].dtype:

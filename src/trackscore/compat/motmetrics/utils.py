@@ -10,8 +10,9 @@ import pandas as pd
 from trackscore.arrays import Floats
 from trackscore.compat.motmetrics import lap, sides
 from trackscore.compat.motmetrics.distances import iou_matrix, norm2squared_matrix
+from trackscore.compat.motmetrics.error_log import log_lines
 from trackscore.compat.motmetrics.history import Frame
-from trackscore.compat.motmetrics.mot import MOTAccumulator, add_frames, refuse_log
+from trackscore.compat.motmetrics.mot import MOTAccumulator, add_frames, events_to_df_map, refuse_log
 from trackscore.compat.motmetrics.preprocess import preprocessResult
 from trackscore.errors import InputError
 from trackscore.wording import quoted
@@ -29,11 +30,15 @@ def compare_to_groundtruth(
     dist: str = "iou",
     distfields: Sequence[str] | None = None,
     distth: float = 0.5,
+    vflag: Any = "",
 ) -> MOTAccumulator:
     """Match within `distth` by 1 - IoU ("iou"), by distance ("euc") or by its square ("seuc").
 
-    `distfields` are the columns that are compared: by default X, Y, Width and Height.
+    `distfields` are the columns that are compared: by default X, Y, Width and Height. `vflag` is an open text file
+    that gets a line for each error, as in OC-SORT's copy of py-motmetrics.
     """
+    if vflag != "" and not hasattr(vflag, "write"):
+        raise InputError(f"vflag must be a file that is open for writing, not {quoted(vflag)}.")
     if dist.lower() not in _DISTANCES:
         raise InputError(f"There is no distance {quoted(dist)}. Use 'iou', 'euc' or 'seuc'.")
     distances, frame_ids = _DISTANCES[dist.lower()], sides.frames_of_both(gt, dt)
@@ -46,6 +51,8 @@ def compare_to_groundtruth(
     frames = zip(frame_ids, true.by_frame(true.ids), pred.by_frame(pred.ids), pairs, strict=True)
     accumulator, solver = MOTAccumulator(), lap.solver_function()
     add_frames(accumulator, (Frame(frame, oids, hids, *near, solver) for frame, oids, hids, near in frames))
+    if vflag != "":
+        vflag.write("".join(log_lines(events_to_df_map(accumulator).columns)))
     return accumulator
 
 
