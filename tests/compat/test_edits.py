@@ -48,6 +48,7 @@ def test_honoured(tmp_path, dataset, edit):
     [
         (MOT, "data.note = clear.note = evaluator.note = data.config['MINE'] = data.min_height = 1"),
         (MOT, "data.gt_fol += '/'; data.tracker_sub_fol = data.tracker_sub_fol"),
+        ("Kitti2DBox", "data.min_height = 25"),
         ("Kitti2DBox", "data.benchmark, data.do_preproc = 'mine', False"),
     ],
 )
@@ -73,6 +74,10 @@ def test_harmless(tmp_path, dataset, edit):
         (MOT, "clear.config['THRESHOLD'] = 0.8", "Give THRESHOLD"),
         (MOT, "clear.fields = ['MOTA']", "fields"),
         ("Kitti2DBox", "data.min_height = 0", "min_height"),
+        ("Kitti2DBox", "data.class_name_to_class_id['van'] = 1", "class_name_to_class_id"),
+        ("BDD100K", "data.distractor_classes.pop()", "distractor_classes"),
+        ("TAO", "data.seq_lengths[0] += 1", "seq_lengths"),
+        ("TAO", "data.seq_name_to_seq_id.clear()", "seq_name_to_seq_id"),
         ("BDD100K", "data.distractor_classes = []", "distractor_classes"),
         ("DAVIS", "data.max_det = 1", "Give MAX_DETECTIONS"),
         ("TAO", "data.gt_data = {}", "gt_data"),

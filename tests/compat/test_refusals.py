@@ -25,6 +25,7 @@ from trackscore.compat.trackeval.utils import TrackEvalException
         ("MotChallenge2DBox", {"SEQ_INFO": {"walk": 39}}, r"gt.txt, line 313: frame 40 is outside"),
         ("MotChallenge2DBox", {"GT_LOC_FORMAT": "{video}"}, "may name only"),
         ("MotChallenge2DBox", {"INPUT_AS_ZIP": True}, "GT file not found: .*data.zip"),
+        ("MotChallenge2DBox", {"SEQMAP_FILE": ["map.txt"]}, "must be one path"),
         ("PersonPath22", {"DO_PREPROC": False}, "does not honour DO_PREPROC"),
         ("Kitti2DBox", {"SEQ_INFO": {"0000": 5}}, "no option 'SEQ_INFO'"),
         ("BDD100K", {"INPUT_AS_ZIP": True}, "does not honour INPUT_AS_ZIP"),

@@ -8,4 +8,5 @@
 from trackscore.compat.trackeval import datasets, metrics, utils
 from trackscore.compat.trackeval.evaluator import Evaluator
 
+__version__ = "1.3.0"  # of the package that this stands in for, since scripts branch on it
 __all__ = ["Evaluator", "datasets", "metrics", "utils"]

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from copy import deepcopy
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -50,12 +51,23 @@ def settled(given: Mapping[str, Any] | None, defaults: Config, owner: str, other
         if isinstance(defaults[key], bool) and isinstance(value, str):
             raise TrackEvalException(f"{owner}: {key} must be True or False, not the text {quoted(value)}.")
     if config.get("PRINT_CONFIG"):
-        say(
-            "\n".join(
-                [f"\n{owner} Config:", *(f"{key:<20} : {value!s:<30}" for key, value in config.items())]
-            )
-        )
+        _show(config, owner)
     return config
+
+
+def init_config(config: Config | None, default_config: Config, name: str | None = None) -> Config:
+    """For a caller's own metrics and scripts: fill in the defaults in place, and keep any other key."""
+    config = default_config if config is None else config
+    for key, value in default_config.items():
+        config.setdefault(key, value)
+    if name and config["PRINT_CONFIG"]:
+        _show(config, name)
+    return config
+
+
+def get_code_path() -> str:
+    """Where default paths such as data/gt/ start: the working directory, in place of TrackEval's checkout."""
+    return str(Path.cwd())
 
 
 def refuse_changed(config: Mapping[str, Any], fixed: Mapping[str, Any], owner: str) -> None:
@@ -86,3 +98,7 @@ def say(text: str) -> None:
 def warn(message: object) -> None:
     """Not through `warnings`, which training scripts often silence wholesale."""
     print(printable(f"warning: {message}"), file=sys.stderr)
+
+
+def _show(config: Config, owner: str) -> None:
+    say("\n".join([f"\n{owner} Config:", *(f"{key!s:<20} : {value!s:<30}" for key, value in config.items())]))

@@ -47,8 +47,11 @@ class Evaluator:
         self, dataset_list: Sequence[Dataset], metrics_list: Sequence[Metric], show_progressbar: bool = False
     ) -> tuple[dict[str, dict[str, Any]], dict[str, dict[str, str]]]:
         """`results[data set][tracker][sequence][class][metric][field]`, and a message for each tracker."""
-        config, metrics = self.config, _by_name([*metrics_list, Count()])
+        config, with_count = self.config, [*metrics_list, Count()]
+        metrics = dict(zip(validate_metrics_list(with_count), with_count, strict=True))
         publisher = Publisher(config, metrics)
+        # TrackEval otherwise sorts the sequences. Their order decides between tracks of equal scores in Track mAP.
+        in_given_order = config["USE_PARALLEL"] and not show_progressbar
         results: dict[str, dict[str, Any]] = {}
         messages: dict[str, dict[str, str]] = {}
         for dataset in dataset_list:
@@ -56,7 +59,7 @@ class Evaluator:
             results[name], messages[name] = {}, {}
             for tracker in dataset.get_eval_info()[0]:
                 try:
-                    scores = self._score(dataset, gt, tracker, metrics)
+                    scores = self._score(dataset, gt, tracker, metrics, in_given_order)
                     publisher.publish(scores, dataset, tracker)
                     results[name][tracker], messages[name][tracker] = scores, "Success"
                 except Exception as error:
@@ -88,12 +91,11 @@ class Evaluator:
 
     @as_trackeval_errors()
     def _score(
-        self, dataset: Dataset, gt: GroundTruth, tracker: str, metrics: _Metrics
+        self, dataset: Dataset, gt: GroundTruth, tracker: str, metrics: _Metrics, in_given_order: bool
     ) -> dict[str, _ByClass]:
         say(f"\nEvaluating {tracker}\n")
         start, (_, names, classes) = time.perf_counter(), dataset.get_eval_info()
-        # TrackEval's order, which decides between tracks of equal scores in Track mAP.
-        names = list(names) if self.config["USE_PARALLEL"] else sorted(names)
+        names = list(names) if in_given_order else sorted(names)
         prepared = dataset.prepared(gt, tracker)
         work = partial(_score_sequence, prepared, classes, metrics)
         scores = dict(zip(names, gt.workers.map(work, names, _MEASURING), strict=True))
@@ -124,18 +126,20 @@ class Evaluator:
         return str(error) if expected else "Unknown error occurred."
 
 
+def validate_metrics_list(metrics_list: Sequence[Metric]) -> list[str]:
+    """The metrics' names. No two may share a name or a field."""
+    metrics = [each.get_name() for each in metrics_list]
+    for names in (metrics, [name for each in metrics_list for name in each.fields]):
+        if twice := next((name for name in names if names.count(name) > 1), None):
+            raise TrackEvalException(
+                f"The metrics give {twice} twice. The Evaluator adds Count itself; list the others once."
+            )
+    return metrics
+
+
 def _tell_progress(doing: str, done: int, total: int) -> None:
     if doing == _MEASURING and done:
         say(f"{done} of {counted(total, 'sequence')} scored")
-
-
-def _by_name(metrics: list[Metric]) -> _Metrics:
-    for names in ([each.get_name() for each in metrics], [name for each in metrics for name in each.fields]):
-        if twice := next((name for name in names if names.count(name) > 1), None):
-            raise TrackEvalException(
-                f"The metrics give {twice} twice. Count is always added; list the others once."
-            )
-    return {metric.get_name(): metric for metric in metrics}
 
 
 def _score_sequence(

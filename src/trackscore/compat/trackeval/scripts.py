@@ -8,6 +8,7 @@ from trackscore.compat.trackeval import datasets, metrics
 from trackscore.compat.trackeval.config import EVALUATION, Config, TrackEvalException
 from trackscore.compat.trackeval.datasets.catalogue import KINDS, Kind
 from trackscore.compat.trackeval.evaluator import Evaluator
+from trackscore.compat.trackeval.flags import like_default
 from trackscore.compat.trackeval.metrics.base import Metric
 from trackscore.wording import quoted, suggestion
 
@@ -56,15 +57,7 @@ def _value(key: str, given: Any, default: Any) -> Any:
         return None
     if key == "SEQ_INFO":
         return dict.fromkeys(given)
-    if isinstance(default, bool):
-        if given not in ("True", "False"):
-            raise TrackEvalException(f"--{key} must be True or False, not {quoted(given)}.")
-        return given == "True"
-    try:
-        return type(default)(given) if isinstance(default, int | float) else given
-    except ValueError:
-        number = "a whole number" if isinstance(default, int) else "a number"
-        raise TrackEvalException(f"--{key} must be {number}, not {quoted(given)}.") from None
+    return like_default(key, given, default)
 
 
 def _metrics(kind: Kind, config: Config) -> list[Metric]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from trackscore.compat.trackeval.datasets import _base_dataset as _base_dataset
 from trackscore.compat.trackeval.datasets.base import Dataset
 from trackscore.compat.trackeval.datasets.catalogue import KINDS
 from trackscore.wording import listed

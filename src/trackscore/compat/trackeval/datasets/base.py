@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
+from inspect import getattr_static
 from typing import Any, ClassVar, NamedTuple
 
 from trackscore.compat.trackeval.config import (
@@ -17,6 +18,7 @@ from trackscore.compat.trackeval.config import (
     settled,
     warn,
 )
+from trackscore.compat.trackeval.datasets.box_overlap import box_ious
 from trackscore.compat.trackeval.datasets.catalogue import Kind
 from trackscore.compat.trackeval.datasets.layouts import MotChallenge, Tao, subfolders
 from trackscore.compat.trackeval.edits import ABSENT, OWN_RULES, Fixed, not_honoured, refuse_edits
@@ -62,6 +64,7 @@ class Classes(NamedTuple):
 
 class Dataset:
     kind: ClassVar[Kind]
+    _calculate_box_ious = staticmethod(box_ious)
 
     def __init_subclass__(cls) -> None:
         if hook := next((name for name in _HOOKS if name in vars(cls)), None):
@@ -86,19 +89,21 @@ class Dataset:
         self._latest: dict[str, dict[str, Classes]] = {}
         if not self._truth:
             raise TrackEvalException(f"{name}: no sequences are selected in {layout.gt_folder}.")
-        self.seq_list, self.seq_lengths = list(self._truth), dict(layout.lengths)
-        self._classes = tuple(kind.defaults["CLASSES_TO_EVAL"] or layout.classes(self._truth))
+        self.seq_list, self.seq_lengths = list(layout.sequence_ids or self._truth), dict(layout.lengths)
+        self._classes = tuple(kind.defaults["CLASSES_TO_EVAL"] or layout.classes())
         self.valid_classes = list(self._classes)
         self.class_list = list(
             dict.fromkeys(map(self._valid, config["CLASSES_TO_EVAL"] or self.valid_classes))
         )
+        self._rules = kind.rules | layout.rules(self.class_list)
+        vars(self).update(layout.attributes() | deepcopy(self._rules))
         self.should_classes_combine = kind.combines_classes
         self.super_categories = {
             group: [label for label in members if label in self.class_list]
             for group, members in BENCHMARKS[self._protocol].groups.items()
         }
         self.use_super_categories = bool(self.super_categories)
-        self.gt_fol, self.tracker_fol = str(layout.gt_folder), str(layout.trackers_folder)
+        self.gt_fol, self.tracker_fol = layout.spelled("GT_FOLDER"), layout.spelled("TRACKERS_FOLDER")
         beside_trackers = config["OUTPUT_FOLDER"] in (None, kind.defaults["OUTPUT_FOLDER"])
         self.output_fol = self.tracker_fol if beside_trackers else config["OUTPUT_FOLDER"]
         self.output_sub_fol = config["OUTPUT_SUB_FOLDER"]
@@ -180,14 +185,15 @@ class Dataset:
 
     def _refuse_edits(self) -> None:
         refuse_edits(self, self._fixed(), self._first_config)
-        replaced = [vars(each) for each in (self, *type(self).__mro__) if each is not Dataset]
-        if hook := next((name for name in _HOOKS if any(name in each for each in replaced)), None):
-            raise not_honoured(self, hook, None)
+        for hook, ours in _OUR_HOOKS.items():
+            if getattr_static(self, hook, None) is not ours:
+                raise not_honoured(self, hook, None)
         _, sequences, classes = self.get_eval_info()
         lengths, choosing = self._layout.lengths, "SEQ_INFO" if "SEQ_INFO" in self.config else "GT_FOLDER"
         if not set(sequences) <= self._truth.keys():
             raise not_honoured(self, "seq_list that adds a sequence", choosing)
-        if any(self.seq_lengths.get(name) != lengths.get(name) for name in sequences):
+        keys = (self._layout.sequence_ids.get(name, name) for name in sequences)
+        if any(self.seq_lengths.get(key) != lengths.get(key) for key in keys):
             raise not_honoured(self, "seq_lengths", choosing)
         for label in classes:
             if self._valid(label) != label:
@@ -199,7 +205,8 @@ class Dataset:
             "gt_fol": (str(self._layout.gt_folder), "GT_FOLDER"),
             "tracker_fol": (str(self._layout.trackers_folder), "TRACKERS_FOLDER"),
         }
-        fixed |= dict.fromkeys(["class_name_to_class_id", *kind.rules.split()], (ABSENT, None))
+        fixed |= dict.fromkeys(["class_name_to_class_id", *kind.data.split()], (ABSENT, None))
+        fixed |= {name: (value, None) for name, value in self._rules.items()}
         for option, name in _ATTRIBUTES.items():
             if option in kind.fixed:
                 fixed[name] = config[option], None
@@ -231,6 +238,10 @@ class Dataset:
         for key in ("TRACKERS_TO_EVAL", "TRACKER_DISPLAY_NAMES", "CLASSES_TO_EVAL"):
             if isinstance(config[key], str):
                 raise TrackEvalException(f"{name}: {key} must be a list, such as [{quoted(config[key])}].")
+        for key in ("OUTPUT_FOLDER", "SEQMAP_FOLDER", "SEQMAP_FILE"):
+            # As `update_config` leaves them.
+            if isinstance(config.get(key), list):
+                raise TrackEvalException(f"{name}: {key} must be one path, not the list {config[key]}.")
         if not isinstance(config.get("SEQ_INFO") or {}, Mapping):
             raise TrackEvalException(f"{name}: SEQ_INFO must be a dict of lengths by sequence.")
         if not self.kind.has_splits and config["SPLIT_TO_EVAL"] != defaults["SPLIT_TO_EVAL"]:
@@ -259,3 +270,7 @@ class Dataset:
                 "themselves, set TRACKERS_TO_EVAL to one empty name and TRACKER_SUB_FOLDER to ''."
             )
         return dict(zip(trackers, shown or trackers, strict=True))
+
+
+# To tell when a script has replaced one, even on the base class.
+_OUR_HOOKS = {name: vars(Dataset).get(name) for name in _HOOKS}

@@ -31,8 +31,37 @@ _YOUTUBE_VIS_RANGES: Config = {
     "AREA_RANGES": [[0, 128**2], [128**2, 256**2], [256**2, 1e10]],
 }
 
-_MOT_RULES = "valid_class_numbers"
-_TAO_RULES = "gt_data tracker_data seq_name_to_seq_id"
+_MOT_CLASSES = [
+    "pedestrian",
+    "person_on_vehicle",
+    "car",
+    "bicycle",
+    "motorbike",
+    "non_mot_vehicle",
+    "static_person",
+    "distractor",
+    "occluder",
+    "occluder_on_ground",
+    "occluder_full",
+    "reflection",
+    "crowd",
+]
+_KITTI_CLASSES = ["car", "van", "truck", "pedestrian", "person", "cyclist", "tram", "misc", "dontcare"]
+_BDD_LABELS = [
+    "pedestrian",
+    "rider",
+    "other person",
+    "car",
+    "bus",
+    "truck",
+    "train",
+    "trailer",
+    "other vehicle",
+    "motorcycle",
+    "bicycle",
+]
+_MOTS_IDS = {"pedestrian": "2", "ignore": "10"}
+_TAO_DATA = "gt_data tracker_data"
 
 
 @dataclass(frozen=True)
@@ -44,7 +73,9 @@ class Kind:
     defaults: Config
     script: Config  # the flags of its script, where they are not the classes' own defaults
     fixed: tuple[str, ...] = ()  # options that are honoured only at their defaults
-    rules: str = ""  # the attributes in which TrackEval's class keeps its rules or data; none can be set here
+    # The attributes in which TrackEval's class keeps its rules. Scripts may read them, but not change them.
+    rules: Config = field(default_factory=dict)
+    data: str = ""  # those in which it keeps its files' contents, which can be neither read nor set here
     combines_classes: bool = False
     has_splits: bool = True  # whether SPLIT_TO_EVAL chooses any file
     metric_order: tuple[str, ...] = _USUAL  # of the script's tables and columns
@@ -58,6 +89,15 @@ def _defaults(folder: str, split: str, classes: list[str] | None, shared: Config
 
 def _script(changes: Config, *more_metrics: str, **own: Any) -> Config:
     return changes | {"METRICS": [*_USUAL, *more_metrics]} | own
+
+
+def _numbered(classes: list[str]) -> dict[str, int]:
+    return {name: number for number, name in enumerate(classes, 1)}
+
+
+def _mot_rules(classes: list[str]) -> Config:
+    ids = _numbered(classes)
+    return {"class_name_to_class_id": ids, "valid_class_numbers": list(ids.values())}
 
 
 def _mot_protocol(config: Config) -> str:
@@ -74,7 +114,7 @@ KINDS = (
         _mot_protocol,
         _defaults("mot_challenge/", "train", ["pedestrian"], _MOT, BENCHMARK="MOT17"),
         _script(_EACH_SEQUENCE, THRESHOLD=0.5),
-        rules=_MOT_RULES,
+        rules=_mot_rules(_MOT_CLASSES),
     ),
     Kind(
         "HeadTrackingChallenge",
@@ -84,7 +124,7 @@ KINDS = (
         _defaults("mot_challenge/", "train", ["pedestrian"], _MOT, BENCHMARK="HT"),
         _script(_EACH_SEQUENCE, "IDEucl", THRESHOLD=0.4),
         fixed=("BENCHMARK",),
-        rules=_MOT_RULES,
+        rules=_mot_rules(["pedestrian", "static", "ignore", "person_on_vehicle"]),
     ),
     Kind(
         "PersonPath22",
@@ -94,7 +134,7 @@ KINDS = (
         _defaults("person_path_22/", "test", ["pedestrian"], _MOT, BENCHMARK="person_path_22"),
         _script(_EACH_SEQUENCE, THRESHOLD=0.5),
         fixed=("BENCHMARK", "DO_PREPROC"),
-        rules=_MOT_RULES,
+        rules=_mot_rules(_MOT_CLASSES),
     ),
     Kind(
         "MOTSChallenge",
@@ -103,6 +143,7 @@ KINDS = (
         "mots",
         _defaults("mot_challenge/", "train", ["pedestrian"], _MOTS),
         _script(_EACH_SEQUENCE),
+        rules={"class_name_to_class_id": _MOTS_IDS},
     ),
     Kind(
         "Kitti2DBox",
@@ -111,7 +152,12 @@ KINDS = (
         "kitti",
         _defaults("kitti/kitti_2d_box_train", "training", ["car", "pedestrian"], _ZIPS, OUTPUT_FOLDER=""),
         _script(_EACH_SEQUENCE),
-        rules="max_occlusion max_truncation min_height",
+        rules={
+            "class_name_to_class_id": _numbered(_KITTI_CLASSES) | {"car_2": 1},
+            "max_occlusion": 2,
+            "max_truncation": 0,
+            "min_height": 25,
+        },
     ),
     Kind(
         "KittiMOTS",
@@ -126,6 +172,7 @@ KINDS = (
             GT_LOC_FORMAT="{gt_folder}/label_02/{seq}.txt",
         ),
         _script(_EACH_SEQUENCE),
+        rules={"class_name_to_class_id": {"car": "1"} | _MOTS_IDS},
     ),
     Kind(
         "BDD100K",
@@ -135,7 +182,10 @@ KINDS = (
         _defaults("bdd100k/bdd100k_val", "val", _BDD_CLASSES, _ZIPS),
         _script(_ONLY_COMBINED),
         fixed=("INPUT_AS_ZIP",),
-        rules="distractor_classes",
+        rules={
+            "class_name_to_class_id": _numbered(_BDD_LABELS),
+            "distractor_classes": ["other person", "trailer", "other vehicle"],
+        },
         combines_classes=True,
         has_splits=False,
     ),
@@ -156,7 +206,7 @@ KINDS = (
         _defaults("tao/tao_training", "training", None, {}, MAX_DETECTIONS=300),
         _script(_ONLY_COMBINED, "TrackMAP"),
         fixed=("MAX_DETECTIONS",),
-        rules=f"{_TAO_RULES} seq_to_classes seq_to_images_to_timestep videos_to_gt_images videos_to_gt_tracks",
+        data=f"{_TAO_DATA} seq_to_classes seq_to_images_to_timestep videos_to_gt_images videos_to_gt_tracks",
         combines_classes=True,
         has_splits=False,
         metric_order=("TrackMAP", "CLEAR", "Identity", "HOTA"),
@@ -170,7 +220,7 @@ KINDS = (
         _script(_ONLY_COMBINED, "TrackMAP"),
         combines_classes=True,
         metric_order=("TrackMAP", *_USUAL),
-        rules=f"{_TAO_RULES} global_tid_counter",
+        data=f"{_TAO_DATA} global_tid_counter",
         metric_configs={"TrackMAP": _YOUTUBE_VIS_RANGES},
     ),
 )

@@ -3,6 +3,7 @@
 import os
 import re
 from abc import ABC, abstractmethod
+from collections import Counter
 from numbers import Integral
 from pathlib import Path
 from typing import Any, ClassVar
@@ -26,15 +27,28 @@ class Layout(ABC):
     def __init__(self, config: Config) -> None:
         self.config = config
         self.gt_folder, self.trackers_folder = self.folder("GT_FOLDER"), self.folder("TRACKERS_FOLDER")
-        self.lengths: dict[str, Any] = {}  # in frames, where they are declared apart from the boxes
+        self.lengths: dict[Any, Any] = {}  # in frames, by each sequence's id if it has one, or else its name
+        self.sequence_ids: dict[str, Any] = {}  # in the file's order
 
     def folder(self, key: str) -> Path:
-        return Path(self.config[key])
+        return Path(self.spelled(key))
+
+    def spelled(self, key: str) -> str:
+        """A folder as TrackEval writes it. Scripts append to that text, so a last slash matters."""
+        return str(self.config[key])
+
+    def attributes(self) -> Config:
+        """Those in which TrackEval's class notes how it found its files. It never reads them again."""
+        return {}
+
+    def rules(self, classes: list[str]) -> Config:
+        """Those that its class takes from the ground truth, when these classes are scored."""
+        return {}
 
     def tracker_folder(self, tracker: str) -> Path:
         return self.trackers_folder / tracker / self.config["TRACKER_SUB_FOLDER"]
 
-    def classes(self, truth: dict[str, Source]) -> list[str]:
+    def classes(self) -> list[str]:
         """Those of a data set whose ground truth lists its own."""
         return []
 
@@ -105,8 +119,11 @@ class Mots(_TextFiles):
 
     first_frame = 1
 
-    def folder(self, key: str) -> Path:
-        return super().folder(key) / ("" if self.config["SKIP_SPLIT_FOL"] else self._split())
+    def spelled(self, key: str) -> str:
+        return os.path.join(self.config[key], "" if self.config["SKIP_SPLIT_FOL"] else self._split())  # noqa: PTH118
+
+    def attributes(self) -> Config:
+        return {"benchmark": self._benchmark(), "gt_set": self._split()}
 
     def listed(self) -> dict[str, int | None]:
         seqmap = self.seqmap(Path(self.config["GT_FOLDER"], "seqmaps"), f"{self._split()}.txt")
@@ -125,7 +142,10 @@ class Mots(_TextFiles):
         raise TrackEvalException(f"{seqinfo}: there is no seqLength.")
 
     def _split(self) -> str:
-        return f"{self.config.get('BENCHMARK', 'MOTS')}-{self.config['SPLIT_TO_EVAL']}"
+        return f"{self._benchmark()}-{self.config['SPLIT_TO_EVAL']}"
+
+    def _benchmark(self) -> Any:
+        return self.config.get("BENCHMARK", "MOTS")
 
 
 class MotChallenge(Mots):
@@ -157,6 +177,9 @@ class Kitti(_TextFiles):
 
 class KittiMots(Kitti):
     seqmap_stem = "evaluate_mots"
+
+    def attributes(self) -> Config:
+        return {"split_to_eval": self.config["SPLIT_TO_EVAL"]}
 
     def entry(self, name: str, end: int) -> tuple[str, int]:
         # Unlike KITTI's, this seqmap gives the last frame, not the number of frames.
@@ -212,13 +235,27 @@ class Tao(Layout):
     scored = ANNOTATED
 
     def truth(self) -> dict[str, Source]:
-        return find_sequences(_only_json(self.gt_folder), ReadOptions(), "ground truth").sources
-
-    def classes(self, truth: dict[str, Source]) -> list[str]:
+        truth = find_sequences(_only_json(self.gt_folder), ReadOptions(), "ground truth").sources
         origin = next(iter(truth.values())).load(ReadOptions()).origin
         if INDEX not in origin.facts:
             raise TrackEvalException(f'{origin.name}: expected "videos", "annotations" and "categories".')
-        return [name for name in origin.facts[INDEX].classes if name in origin.facts[self.scored]]
+        index = origin.facts[INDEX]
+        self._classes = [name for name in index.classes if name in origin.facts[self.scored]]
+        # The ids that were merged into another come after the file's own.
+        self._class_ids = dict(zip(index.classes, index.class_of, strict=False))
+        images = Counter(index.image_video)
+        for video_id, place in index.video_of.items():
+            video = index.origins[place]
+            self.sequence_ids[video.title] = video_id
+            self.lengths[video_id] = images[place] or video.length or 0
+        return truth
+
+    def classes(self) -> list[str]:
+        return self._classes
+
+    def rules(self, classes: list[str]) -> Config:
+        ids = {name: number for name, number in self._class_ids.items() if name in classes}
+        return {"class_name_to_class_id": ids, "seq_name_to_seq_id": self.sequence_ids}
 
     def prediction(self, tracker: str, sequences: list[str]) -> Path:
         return _only_json(self.tracker_folder(tracker))
@@ -227,8 +264,8 @@ class Tao(Layout):
 class YouTubeVis(Tao):
     scored = LISTED
 
-    def folder(self, key: str) -> Path:
-        return super().folder(key) / f"youtube_vis_{self.config['SPLIT_TO_EVAL']}"
+    def spelled(self, key: str) -> str:
+        return os.path.join(self.config[key], f"youtube_vis_{self.config['SPLIT_TO_EVAL']}")  # noqa: PTH118
 
 
 def subfolders(folder: Path) -> list[str]:
