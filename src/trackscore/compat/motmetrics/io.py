@@ -69,12 +69,12 @@ def loadtxt(fname: Any, fmt: Format | str = Format.MOT15_2D, **kwargs: Any) -> p
 
 def load_motchallenge(fname: Any, *, sep: str = _ANY_SEPARATOR, min_confidence: float = -1) -> pd.DataFrame:
     """The rows of at least `min_confidence`, which is 1 for ground truth. X and Y count from 0, not from 1."""
-    layout = {"names": _COLUMNS, "header": None, "index_col": [0, 1], "skipinitialspace": True}
+    layout = {"names": _COLUMNS, "header": None, "index_col": [0, 1]}
     try:
         if sep in (_ANY_SEPARATOR, ",") and (text := _plain_text(fname)):
             boxes = pd.read_csv(BytesIO(text), low_memory=False, **layout)
         else:
-            boxes = pd.read_csv(fname, sep=sep, engine="python", **layout)
+            boxes = pd.read_csv(fname, sep=sep, engine="python", skipinitialspace=True, **layout)
     except (pd.errors.ParserError, UnicodeDecodeError) as error:
         raise InputError(f"{fname}: {str(error).strip().rstrip('.')}. {_OTHER_TABLES}") from None
     del boxes["unused"]
