@@ -30,7 +30,6 @@ from trackscore.evaluation.sequence import SequenceCounts
 from trackscore.evaluation.workers import Progress
 from trackscore.formats.discovery.sequences import SequenceSources
 from trackscore.matching.prepared import View
-from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.wording import counted, quoted, suggestion
 
 # Where TrackEval's subclasses put their own rules. Nothing here would call them.
@@ -100,7 +99,7 @@ class Dataset:
         self.should_classes_combine = kind.combines_classes
         self.super_categories = {
             group: [label for label in members if label in self.class_list]
-            for group, members in BENCHMARKS[self._protocol].groups.items()
+            for group, members in kind.groups.items()
         }
         self.use_super_categories = bool(self.super_categories)
         self.gt_fol, self.tracker_fol = layout.spelled("GT_FOLDER"), layout.spelled("TRACKERS_FOLDER")

@@ -77,6 +77,9 @@ class Kind:
     rules: Config = field(default_factory=dict)
     data: str = ""  # those in which it keeps its files' contents, which can be neither read nor set here
     combines_classes: bool = False
+    groups: Mapping[str, list[str]] = field(
+        default_factory=dict
+    )  # its super categories, in TrackEval's order
     has_splits: bool = True  # whether SPLIT_TO_EVAL chooses any file
     metric_order: tuple[str, ...] = _USUAL  # of the script's tables and columns
     metric_configs: Mapping[str, Config] = field(default_factory=dict)
@@ -185,6 +188,11 @@ KINDS = (
         rules={
             "class_name_to_class_id": _numbered(_BDD_LABELS),
             "distractor_classes": ["other person", "trailer", "other vehicle"],
+        },
+        groups={
+            "HUMAN": ["pedestrian", "rider"],
+            "VEHICLE": ["car", "truck", "bus", "train"],
+            "BIKE": ["motorcycle", "bicycle"],
         },
         combines_classes=True,
         has_splits=False,
