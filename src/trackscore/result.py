@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 SCHEMA = 1
-POOLED, CLASS_MEAN = "pooled", "class-mean"
+GROUP, POOLED, CLASS_MEAN = "group", "pooled", "class-mean"
 _LONGEST_KEY_PART = 60  # MLflow takes keys of up to 250 characters
 
 
@@ -223,6 +223,9 @@ class Result(Displayed):
 
     def _only_row(self) -> Row:
         rows = headline_rows(self)
+        # Beside a single class, further rows are only for those who ask.
+        if not any(row.class_kind == POOLED for row in rows):
+            rows = [row for row in rows if row.class_kind != GROUP] or rows
         for key in ("tracker", "label", "class_kind", "sequence"):
             if len(choices := _distinct(getattr(row, key) for row in rows)) > 1:
                 raise ChoiceError(
@@ -258,7 +261,10 @@ def headline_rows(result: Result) -> list[Row]:
 
 def overall(result: Result) -> Result:
     """One tracker's scores over all its classes."""
-    return result.select(class_kind=POOLED) if len(result.classes) > 1 else result
+    kinds = {row.class_kind for row in all_rows(result)}
+    if len(kinds) == 1:
+        return result
+    return result.select(class_kind=POOLED if POOLED in kinds else "class")
 
 
 class TruthDigests(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -38,6 +38,7 @@ class ClassCounts:
     gt_rows: int  # that were scored
     pred_rows: int
     studied: Any = None
+    mean_of: str | None = None  # a further row that averages this class with others
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,9 @@ class SequenceCounts:
     headers: set[tuple[tuple[str, ...], ...]]  # the names of each video's columns, true and predicted
     alignments: dict[str, Alignment]  # of the videos whose sides number their frames differently, or may
     class_tally: ClassTally
+    class_blind: dict[str, ClassCounts] = field(
+        default_factory=dict
+    )  # further rows, which overlap the classes
 
 
 def score_sequence(
@@ -79,7 +83,7 @@ def score_sequence(
         for name, pair in scored.items()
     }
     for name, count in unused.items():
-        next(iter(videos[name].set_aside.values()), Counter()).update(count)
+        next((videos[name].set_aside[label] for label in videos[name].classes), Counter()).update(count)
     findings: dict[str, list[Finding]] = {name: [] for name in videos}
     for name, video in videos.items() if checked else ():
         untimed = partial(_untimed, gt[name], pred[name], plan)
@@ -96,6 +100,7 @@ def score_sequence(
             ClassTally.of(gt[name], pred[name], video, measures[name], plan, checked)
             for name, video in videos.items()
         ),
+        {name: _counted(views, name, plan, None) for name in views.class_blind},
     )
 
 
@@ -140,4 +145,5 @@ def _counted(views: SequenceViews, label: str, plan: Plan, study: Study | None) 
         len(sequence.gt),
         len(sequence.pred),
         study(views, label, plan) if study else None,
+        None if label in views.class_blind else plan.mean_of(sequence.gt, label),
     )

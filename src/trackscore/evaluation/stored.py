@@ -10,10 +10,21 @@ from trackscore.errors import InputError
 from trackscore.evaluation.scoring import Evaluation, Run
 from trackscore.formats.files.paths import InputPath
 from trackscore.metrics.family import Family
-from trackscore.result import Places, Result, Row, all_rows, truth_digests, with_places, with_rows
+from trackscore.result import (
+    GROUP,
+    POOLED,
+    Places,
+    Result,
+    Row,
+    all_rows,
+    truth_digests,
+    with_places,
+    with_rows,
+)
 
 GivenResult: TypeAlias = Result | str | os.PathLike[str]
 _COUNTS = "counts"  # a key of a row's JSON: by family, what its fields do not hold
+MEAN_OF = "mean_of"  # another: the row that averages this class with others
 
 
 def mergeable_result(evaluation: Evaluation) -> Result:
@@ -25,8 +36,8 @@ def mergeable_result(evaluation: Evaluation) -> Result:
 
 
 def is_counted(row: Row) -> bool:
-    """Whether the row is of one class in one sequence. All other rows are derived from these."""
-    return row.sequence is not None and row.class_kind in ("all", "class")
+    """Whether the row is of one class, or one group, in one sequence. All other rows are derived from these."""
+    return row.sequence is not None and row.class_kind != POOLED
 
 
 def restored_counts(row: Row, family: Family[Any]) -> Any:
@@ -54,6 +65,10 @@ def given_result(given: object, role: str) -> Result:
 def _with_counts(row: Row, run: Run) -> Row:
     if row.sequence is None or not is_counted(row):
         return row
-    counts = run.counts[row.tracker][row.sequence].classes[row.label].counts
-    stored = {family.key: held for family in run.plan.families if (held := family.stored(counts[family.key]))}
-    return replace(row, more={_COUNTS: stored}) if stored else row
+    sequence = run.counts[row.tracker][row.sequence]
+    part = (sequence.class_blind if row.class_kind == GROUP else sequence.classes)[row.label]
+    stored = {
+        family.key: held for family in run.plan.families if (held := family.stored(part.counts[family.key]))
+    }
+    more = {key: value for key, value in {_COUNTS: stored, MEAN_OF: part.mean_of}.items() if value}
+    return replace(row, more=more) if more else row

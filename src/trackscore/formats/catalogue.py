@@ -2,7 +2,7 @@
 
 from trackscore.formats import unread
 from trackscore.formats.animals import idtrackerai, movement, numpy_files, trex
-from trackscore.formats.benchmarks import bdd, detrac, drones, kitti, label_images, mots
+from trackscore.formats.benchmarks import bdd, detrac, drones, kitti, label_images, mots, robmots
 from trackscore.formats.coco import format as coco
 from trackscore.formats.declaration import Format
 from trackscore.formats.deeplabcut import format as deeplabcut
@@ -29,6 +29,7 @@ FORMATS: tuple[Format, ...] = (
     text.MOT,
     # Benchmarks
     bdd.BDD100K,
+    coco.BURST,
     coco.COCO,
     coco.COCO_RESULTS,
     coco.MMTRACKING,
@@ -39,6 +40,7 @@ FORMATS: tuple[Format, ...] = (
     kitti.KITTI,
     label_images.DAVIS,
     mots.MOTS,
+    robmots.ROBMOTS,
     # Annotation tools
     cvat.CVAT,
     cvat_mot.CVAT_MOT,

@@ -116,10 +116,6 @@ class Family(Counting[C]):
         """What `restore` needs beside the fields of one sequence, as values that JSON can hold."""
         return {}
 
-    def class_group(self, counts: C) -> str | None:
-        """The name of a further row that averages the class of these counts with others of its kind."""
-        return None
-
     def average(self, classes: Sequence[Mapping[str, Any]]) -> dict[str, Value]:
         """The class mean of derived fields. As in TrackEval, counts add and everything else is averaged."""
         return {

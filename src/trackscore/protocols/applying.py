@@ -17,7 +17,7 @@ from trackscore.protocols.classes import (
     ALL_CLASSES,
     categories_of,
     of_categories,
-    of_class,
+    of_labels,
     under_class_names,
     unscored,
 )
@@ -72,29 +72,42 @@ class VideoViews:
         self._gt, self._pred = gt, pred
         self.classes_apart = bool(benchmark.categories or plan[BY_CLASS])
         self.classes: dict[str, Prepared] = {}
-        self.set_aside: dict[str, Counter[str]] = {}
+        self.class_blind: dict[str, Prepared] = {}  # further rows, which overlap the classes
+        self.set_aside: dict[str, Counter[str]] = {}  # for both
         # Rows that were never read or that have no class are borne by the first class.
         set_aside = Counter(dict(pred.origin.skipped) | {GT_PREFIX + why: n for why, n in gt.origin.skipped})
+        self._blind = {each.name: each for each in benchmark.class_blind(gt)} if benchmark.class_blind else {}
+        for name, each in self._blind.items():
+            sides = self._with_identities(of_labels(gt, each.labels), pred)
+            self.class_blind[name] = self._prepared(name, *sides, each.rules, Counter())
         if not self.classes_apart:
-            self._add(benchmark.label or ALL_CLASSES, *self._with_identities(gt, pred), (), set_aside)
+            label = benchmark.label or ALL_CLASSES
+            self.classes[label] = self._prepared(label, *self._with_identities(gt, pred), (), set_aside)
             return
         self._categories = choice.among(categories_of(gt, pred, benchmark))
         set_aside.update(unscored(gt, pred, self._categories))
         for category in self._categories:
-            self._add(category.name, *of_categories(gt, pred, [category]), category.rules, set_aside)
+            sides = of_categories(gt, pred, [category])
+            self.classes[category.name] = self._prepared(category.name, *sides, category.rules, set_aside)
             set_aside = Counter()
         if benchmark.vocabulary and any(family.view is View.ALL_CLASSES for family in plan.families):
             for category in choice.among(self._mistaken_for(benchmark.vocabulary(gt))):
-                self._add(category.name, *of_categories(gt, pred, []), (), Counter())
+                self.classes[category.name] = self._prepared(
+                    category.name, *of_categories(gt, pred, []), (), Counter()
+                )
 
     def view(self, view: View, label: str) -> Prepared:
-        if view is View.ALL_CLASSES and self.classes_apart:
+        if view is View.ALL_CLASSES and self.classes_apart and label not in self._blind:
             return replace(self._all_classes, label=label, classes=tuple(self.classes))
         if view is View.UNFILTERED and self._unfiltered:
-            gt, pred = (of_class(rows, label) for rows in self._unfiltered)
+            gt, pred = self._unfiltered
+            if label in self._blind:
+                gt = of_labels(gt, self._blind[label].labels)
+            elif self.classes_apart:
+                gt, pred = (of_labels(rows, frozenset({label})) for rows in (gt, pred))
             context = self._ruled((view, label), gt, pred, (), Counter())
             return context.prepared(context.frames, label=label)
-        return self.classes[label]
+        return self.classes[label] if label in self.classes else self.class_blind[label]
 
     def predictions_given(self, label: str) -> Rows:
         """Those of a class, before any is set aside."""
@@ -134,11 +147,13 @@ class VideoViews:
         unfiltered = self._plan.benchmark.unfiltered
         return unfiltered(self._gt, self._pred) if unfiltered else None
 
-    def _add(self, label: str, gt: Rows, pred: Rows, rules: Iterable[Rule], set_aside: Counter[str]) -> None:
+    def _prepared(
+        self, label: str, gt: Rows, pred: Rows, rules: Iterable[Rule], set_aside: Counter[str]
+    ) -> Prepared:
         benchmark = self._plan.benchmark
         context = self._ruled(label, gt, pred, (*rules, *benchmark.rules), set_aside)
-        self.classes[label] = context.prepared(self._span, benchmark.column_major, label)
         self.set_aside[label] = set_aside
+        return context.prepared(self._span, benchmark.column_major, label)
 
     def _ruled(
         self, key: Hashable, gt: Rows, pred: Rows, rules: Iterable[Rule], set_aside: Counter[str]

@@ -37,8 +37,8 @@ def unscored(gt: Rows, pred: Rows, categories: Sequence[Category]) -> Counter[st
     return +Counter({GT_PREFIX + UNSCORED_CLASS: of_gt, UNSCORED_CLASS: of_pred})
 
 
-def of_class(rows: Rows, label: str) -> Rows:
-    return rows.where(_among(rows, frozenset({label})))
+def of_labels(rows: Rows, labels: frozenset[str]) -> Rows:
+    return rows.where(_among(rows, labels))
 
 
 def under_class_names(rows: Rows, categories: Sequence[Category]) -> Rows:

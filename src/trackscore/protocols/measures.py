@@ -35,7 +35,9 @@ def measures_for(videos: Mapping[str, tuple[Rows, Rows]], plan: Plan) -> dict[st
         _refuse_idle(given, (), "a function")
         return dict.fromkeys(videos, Custom(similarity))
     gt = next((gt for gt, _ in sides if len(gt)), sides[0][0])
-    measure = MEASURES[similarity or gt.geometry.similarity]
+    measure = MEASURES[
+        similarity or plan.benchmark.similarities.get(gt.geometry.kind, gt.geometry.similarity)
+    ]
     _refuse_idle(given, measure.parameters, measure.name)
     for rows in (rows for pair in sides if any(map(len, pair)) for rows in pair):
         _refuse_other_shapes(rows, measure, plan)

@@ -75,6 +75,12 @@ class Plan:
             for family in self.families
         }
 
+    def mean_of(self, gt: Rows, label: str) -> str | None:
+        """The further row, if any, that averages this class with others."""
+        mean_of, needed = self.benchmark.mean_of, self.benchmark.mean_needs
+        is_shown = needed is None or any(family.name == needed for family in self.families)
+        return mean_of(gt, label) if mean_of and is_shown else None
+
     @cached_property
     def read_options(self) -> ReadOptions:
         similarity = self[SIMILARITY]

@@ -16,6 +16,9 @@ class SequenceViews:
         self._all_classes: Prepared | None = None
         self._latest: dict[tuple[View, str], Prepared] = {}
         self.labels = sorted({label for video in videos.values() for label in video.classes}, key=natural_key)
+        self.class_blind = list(
+            dict.fromkeys(name for video in videos.values() for name in video.class_blind)
+        )
 
     def view(self, view: View, label: str) -> Prepared:
         """The same object for all who ask about a class in turn, so that they share its matches."""
@@ -30,16 +33,16 @@ class SequenceViews:
 
     def videos_with(self, label: str) -> list[VideoViews]:
         """In the order in which their rows are joined."""
-        return [video for video in self._videos.values() if label in video.classes]
+        return [video for video in self._videos.values() if label in video.set_aside]
 
     def _made(self, view: View, label: str) -> Prepared:
         if not self._joined:
             [video] = self._videos.values()
             return video.view(view, label)
-        if view is not View.ALL_CLASSES:
+        if view is not View.ALL_CLASSES or label in self.class_blind:
             videos = self._videos.items()
             return join_videos(
-                {name: each.view(view, label) for name, each in videos if label in each.classes}
+                {name: each.view(view, label) for name, each in videos if label in each.set_aside}
             )
         if self._all_classes is None:
             parts = {name: each.view(view, label) for name, each in self._videos.items()}

@@ -1,11 +1,13 @@
-"""Intersection over union of boxes."""
+"""Intersection over union of boxes, or of the boxes around masks."""
 
 from dataclasses import dataclass
 
-from trackscore.arrays import Index
+from trackscore.arrays import Floats, Index
+from trackscore.errors import InputError
 from trackscore.matching.graph import Edges
 from trackscore.similarity.measure import Measure, overlapping
 from trackscore.tracks.geometry.boxes import Boxes
+from trackscore.tracks.geometry.masks import Masks
 from trackscore.tracks.rows import Rows
 
 
@@ -17,3 +19,22 @@ class BoxIoU(Measure):
 
     def edges(self, gt: Rows, gt_starts: Index, pred: Rows, pred_starts: Index) -> Edges:
         return overlapping(gt.boxes.corners, gt_starts, pred.boxes.corners, pred_starts, pred.origin.name)
+
+
+@dataclass(frozen=True)
+class BoundsIoU(Measure):
+    name = "bounds-iou"
+    title = "IoU of the bounding boxes"
+
+    def edges(self, gt: Rows, gt_starts: Index, pred: Rows, pred_starts: Index) -> Edges:
+        return overlapping(_bounds(gt), gt_starts, _bounds(pred), pred_starts, pred.origin.name)
+
+
+def _bounds(rows: Rows) -> Floats:
+    if isinstance(rows.geometry, Masks):
+        return rows.geometry.bounds
+    if isinstance(rows.geometry, Boxes):
+        return rows.geometry.corners
+    raise InputError(
+        f"The similarity bounds-iou needs boxes or masks, but {rows.origin.name} holds {rows.geometry.kind}."
+    )

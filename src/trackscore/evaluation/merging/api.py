@@ -13,10 +13,10 @@ from trackscore.evaluation.merging.parts import Part, ordered_sequences, with_co
 from trackscore.evaluation.merging.protocol import common_plan, merged_protocol, merged_signature
 from trackscore.evaluation.refusals import refuse_without_truth
 from trackscore.evaluation.sequence import ClassCounts, SequenceCounts
-from trackscore.evaluation.stored import GivenResult, given_result, restored_counts
+from trackscore.evaluation.stored import MEAN_OF, GivenResult, given_result, restored_counts
 from trackscore.evaluation.tally import tally
 from trackscore.protocols.plan import Plan
-from trackscore.result import Result, Row, all_rows, truth_digests, with_places
+from trackscore.result import GROUP, Result, Row, all_rows, truth_digests, with_places
 from trackscore.wording import counted, listed, quoted
 
 
@@ -100,7 +100,8 @@ def _holders(parts: Sequence[Part]) -> dict[tuple[str, str], Part]:
 
 
 def _counts(part: Part, tracker: str, sequence: str, plan: Plan) -> SequenceCounts:
-    classes = {}
+    classes: dict[str, ClassCounts] = {}
+    class_blind: dict[str, ClassCounts] = {}
     for row in part.rows[tracker, sequence]:
         counts = {}
         for family in plan.families:
@@ -111,10 +112,14 @@ def _counts(part: Part, tracker: str, sequence: str, plan: Plan) -> SequenceCoun
                     f"merge: {part.where} does not hold the counts that {family.name} needs to be pooled. Score it "
                     f"again with this version's evaluate, or leave {family.name} out of the metrics."
                 ) from None
-        classes[row.label] = ClassCounts(
-            counts, Counter(row.set_aside), row.fields["GT_Dets"], row.fields["Dets"]
+        (class_blind if row.class_kind == GROUP else classes)[row.label] = ClassCounts(
+            counts,
+            Counter(row.set_aside),
+            row.fields["GT_Dets"],
+            row.fields["Dets"],
+            mean_of=row.more.get(MEAN_OF),
         )
-    return SequenceCounts(classes, {}, {}, [], set(), {}, ClassTally.total([]))
+    return SequenceCounts(classes, {}, {}, [], set(), {}, ClassTally.total([]), class_blind)
 
 
 def _warnings(

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from trackscore.formats.coco.burst import read_burst
 from trackscore.formats.coco.mmtracking import read_mmtracking
 from trackscore.formats.coco.reader import read_coco, read_results
 from trackscore.formats.declaration import JSON_FILE, Claim, FolderLayout, Format, always, marked_by
@@ -29,4 +30,12 @@ MMTRACKING = _many_videos(
     "MMTracking's results",
     claim=marked_by(rb'\A[^\[{]*\{\s*"track_(?:bboxes|masks)"'),
     read=read_mmtracking,
+)
+BURST = _many_videos(
+    "burst",
+    "BURST's JSON",
+    claim=marked_by(
+        rb'(?s)\A[^\[{]*\{(?=.*"sequences"\s*:\s*\[).*"(?:seq_name|all_image_paths|annotated_image_paths|track_category_ids)"\s*:'
+    ),
+    read=read_burst,
 )

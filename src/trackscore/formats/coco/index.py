@@ -18,6 +18,10 @@ INDEX = "index"
 NEGATIVE = "negative"  # classes known to be absent from the video
 NOT_EXHAUSTIVE = "not-exhaustive"  # classes of which only some objects are labelled
 LISTED = "listed"  # every class of the file
+CLASS_IDS = "class-ids"  # each class's id
+MERGED_FROM = (
+    "merged-from"  # by their numbers, the annotations of merged categories, with the id that they bear
+)
 RARE = "rare"  # classes whose "frequency" is "r", where the file gives frequencies
 ANNOTATED = "annotated"  # classes with a track anywhere in the file
 UNANNOTATED = "unannotated"  # the file's other classes, on its first video alone
@@ -37,11 +41,14 @@ class CocoIndex:
     class_of: dict[Any, str]  # by id, with merged categories under the name that they were merged into
     classes: list[str]
     masks: bool = False  # whether its annotations were read as masks
+    split: Any = None  # which begins the names of BURST's videos
 
     def labels(self, objects: Objects) -> list[str | None]:
         ids = objects.column("category_id", NAME, optional=True)
-        names = {each: self.class_of.get(each) or f"category {each}" for each in set(ids) - {None}}
-        return list(map(names.get, ids))
+        return list(map({each: self.label(each) for each in set(ids)}.get, ids))
+
+    def label(self, category_id: Any) -> str | None:
+        return None if category_id is None else self.class_of.get(category_id) or f"category {category_id}"
 
 
 def read_index(document: dict[str, Any], file: str) -> CocoIndex:

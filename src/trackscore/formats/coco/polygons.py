@@ -32,6 +32,16 @@ def filled(polygons: list[Any], size: tuple[float, float] | None, where: str) ->
     return dict(coco.merge(parts))
 
 
+def united(masks: list[dict[str, Any]]) -> dict[str, Any]:
+    """The union of run-length encodings of one size."""
+    if len(masks) == 1:
+        return masks[0]
+    with needing_extra("masks", "Uniting masks"):
+        from pycocotools import mask as coco
+
+    return dict(coco.merge(masks))
+
+
 def _is_polygon(numbers: Any) -> bool:
     return (
         isinstance(numbers, list)

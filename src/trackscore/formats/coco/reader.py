@@ -1,6 +1,7 @@
 """COCO-video, TAO and YouTube-VIS: a file of annotations, or a list of results that refer to one."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,13 +11,15 @@ from trackscore.formats.coco.annotations import has_masks, read_annotations
 from trackscore.formats.coco.index import (
     ANNOTATED,
     BELOW_ONE,
+    CLASS_IDS,
     INDEX,
     LISTED,
+    MERGED_FROM,
     UNANNOTATED,
     CocoIndex,
     read_index,
 )
-from trackscore.formats.files.json_document import Objects, read_document
+from trackscore.formats.files.json_document import NAME, Objects, read_document
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.tables.json_lines import read_json_lines
@@ -44,16 +47,26 @@ def _videos(
 ) -> dict[str, Rows]:
     objects = Objects.numbered(document.get("annotations"), str(path), "annotation")
     index = replace(index, masks=has_masks(objects, options))
+    origins = truth_origins(index, objects.column("category_id", NAME, optional=True))
+    return by_title(read_annotations(objects, index, origins, options, "the file's"))
+
+
+def truth_origins(index: CocoIndex, category_ids: Sequence[Any]) -> list[Origin]:
+    """With what rules need to know of the classes, given each annotation's category."""
     listed = frozenset(index.classes)
-    annotated = listed.intersection(index.labels(objects))
-    origins = [
-        replace(each, facts={**each.facts, LISTED: listed, ANNOTATED: annotated}) for each in index.origins
-    ]
+    annotated = listed.intersection(map(index.class_of.get, set(category_ids)))
+    # The ids that were merged into another come after the file's own.
+    class_ids = dict(zip(index.classes, index.class_of, strict=False))
+    merged = {each for each, name in index.class_of.items() if class_ids[name] != each}
+    facts: dict[str, Any] = {LISTED: listed, ANNOTATED: annotated, CLASS_IDS: class_ids}
+    facts[MERGED_FROM] = {number: each for number, each in enumerate(category_ids, 1) if each in merged}
+    origins = [replace(each, facts={**each.facts, **facts}) for each in index.origins]
     unannotated = tuple(name for name in index.classes if name not in annotated)
     first = min(range(len(origins)), key=lambda video: origins[video].title)
-    facts = {**origins[first].facts, INDEX: index, UNANNOTATED: unannotated}
-    origins[first] = replace(origins[first], facts=facts)
-    return by_title(read_annotations(objects, index, origins, options, "the file's"))
+    origins[first] = replace(
+        origins[first], facts={**origins[first].facts, INDEX: index, UNANNOTATED: unannotated}
+    )
+    return origins
 
 
 def read_results(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
@@ -70,6 +83,10 @@ def read_results(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
     objects = Objects.numbered(read_document(path), str(path), "result")
     origins = result_origins(index, path, "result number")
     videos = read_annotations(objects, index, origins, options, "the ground truth's")
+    return results_by_title(videos, index)
+
+
+def results_by_title(videos: list[Rows], index: CocoIndex) -> dict[str, Rows]:
     below_one = _first_track(videos) if index.format == "youtube-vis" else _unshared_below_one(videos)
     return by_title(
         [

@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 import numpy as np
 
 from trackscore.arrays import Floats, Index, Ints, Mask
-from trackscore.formats.coco.index import RARE
 from trackscore.matching.assignment import EPSILON
 from trackscore.matching.prepared import Prepared, View
 from trackscore.metrics import _hota
@@ -33,9 +32,6 @@ class TetaCounts(Counts):
     Cls_FN: Ints
     Cls_FP: Ints
     association: Floats  # (3, alphas) the sums of the matches' scores, recalls and precisions
-    # The sequences whose ground truth calls the class frequent or common, and those that call it rare.
-    base: int = 0
-    novel: int = 0
 
 
 @dataclass(frozen=True)
@@ -79,10 +75,7 @@ class Teta(Family[TetaCounts]):
         memo = sequence.graph.memo
         if self not in memo:
             memo[self] = self._of_each_class(sequence)
-        counts = memo[self][sequence.classes.index(sequence.label) if sequence.classes else 0]
-        if (rare := sequence.gt.origin.facts.get(RARE)) is None:
-            return counts
-        return replace(counts, base=int(sequence.label not in rare), novel=int(sequence.label in rare))
+        return memo[self][sequence.classes.index(sequence.label) if sequence.classes else 0]
 
     def derive(self, counts: TetaCounts) -> dict[str, Value]:
         tp, fn, fp = counts.Loc_TP, counts.Loc_FN, counts.Loc_FP
@@ -107,17 +100,10 @@ class Teta(Family[TetaCounts]):
         with_truth = [each for each in classes if each["Loc_TP"][0] + each["Loc_FN"][0]]
         return super().average(with_truth or classes)
 
-    def class_group(self, counts: TetaCounts) -> str | None:
-        return "novel" if counts.novel else "base" if counts.base else None
-
     def restore(self, fields: Mapping[str, Any]) -> TetaCounts:
         counted = {name: np.array(fields[name], dtype=np.int64) for name in _COUNTED}
         sums = counted["Loc_TP"] * np.array([fields[name] for name in ("AssocA", "AssocRe", "AssocPr")])
-        group = fields.get("group")
-        return TetaCounts(**counted, association=sums, base=int(group == "base"), novel=int(group == "novel"))
-
-    def stored(self, counts: TetaCounts) -> dict[str, Any]:
-        return {"group": group} if (group := self.class_group(counts)) else {}
+        return TetaCounts(**counted, association=sums)
 
     def _of_each_class(self, sequence: Prepared) -> list[TetaCounts]:
         if self.empty_frames == "dropped":

@@ -8,7 +8,7 @@ from trackscore.arrays import Floats, Index, Ints, Mask
 from trackscore.errors import InputError
 from trackscore.matching.graph import Side, offsets, track_pairs
 from trackscore.matching.prepared import Prepared
-from trackscore.similarity.boxes import BoxIoU
+from trackscore.similarity.boxes import BoundsIoU, BoxIoU
 from trackscore.similarity.masks import MaskIoU, intersections
 from trackscore.tracks.geometry.masks import Masks
 from trackscore.tracks.rows import Rows
@@ -54,10 +54,15 @@ def _refuse_unfit(sequence: Prepared) -> None:
             f"--metrics track-map adds up areas, so it needs boxes or masks, but {gt.origin.name} holds "
             f"{gt.geometry.kind}. For a score of whole tracks, use ospa2 or vace."
         )
-    if not isinstance(sequence.measure, BoxIoU | MaskIoU):
+    if not isinstance(sequence.measure, BoxIoU | MaskIoU | BoundsIoU):
         raise InputError(
             "--metrics track-map compares tracks by IoU. Leave out --similarity and --radius, "
             "or do without it, by --metrics hota,clear,identity."
+        )
+    if gt.geometry.kind != pred.geometry.kind:
+        raise InputError(
+            f"--metrics track-map needs one kind of shape, but {gt.origin.name} holds {gt.geometry.kind} and "
+            f"{pred.origin.name} holds {pred.geometry.kind}. Use vace or ospa2."
         )
     unknown = np.ones(len(pred), dtype=np.bool_) if pred.score is None else np.isnan(pred.score)
     if unknown.any():
@@ -86,7 +91,7 @@ def _scores(pred: Rows, side: Side) -> Floats:
         tracks = np.flatnonzero(side.lengths == length)
         scores = by_track[starts[tracks, None] + np.arange(length)]
         # YouTube-VIS gives a track one score, which TrackEval uses as it is. TAO's are always averaged.
-        single = isinstance(pred.geometry, Masks) & (scores == scores[:, :1]).all(axis=1)
+        single = _as_in_youtube_vis(pred) & (scores == scores[:, :1]).all(axis=1)
         means[tracks] = np.where(single, scores[:, 0], scores.mean(axis=1))
     return means
 
@@ -102,7 +107,7 @@ def _summary(rows: Rows, side: Side, order: Ints, excuse: str) -> tuple[WholeTra
     stated = rows.flags.get("area", own)
     stated = np.where(np.isnan(stated), own, stated)
     # YouTube-VIS leaves empty masks out of the mean, but TAO keeps empty boxes in it.
-    averaged = summed(stated > 0) if isinstance(shapes, Masks) else side.lengths
+    averaged = summed(stated > 0) if _as_in_youtube_vis(rows) else side.lengths
     area = summed(stated) / np.maximum(1, averaged)
     excused = summed(rows.flags.get(excuse, np.zeros(len(rows)))) > 0
     leaves_free = summed(rows.flags.get("leaves-free", np.zeros(len(rows)))) > 0
@@ -113,6 +118,11 @@ def _summary(rows: Rows, side: Side, order: Ints, excuse: str) -> tuple[WholeTra
         summed(own),
         rank,
     )
+
+
+def _as_in_youtube_vis(rows: Rows) -> bool:
+    """BURST's masks follow the conventions of TAO's boxes."""
+    return isinstance(rows.geometry, Masks) and rows.origin.format != "burst"
 
 
 def _intersections(sequence: Prepared) -> Floats | Ints:

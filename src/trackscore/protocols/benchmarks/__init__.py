@@ -5,6 +5,8 @@ from trackscore.protocols.benchmarks import (
     general,
     kitti,
     mot_challenge,
+    open_world,
+    robmots,
     segmentation,
     tao,
     traffic,
@@ -22,6 +24,8 @@ BENCHMARKS = {
         kitti,
         segmentation,
         traffic,
+        open_world,
+        robmots,
     )
     for benchmark in module.BENCHMARKS
 }

@@ -45,10 +45,18 @@ class Benchmark:
     vocabulary: Callable[[Rows], frozenset[str]] | None = None
     # Further rows of the result, each pooling some classes.
     groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # Further rows, each the mean over some classes: the one that a class counts in, given a video's ground truth.
+    mean_of: Callable[[Rows, str], str | None] | None = None
+    mean_needs: str | None = None  # a family without which those rows are left out
+    # Further rows, each scoring the ground truth of some classes against every prediction, whatever its class.
+    class_blind: Callable[[Rows], Sequence[Category]] | None = None
+    final: str | None = None  # one of those, whose geometric mean with the class mean is the row "final"
     # Values of any options, as they would stand in a protocol file. The user's own override them.
     defaults: Mapping[str, Any] = field(default_factory=dict)
     # Parameters that a family takes unless the user gives others, written as for --metrics.
     metric_defaults: tuple[str, ...] = ()
+    # By the ground truth's kind of shape, the default similarity where it is not the usual one.
+    similarities: Mapping[str, str] = field(default_factory=dict)
     formats: tuple[str, ...] = ()  # `auto` picks it for ground truth of these formats
     evidence: Evidence | None = None
     labelled_only: bool = False  # frames without ground truth were never looked at, and are left out

@@ -36,19 +36,23 @@ def _without_overlaps(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
                 f"{rows.origin.name} holds {rows.geometry.kind}, but the rules of MOTS need masks on both sides. "
                 "Score without those rules with --protocol plain."
             )
-        bounds, starts = masks_of(rows).bounds, rows.starts(rows.frames())
-        near = overlapping(bounds, starts, bounds, starts, rows.origin.name)
-        near = near.where(near.gt_row() < near.pred_row)
-        first, second = near.gt_row(), near.pred_row
-        shared = intersections(rows, first, rows, second)
-        if shared.any():
-            pair = int((shared > 0).argmax())
-            raise InputError(
-                f"{rows.at(first[pair], second[pair])}: two masks of frame {rows.frame[first[pair]]} share "
-                f"{counted(int(shared[pair]), 'pixel')}, and MOTS allows no overlap. Give each pixel to one "
-                "object, or use --protocol plain."
-            )
+        refuse_overlaps(rows, "MOTS")
     return gt, pred
+
+
+def refuse_overlaps(rows: Rows, benchmark: str) -> None:
+    bounds, starts = masks_of(rows).bounds, rows.starts(rows.frames())
+    near = overlapping(bounds, starts, bounds, starts, rows.origin.name)
+    near = near.where(near.gt_row() < near.pred_row)
+    first, second = near.gt_row(), near.pred_row
+    shared = intersections(rows, first, rows, second)
+    if shared.any():
+        pair = int((shared > 0).argmax())
+        raise InputError(
+            f"{rows.at(first[pair], second[pair])}: two masks of frame {rows.frame[first[pair]]} share "
+            f"{counted(int(shared[pair]), 'pixel')}, and {benchmark} allows no overlap. Give each pixel to one "
+            "object, or use --protocol plain."
+        )
 
 
 def _with_void(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from trackscore.arrays import Floats
 from trackscore.errors import InputError
-from trackscore.formats.coco.index import ANNOTATED, NEGATIVE, NOT_EXHAUSTIVE
+from trackscore.formats.coco.index import ANNOTATED, NEGATIVE, NOT_EXHAUSTIVE, RARE
 from trackscore.protocols.benchmarks.declaration import Benchmark, Category
 from trackscore.protocols.rules.federated import Federated
 from trackscore.protocols.rules.marking import marked, with_id_quirk
@@ -18,7 +18,7 @@ MOST_DETECTIONS = 300  # in one image
 _OVER_CAP = reason("over-cap", "over the cap for one image")
 
 
-def _categories(gt: Rows, pred: Rows) -> list[Category]:
+def categories(gt: Rows, pred: Rows) -> list[Category]:
     """Any other class would have nothing left in this video, and so would add nothing."""
     facts, frames = gt.origin.facts, gt.frames()
     negative, partial = facts.get(NEGATIVE, frozenset()), facts.get(NOT_EXHAUSTIVE, frozenset())
@@ -29,7 +29,7 @@ def _categories(gt: Rows, pred: Rows) -> list[Category]:
     ]
 
 
-def _capped(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
+def capped(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
     """TrackEval sorts by score only the images that are over the cap, which shows in ties."""
     starts = pred.starts(pred.frames())
     sizes = np.diff(starts)
@@ -41,7 +41,7 @@ def _capped(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
     score = _scores(pred)
     if (unknown := over & np.isnan(score)).any():
         raise InputError(
-            f"{pred.at(int(unknown.argmax()))}: the tao protocol keeps the {MOST_DETECTIONS} best predictions of "
+            f"{pred.at(int(unknown.argmax()))}: this protocol keeps the {MOST_DETECTIONS} best predictions of "
             "an image, but this one has no score."
         )
     order = np.lexsort((np.where(over, -score, 0), pred.frame))
@@ -50,7 +50,7 @@ def _capped(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
     return gt, replace(pred.take(kept), origin=replace(pred.origin, skipped=skipped))
 
 
-def _whole_tracks(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
+def whole_tracks(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
     """Track mAP sees every box of a track whose class the video is known to have or to lack."""
     if not len(pred):
         return _under_first_class(gt), pred
@@ -59,15 +59,22 @@ def _whole_tracks(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
             f"{pred.at(int(unknown.argmax()))}: TAO's Track mAP ranks tracks by their scores, but this row has none. "
             "To do without it, give --metrics hota,clear,identity."
         )
-    # TrackEval meets predictions image by image, in the order of the file.
-    met = np.argsort(np.argsort(pred.flags["image-place"], kind="stable")).astype(np.int32)
-    gt, pred = _under_first_class(gt), _under_first_class(replace(pred, source_line=met))
+    gt, pred = _under_first_class(gt), _under_first_class(as_met(pred))
     if pred.labels is None:
         return gt, pred
     facts = gt.origin.facts
     partial = pred.labels.among(facts.get(NOT_EXHAUSTIVE, frozenset()))
     verified = pred.labels.among(_classes(gt) | facts.get(NEGATIVE, frozenset()))
     return gt, marked(with_id_quirk(pred), "not-exhaustive", partial).where(verified)
+
+
+def as_met(pred: Rows) -> Rows:
+    """TrackEval meets the capped predictions image by image, in the order of the file."""
+    if not len(pred):
+        return pred
+    return replace(
+        pred, source_line=np.argsort(np.argsort(pred.flags["image-place"], kind="stable")).astype(np.int32)
+    )
 
 
 def _under_first_class(rows: Rows) -> Rows:
@@ -88,23 +95,29 @@ def _annotated(gt: Rows) -> frozenset[str]:
     return gt.origin.facts.get(ANNOTATED, frozenset())
 
 
+def _base_or_novel(gt: Rows, label: str) -> str | None:
+    rare = gt.origin.facts.get(RARE)
+    return None if rare is None else "novel" if label in rare else "base"
+
+
 def _classes(rows: Rows) -> frozenset[str]:
     return frozenset(rows.labels.used() if rows.labels else ())
 
 
-BENCHMARKS = (
-    Benchmark(
-        "tao",
-        "Every class with ground truth, after merging. An unmatched prediction is false only where its class is "
-        f"exhaustively labelled or known to be absent. An image keeps its {MOST_DETECTIONS} best predictions.",
-        categories=_categories,
-        vocabulary=_annotated,
-        formats=("tao",),
-        defaults={"metrics": "hota,clear,identity,track-map"},
-        metric_defaults=("teta:labels=federated",),
-        digest_parts=("negative-classes", "not-exhaustive-classes"),
-        column_major=True,
-        prepare=_capped,
-        unfiltered=_whole_tracks,
-    ),
+TAO = Benchmark(
+    "tao",
+    "Every class with ground truth, after merging. An unmatched prediction is false only where its class is "
+    f"exhaustively labelled or known to be absent. An image keeps its {MOST_DETECTIONS} best predictions.",
+    categories=categories,
+    vocabulary=_annotated,
+    mean_of=_base_or_novel,
+    mean_needs="teta",
+    formats=("tao",),
+    defaults={"metrics": "hota,clear,identity,track-map"},
+    metric_defaults=("teta:labels=federated",),
+    digest_parts=("negative-classes", "not-exhaustive-classes"),
+    column_major=True,
+    prepare=capped,
+    unfiltered=whole_tracks,
 )
+BENCHMARKS = (TAO,)

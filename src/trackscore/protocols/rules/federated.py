@@ -5,12 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from trackscore.arrays import Ints
+from trackscore.formats.coco import index
 from trackscore.protocols.rules.context import Rule, RuleContext
 from trackscore.tracks.reasons import reason
+from trackscore.tracks.rows import Rows
 
 _UNLABELLED_FRAME = reason("unlabelled-frame", "in frames without labels")
 _UNVERIFIED = reason("unverified", "where their class was not looked for")
-_NOT_EXHAUSTIVE = reason("not-exhaustive", "unmatched where their class is only partly labelled")
+NOT_EXHAUSTIVE = reason("not-exhaustive", "unmatched where their class is only partly labelled")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,4 +30,20 @@ class Federated(Rule):
         if not self.negative:
             context.drop_pred(~np.isin(frame, context.gt.frame), _UNVERIFIED)
         if not self.exhaustive:
-            context.drop_pred(context.unmatched(self.threshold), _NOT_EXHAUSTIVE)
+            context.drop_pred(context.unmatched(self.threshold), NOT_EXHAUSTIVE)
+
+
+@dataclass(frozen=True)
+class OpenWorld(Rule):
+    """For all classes of a TAO video as one: only the frames with ground truth count."""
+
+    def apply(self, context: RuleContext) -> None:
+        Federated(context.gt.frames(), negative=False, exhaustive=not is_partly_labelled(context.gt)).apply(
+            context
+        )
+
+
+def is_partly_labelled(gt: Rows) -> bool:
+    """TrackEval gives the open world's one class the id 1, and then looks that up among TAO's own categories."""
+    facts = gt.origin.facts
+    return any(facts[index.CLASS_IDS].get(name) == 1 for name in facts.get(index.NOT_EXHAUSTIVE, ()))
