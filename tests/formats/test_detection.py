@@ -41,12 +41,16 @@ COCO = {
     "categories": [{"id": 1, "name": "car"}],
     "annotations": [RESULT],
 }
+BURST = {"dataset": "d", "seq_name": "v", "width": 9, "height": 9, "annotated_image_paths": ["frame0001.jpg"]}
+BURST |= {"track_category_ids": {"1": 805}, "segmentations": [{"1": {"rle": "d0540000000`0"}}]}
 # By the name of each file: its format, and its content.
 TEXTS = {
     "mot.txt": ("mot", MOT),
     "named.csv": ("mot", "frame,id,x,y,w,h\n1,1,0,0,10,10\n"),
     "kitti.txt": ("kitti", "0 1 Car 0 0 0 0 0 90 90 1 1 1 0 0 0 0\n"),
     "mots.txt": ("mots", "1 2001 2 9 9 d0540000000`0\n"),
+    "robmots.txt": ("robmots", "0 1 3 0.9 9 9 d0540000000`0\n"),
+    "burst.json": ("burst", json.dumps({"sequences": [BURST], "split": "val"})),
     "dlc.csv": ("deeplabcut", "scorer,s,s\nbodyparts,nose,nose\ncoords,x,y\n0,1,2\n"),
     "lines.jsonl": ("json", json.dumps(RECORD)),
     "array.json": ("json", json.dumps([RECORD])),
@@ -174,11 +178,13 @@ def test_one_format_claims_each_stored_file(root, any_order):
 def test_the_right_name_scores_and_any_other_is_refused(name, samples):
     right, path = (FILES | FOLDERS)[name], samples / name
     gt = samples / "coco.json" if right == "coco-results" else path
-    options = {"image_size": "99x99"} if right == "ultralytics" else {}
+    options = {"ultralytics": {"image_size": "99x99"}, "robmots": {"protocol": "plain"}}.get(right, {})
     result = ts.evaluate(gt, path, pred_format=right, jobs=1, **options)
     assert (result.select(label="car") if right in ("kitti", "bdd100k") else result)["HOTA"] == 1
     # Without a file of annotations to refer to, a list of results is read as an object for each box.
     alike = {"json": {"coco-results"}, "coco-results": {"json"}}.get(right, set())
+    # BURST's files may begin like COCO's, whose reader therefore hands them on.
+    alike |= {"coco"} if right == "burst" else set()
     # These read MOTChallenge's nine columns too, each in its own way.
     alike |= {"cvat-mot", "uavdt"} if name == "mot.txt" else set()
     for wrong in set(readable_formats()) - {right} - alike:

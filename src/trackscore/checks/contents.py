@@ -62,8 +62,9 @@ def odd_predictions(pred: Rows, set_aside: Counter[str], plan: Plan) -> Iterator
         )
         yield Finding("untracked", evidence)
     label = plan.benchmark.label
-    is_chosen = plan[CLASSES] or plan[PRED_CLASSES]
-    if label and not is_chosen and pred.labels is not None and len(classes := pred.labels.used()) > 1:
+    # A benchmark with class-blind rows means to score predictions of any class.
+    is_meant = plan[CLASSES] or plan[PRED_CLASSES] or plan.benchmark.class_blind
+    if label and not is_meant and pred.labels is not None and len(classes := pred.labels.used()) > 1:
         evidence = (
             f"The predictions have several classes ({listed(classes)}), and the {plan.benchmark.name} protocol "
             f"scores all of them as {label}s. Name the classes that are with --pred-classes, or use --protocol "

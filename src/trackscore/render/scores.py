@@ -12,13 +12,14 @@ from trackscore.metrics.catalogue import (
 )
 from trackscore.metrics.family import Field
 from trackscore.metrics.hota import USUAL_ALPHAS
+from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.identities import JOINED
 from trackscore.protocols.set_aside import reason_words
 from trackscore.render.layout.document import Block, Prose, Signature, Table
 from trackscore.render.layout.grid import Column, field_column, words
 from trackscore.render.layout.markup import csv_table
 from trackscore.render.layout.terminal import Terminal
-from trackscore.result import CLASS_MEAN, Result, Row, all_rows, alphas_of, headline_rows, with_rows
+from trackscore.result import CLASS_MEAN, GROUP, Result, Row, all_rows, alphas_of, headline_rows, with_rows
 from trackscore.wording import counted, listed
 
 _USUAL_ORDER = ("HOTA", "DetA", "AssA", "LocA", "MOTA", "IDF1", "IDSW", "CLR_FP", "CLR_FN")
@@ -52,7 +53,7 @@ def scores_document(result: Result, fields: Sequence[Field] = (), per_sequence: 
 
 def scores_grid(result: Result, fields: Sequence[Field] = (), per_sequence: bool = False) -> list[Column]:
     rows = list(all_rows(result)) if per_sequence else headline_rows(result)
-    fields = fields or chosen_fields((), result.protocol.get("metrics", DEFAULT_METRICS))
+    fields = fields or _headline(result)
     grid = [words("Tracker", [row.tracker for row in rows])]
     if len({(row.label, row.class_kind) for row in rows}) > 1:
         grid.append(words("Class", [_class_name(row) for row in rows]))
@@ -74,6 +75,13 @@ def scores_grid(result: Result, fields: Sequence[Field] = (), per_sequence: bool
     ]
 
 
+def _headline(result: Result) -> list[Field]:
+    benchmark = BENCHMARKS.get(result.protocol.get("name", ""))
+    computed = {name for row in headline_rows(result) for name in row.fields}
+    own = [field_named(name) for name in (benchmark.headline if benchmark else ()) if name in computed]
+    return list(dict.fromkeys([*own, *chosen_fields((), result.protocol.get("metrics", DEFAULT_METRICS))]))
+
+
 def scoring_notes(result: Result) -> list[str]:
     notes = [protocol_note(result)]
     sizes = {name: len(part.sequences) for name, part in result.trackers.items()}
@@ -81,7 +89,9 @@ def scoring_notes(result: Result) -> list[str]:
         notes[0] += f" Scored on fewer, and so not comparable: {listed(fewer)}."
     if settings := result.protocol.get("parameters"):
         notes[0] += f" Parameters: {'; '.join(f'{name} {values}' for name, values in settings.items())}."
-    totals = {row.tracker: row.set_aside for row in headline_rows(result) if row.class_kind != CLASS_MEAN}
+    # Each tracker's last row of the widest kind.
+    widest = sorted(headline_rows(result), key=lambda row: row.class_kind not in (GROUP, CLASS_MEAN))
+    totals = {row.tracker: row.set_aside for row in widest}
     of_gt = {tracker: reasons_set_aside(set_aside, gt=True) for tracker, set_aside in totals.items()}
     if len(set(of_gt.values())) == 1:
         notes += [

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from trackscore import limits
 from trackscore.errors import InputError
 from trackscore.formats.benchmarks.clips import Table
@@ -45,7 +47,11 @@ class _Mask:
 
 
 def read_burst(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
-    document, file = read_document(path), str(path)
+    return burst_videos(read_document(path), path, options)
+
+
+def burst_videos(document: Any, path: InputPath, options: ReadOptions) -> dict[str, Rows]:
+    file = str(path)
     if not isinstance(document, dict):
         raise InputError(f'{file}: expected an object with a list of "sequences".')
     sequences = Objects.numbered(document.get("sequences"), file, "sequence")
@@ -155,11 +161,13 @@ def _results(
             f"{sequences.at(0)}: the ground truth has no {names[0]}, nor any other of these sequences."
         )
     labelled = set(zip(index.image_video, index.image_frame, strict=True))
-    # BURST scores some of its videos, such as those with common classes, against the results for all.
     known = [replace(mask, video=place[names[mask.video]]) for mask in masks if names[mask.video] in place]
     kept = [mask for mask in known if (mask.video, mask.frame) in labelled]
     origins = _with_skipped(result_origins(index, path, "mask number"), _UNLABELLED_FRAME, known, kept)
-    return results_by_title(_rows(kept, index, origins, options), index)
+    videos = results_by_title(_rows(kept, index, origins, options), index)
+    # Those that the ground truth lacks have no rows, and are there only to be named in a warning.
+    nothing = next(iter(videos.values())).take(np.arange(0))
+    return videos | {name: nothing for name in names if name not in place}
 
 
 def _with_skipped(origins: list[Origin], why: str, masks: list[_Mask], kept: list[_Mask]) -> list[Origin]:

@@ -2,10 +2,22 @@
 
 from functools import partial
 
-from trackscore.formats.coco.burst import read_burst
+from trackscore.formats.coco.burst import burst_videos, read_burst
 from trackscore.formats.coco.mmtracking import read_mmtracking
-from trackscore.formats.coco.reader import read_coco, read_results
+from trackscore.formats.coco.reader import coco_videos, read_results
 from trackscore.formats.declaration import JSON_FILE, Claim, FolderLayout, Format, always, marked_by
+from trackscore.formats.files.json_document import read_document
+from trackscore.formats.files.paths import InputPath
+from trackscore.formats.read_options import ReadOptions
+from trackscore.tracks.rows import Rows
+
+
+def _read_annotations(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
+    """BURST's files look like COCO's for as long as their categories last, if those come first."""
+    document = read_document(path)
+    is_burst = isinstance(document, dict) and "sequences" in document and "annotations" not in document
+    return (burst_videos if is_burst else coco_videos)(document, path, options)
+
 
 _many_videos = partial(
     Format, file_types=(JSON_FILE,), may_name_sequences=always, layout=FolderLayout(one_file_for_all=True)
@@ -17,7 +29,7 @@ COCO = _many_videos(
     claim=marked_by(
         rb'(?s)\A[^\[{]*\{.*"(?:videos|images|annotations|categories)"\s*:\s*\[\s*[{\]]', Claim.LIKELY
     ),
-    read=read_coco,
+    read=_read_annotations,
 )
 COCO_RESULTS = _many_videos(
     "coco-results",

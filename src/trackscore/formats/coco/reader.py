@@ -28,8 +28,7 @@ from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
 
 
-def read_coco(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
-    document = read_document(path)
+def coco_videos(document: Any, path: InputPath, options: ReadOptions) -> dict[str, Rows]:
     if not isinstance(document, dict):
         raise InputError(f'{path}: expected an object with "videos", "annotations" and "categories".')
     if not has_cvat_tracks(document):

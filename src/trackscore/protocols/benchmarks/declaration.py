@@ -57,6 +57,7 @@ class Benchmark:
     metric_defaults: tuple[str, ...] = ()
     # By the ground truth's kind of shape, the default similarity where it is not the usual one.
     similarities: Mapping[str, str] = field(default_factory=dict)
+    headline: tuple[str, ...] = ()  # fields that its tables lead with, where they are computed
     formats: tuple[str, ...] = ()  # `auto` picks it for ground truth of these formats
     evidence: Evidence | None = None
     labelled_only: bool = False  # frames without ground truth were never looked at, and are left out

@@ -89,6 +89,7 @@ _TAO_OW = Benchmark(
     label="object",
     class_blind=_tao_subsets,
     defaults={"metrics": "hota"},
+    headline=("OWTA", "DetRe", "AssA", "AssRe", "AssPr"),
     digest_parts=("not-exhaustive-classes",),
     column_major=True,
     prepare=_in_subsets,
