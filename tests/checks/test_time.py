@@ -30,6 +30,9 @@ def said(folder, gt, pred, *flags):
         (shifted(GT, -1), resampled(GT, 2, start=0), "frame-rate", "--pred-frame-scale 2"),
         (resampled(GT, 3), GT, "frame-rate", "--pred-frame-scale 1/3"),
         (resampled(GT, 2), GT[GT[:, FRAME] % 2 == 1], "frame-rate", "--pred-frame-scale 1/2"),
+        (GT, GT[GT[:, FRAME] % 2 == 1], "partial-coverage", "--frames 1-/2"),
+        (GT, GT[GT[:, FRAME] % 3 == 0], "partial-coverage", "--frames 3-/3"),
+        (shifted(GT, -1), shifted(GT[GT[:, FRAME] % 7 == 1], -1), "partial-coverage", "--frames 0-/7"),
         (GT, backwards(GT), "frames-reversed", "--pred-frame-scale -1 --pred-frame-offset 119"),
         (GT, shifted(backwards(GT), -1), "frames-reversed", "--pred-frame-scale -1 --pred-frame-offset 120"),
         (GT, GT[GT[:, FRAME] <= 114], "stopped-early", "--frames 1-114"),
@@ -58,6 +61,32 @@ def test_a_wrong_scale_or_offset_is_corrected(tmp_path, pred, given):
     [(_, message)] = said(tmp_path, GT, pred, *given.split())
     after = evaluated(*written(tmp_path, GT, pred), *given.split(), *remedies(message)[0].flags)
     assert set(hotas(after).values()) == {1}
+
+
+def test_a_stride_scores_alike_whether_or_not_it_is_renumbered():
+    scene = walking_scene(0)
+    kept = scene.pred[scene.pred[:, FRAME] % 3 == 1]
+    true_numbers, own_numbers = (
+        ts.evaluate(*Scene(scene.gt, pred, 0).tracks(), **options)
+        for pred, options in (
+            (kept, {"frames": "1-/3"}),
+            (renumbered(kept, kept[:, FRAME] // 3 + 1), {"pred_frame_scale": 3}),
+        )
+    )
+    assert true_numbers.fields == own_numbers.fields
+    assert "|frames:1-/3|" in true_numbers.signature
+
+
+def test_a_crop_keeps_the_stride(tmp_path):
+    pred = GT[(GT[:, FRAME] % 3 == 0) & (GT[:, FRAME] <= 60)]
+    [(_, message)] = said(tmp_path, GT, pred, "--frames", "3-/3")
+    assert [(each.flags[1], each.hota) for each in remedies(message)] == [("3-60/3", 1)]
+
+
+@pytest.mark.parametrize("frames", ["-9/2", "1-9/0", range(9, 1, -1)])
+def test_a_step_needs_a_start_and_goes_forwards(frames):
+    with pytest.raises(ts.InputError, match="FIRST-LAST/STEP"):
+        ts.evaluate(*walking_scene(0).tracks(), frames=frames)
 
 
 def test_a_tracker_that_loses_its_objects_one_by_one_has_not_stopped(tmp_path):

@@ -77,10 +77,20 @@ def past_last_frame(gt: Rows, scored_pred: Ints, plan: Plan) -> Iterator[Finding
 
 
 def _cropped(first: int, last: int, plan: Plan) -> Fix:
+    crop = frame_range(plan)
+    return _with_range(FrameRange(crop.between(first, last).start, last, crop.step), plan)
+
+
+def _at_stride(stride: int, scored_gt: Ints, pred: Ints, plan: Plan) -> Fix:
+    """From frame 1 where it can be, and with an open end, so that one range suits sequences of any length."""
+    crop = frame_range(plan)
+    start = max(crop.first, min(1, int(scored_gt[0])))
+    return _with_range(FrameRange(start + (int(pred[0]) - start) % stride, crop.last, stride), plan)
+
+
+def _with_range(frames: FrameRange, plan: Plan) -> Fix:
     # A range would take the place of "labelled".
-    if plan[FRAMES] == "labelled":
-        return ()
-    return (("frames", FrameRange(max(frame_range(plan).first, first), last)),)
+    return () if plan[FRAMES] == "labelled" else (("frames", frames),)
 
 
 def partial_coverage(scored_gt: Ints, pred: Ints, plan: Plan) -> Iterator[Finding]:
@@ -106,9 +116,10 @@ def partial_coverage(scored_gt: Ints, pred: Ints, plan: Plan) -> Iterator[Findin
     elif stride > 1 and (skipped := float(((scored_gt - first) % stride > 0).mean())) >= _NOTABLE_SHARE:
         evidence = (
             f"The predictions come only every {stride} frames, so {skipped:.0%} of the ground truth can only be "
-            "missed. Run the tracker on every frame, or thin the ground truth to the same frames."
+            "missed. Run the tracker on every frame, or score only the frames that it saw."
         )
-        yield Finding("partial-coverage", evidence, symptom=True)
+        fix = _at_stride(stride, scored_gt, pred, plan) if skipped < 1 else ()
+        yield Finding("partial-coverage", evidence, fix, symptom=True)
 
 
 def unlabelled_frames(gt_frames: Ints, scored_pred: Ints) -> Iterator[Finding]:

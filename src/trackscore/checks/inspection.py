@@ -28,7 +28,7 @@ from trackscore.checks.emptiness import nothing_to_match
 from trackscore.checks.finding import Finding
 from trackscore.checks.half_val import half_val_results
 from trackscore.checks.rate import another_clock, worth_another_clock
-from trackscore.checks.sample import Sample, spread
+from trackscore.checks.sample import Sample, measure_for_samples, spread
 from trackscore.checks.timing import frame_offset
 from trackscore.formats.benchmarks.clips import ONE_OF_MANY
 from trackscore.matching.prepared import Prepared
@@ -37,7 +37,6 @@ from trackscore.protocols.options.filters import FRAMES, frame_range, labelled_o
 from trackscore.protocols.options.timing import PRED_FRAME_OFFSET, PRED_FRAME_SCALE, Scale
 from trackscore.protocols.plan import Plan
 from trackscore.similarity.boxes import BoxIoU
-from trackscore.similarity.custom import Custom
 from trackscore.similarity.measure import Measure
 from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.labelled import labelled_frames
@@ -75,11 +74,9 @@ def inspect(
 def _out_of_step(
     gt: Rows, pred: Rows, classes: Collection[Prepared], measure: Measure, plan: Plan, untimed: Untimed
 ) -> list[Finding]:
-    # A user's function may be slow, or keep state; it sees only the pairs that are scored.
-    if isinstance(measure, Custom):
+    if (sampled_by := measure_for_samples(gt, pred, measure)) is None:
         return []
     boxes = isinstance(gt.geometry, Boxes) and isinstance(pred.geometry, Boxes)
-    sampled_by = BoxIoU() if boxes else measure
     # Most runs are plainly right, and are spared the sampling.
     well_read = not boxes or (isinstance(measure, BoxIoU) and plainly_well_read(gt, classes))
     in_step = gt.frame[0] == pred.frame[0] and gt.frame[-1] == pred.frame[-1]
@@ -101,8 +98,7 @@ def _out_of_step(
 
 
 def _uneven(gt: Rows, pred: Rows, classes: Collection[Prepared], plan: Plan) -> Iterator[Finding]:
-    crop = frame_range(plan)
-    reported = pred.frame[slice(*pred.frame.searchsorted([crop.first, crop.last + 1]))]
+    reported = frame_range(plan).among(pred.frame)
     scored_gt = _merged([each.gt.frame for each in classes])
     scored_pred = _merged([each.pred.frame for each in classes])
     if len(scored_gt) and len(scored_pred) and len(reported):

@@ -25,6 +25,7 @@ from trackscore.protocols.filtering import kept_ground_truth, kept_predictions
 from trackscore.protocols.identities import with_class_in_ids
 from trackscore.protocols.options.filters import MIN_VISIBILITY, covered_frames, frame_range, labelled_only
 from trackscore.protocols.options.general import BY_CLASS
+from trackscore.protocols.options.timing import MOST_LISTED_FRAMES
 from trackscore.protocols.plan import Plan
 from trackscore.protocols.rules.common import DontCare, SameName
 from trackscore.protocols.rules.context import Rule, RuleContext
@@ -180,17 +181,24 @@ def _span(gt: Rows, pred: Rows, plan: Plan) -> range | Ints:
     """The frames that count: the declared ones if they cover those seen, or else the span of those."""
     crop = frame_range(plan)
     if labelled_only(plan):
-        labelled = labelled_frames(gt)
-        return labelled[slice(*labelled.searchsorted([crop.first, crop.last + 1]))]
+        return crop.among(labelled_frames(gt))
     if (covered := covered_frames(gt, plan)) is not None:
         pred = pred.where(np.isin(pred.frame, covered))
     if FRAMES in gt.origin.facts:
-        listed = np.union1d(gt.origin.facts[FRAMES], pred.frames())
-        return listed[(crop.first <= listed) & (listed <= crop.last)]
+        return crop.among(np.union1d(gt.origin.facts[FRAMES], pred.frames()))
     ends = [int(frame) for rows in (gt, pred) if len(rows) for frame in (rows.frame[0], rows.frame[-1])]
     first, last = min(ends, default=1), max(ends, default=0)
     declared = gt.origin.length or 0
     start = int(first != 0) if gt.origin.first_frame is None else gt.origin.first_frame
     if declared and start <= first and last < start + declared:
         first, last = start, start + declared - 1
-    return range(max(first, crop.first), min(last, crop.last) + 1)
+    span = crop.between(first, last)
+    if span.step == 1:
+        return span
+    # Frame numbers that are times would make too long a list.
+    too_long = len(span) > MOST_LISTED_FRAMES
+    return (
+        crop.among(np.union1d(gt.frames(), pred.frames()))
+        if too_long
+        else np.arange(span.start, span.stop, span.step)
+    )

@@ -113,8 +113,7 @@ def _with_moved_facts(rows: Rows, video: Rows, plan: Plan) -> Rows:
     kept = frame_range(plan)
 
     def moved(frames: Ints) -> Ints:
-        frames = np.unique(clock.true_frames(frames))
-        return frames[(kept.first <= frames) & (frames <= kept.last)]
+        return kept.among(np.unique(clock.true_frames(frames)))
 
     if clock.scale != Scale():
         rows = replace(rows, origin=replace(rows.origin, length=None))

@@ -126,7 +126,7 @@ def _range(given: str | None) -> FrameRange | None:
         frames = None if given is None else parse_frames(given)
     except BadValueError:
         frames = "labelled"
-    if isinstance(frames, str):
+    if isinstance(frames, str) or (frames and frames.step > 1):
         raise InputError(f"--between must be FIRST-LAST, such as 50-100, not {quoted(given)}.")
     return frames
 

@@ -22,33 +22,56 @@ if TYPE_CHECKING:
     from trackscore.protocols.plan import Plan
 
 _RANGE = re.compile(r"(-?[0-9]{1,19})?\s*(?:[-:,\u2013]|\.\.)\s*(-?[0-9]{1,19})?")
+_STEP = re.compile(r"(.*?)\s*/\s*([0-9]{1,18})")
 
 
 @dataclass(frozen=True)
 class FrameRange:
-    """Inclusive. An open end is the limit on frames."""
+    """Inclusive. An open end is the limit on frames. Steps are counted from the first frame."""
 
     first: int = -limits.FRAME
     last: int = limits.FRAME
+    step: int = 1
 
     def __str__(self) -> str:
-        return "-".join("" if abs(end) == limits.FRAME else str(end) for end in (self.first, self.last))
+        ends = "-".join("" if abs(end) == limits.FRAME else str(end) for end in (self.first, self.last))
+        return ends if self.step == 1 else f"{ends}/{self.step}"
+
+    def holds(self, frames: Ints) -> Mask:
+        inside = (self.first <= frames) & (frames <= self.last)
+        return inside if self.step == 1 else inside & (frames % self.step == self.first % self.step)
+
+    def among(self, frames: Ints) -> Ints:
+        """`frames` are in order."""
+        inside = frames[slice(*frames.searchsorted([self.first, self.last + 1]))]
+        return inside if self.step == 1 else inside[self.holds(inside)]
+
+    def between(self, first: int, last: int) -> range:
+        """
+        >>> FrameRange(1, 20, 3).between(5, 99)
+        range(7, 21, 3)
+        """
+        first = max(first, self.first)
+        return range(first + (self.first - first) % self.step, min(last, self.last) + 1, self.step)
 
 
 def parse_frames(given: Any) -> FrameRange | Literal["labelled", "all"]:
     """
-    >>> parse_frames("50-100"), str(parse_frames((50, None))), parse_frames("labeled")
-    (FrameRange(first=50, last=100), '50-', 'labelled')
+    >>> [str(parse_frames(each)) for each in ("50..100", (50, None), range(1, 11, 3), "labeled")]
+    ['50-100', '50-', '1-10/3', 'labelled']
     """
     ends: Any = given
+    step = 1
     if isinstance(given, str):
         text = given.strip().lower()
         if text in ("labelled", "labeled", "all"):
             return "all" if text == "all" else "labelled"
+        if stepped := _STEP.fullmatch(text):
+            text, step = stepped[1], int(stepped[2])
         match = _RANGE.fullmatch(f"{text}-{text}" if text.isdecimal() else text)
         ends = [end and int(end) for end in match.groups()] if match else []
-    elif isinstance(given, range) and given.step == 1:
-        ends = (given.start, given.stop - 1)
+    elif isinstance(given, range):
+        ends, step = (given.start, given.stop - 1), given.step
     elif isinstance(given, Integral):
         ends = (given, given)
     if isinstance(ends, list | tuple) and len(ends) == 2 and list(ends) != [None, None]:
@@ -56,9 +79,10 @@ def parse_frames(given: Any) -> FrameRange | Literal["labelled", "all"]:
             limit * limits.FRAME if end is None else end for limit, end in zip((-1, 1), ends, strict=True)
         )
         whole = isinstance(first, Integral) and isinstance(last, Integral)
-        if whole and -limits.FRAME <= int(first) <= int(last) <= limits.FRAME:
-            return FrameRange(int(first), int(last))
-    raise values.BadValueError("FIRST-LAST, such as 50-100, or 'labelled'", given)
+        steps_fit = step == 1 or (1 < step < limits.FRAME and ends[0] is not None)
+        if whole and steps_fit and -limits.FRAME <= int(first) <= int(last) <= limits.FRAME:
+            return FrameRange(int(first), int(last), step)
+    raise values.BadValueError("FIRST-LAST, such as 50-100, FIRST-LAST/STEP or 'labelled'", given)
 
 
 def frame_range(plan: "Plan") -> FrameRange:
@@ -79,7 +103,7 @@ def covered_frames(gt: Rows, plan: "Plan") -> Ints | None:
 def _other_frames(rows: Rows, gt: Rows, plan: "Plan") -> Mask | None:
     outside = None
     if isinstance(frames := plan[FRAMES], FrameRange):
-        outside = (rows.frame < frames.first) | (rows.frame > frames.last)
+        outside = ~frames.holds(rows.frame)
     labelled = labelled_frames(gt) if labelled_only(plan) else covered_frames(gt, plan)
     if labelled is not None and rows is not gt:
         unlabelled = ~np.isin(rows.frame, labelled)
@@ -90,7 +114,8 @@ def _other_frames(rows: Rows, gt: Rows, plan: "Plan") -> Mask | None:
 FRAMES: Option[FrameRange | Literal["labelled", "all"] | None] = Option(
     "frames",
     "RANGE",
-    "Score only these frames: FIRST-LAST (inclusive; 50- is open), labelled for those with ground truth, or all.",
+    "Score only these frames: FIRST-LAST (inclusive; 50- is open; 1-/3 is every third), labelled for those with "
+    "ground truth, or all.",
     parse=parse_frames,
     default=None,
     key="frames",

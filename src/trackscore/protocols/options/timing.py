@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _UNSHARED = reason("frame-scale", "in frames that the other side lacks under --pred-frame-scale")
 _DECIMAL = r"\s*([0-9]{1,9}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})\s*"
 _FINEST = 10**6  # the largest denominator of a scale
-_MOST_LISTED_FRAMES = 10**7
+MOST_LISTED_FRAMES = 10**7
 
 
 @dataclass(frozen=True)
@@ -154,7 +154,7 @@ def _thinned(gt: Rows, clock: Clock) -> Rows:
     if FRAMES not in gt.origin.facts and len(gt):
         first = int(gt.frame[0]) if last is None else last - (gt.origin.length or 0) + 1
         last = int(gt.frame[-1]) if last is None else last
-        if last - first < _MOST_LISTED_FRAMES:
+        if last - first < MOST_LISTED_FRAMES:
             frames = np.arange(min(first, int(gt.frame[0])), last + 1)
     facts = {**gt.origin.facts, FRAMES: frames[clock.shared_true(frames)]}
     return _without_unshared(replace(gt, origin=replace(gt.origin, facts=facts)), clock.shared_true(gt.frame))
