@@ -185,7 +185,7 @@ def _rows(masks: list[_Mask], index: CocoIndex, origins: list[Origin], options: 
 
     entries = Objects([mask.entry for mask in masks], at)
     sizes = [(each.image_size or (0, 0))[::-1] for each in index.origins]
-    columns = {
+    columns: dict[str, list[Any]] = {
         "frame": [mask.frame for mask in masks],
         "ids": [mask.track for mask in masks],
         "shapes": [
