@@ -67,8 +67,8 @@ def test_one_sequence_in_one_folder(write, tmp_path):
         ts.evaluate(tmp_path, tmp_path)
 
 
-def test_a_folder_of_trackers_is_not_a_tracker(write, tmp_path):
-    write("runs/x/a.txt", PRED), write("runs/y/a.txt", PRED)
+def test_folders_that_divide_the_sequences_are_not_a_tracker(write, tmp_path):
+    write("runs/x/b.txt", PRED), write("runs/y/c.txt", PRED)
     with pytest.raises(ts.InputError, match="several sets of sequences: x and y"):
         ts.evaluate(write("a.txt", GT), tmp_path / "runs")
 

@@ -11,6 +11,7 @@ import click
 
 from trackscore.protocols.options import OPTIONS
 from trackscore.protocols.options.declaration import RUNNING
+from trackscore.render.layout.grid import MOST_DIGITS, USUAL_DIGITS
 from trackscore.wording import flag
 
 Decorator: TypeAlias = Callable[[Callable[..., None]], Callable[..., None]]
@@ -61,6 +62,8 @@ def scoring_options(only: Collection[str] | None = None) -> Decorator:
     if only is None:
         text = "Run on this Dask scheduler, whose workers can see the same files. In Python: executor=."
         flags.append(option("--cluster", "ADDRESS", text, RUNNING))
+        text = "What to call the trackers, in their order: a,b. Default: after their files or folders."
+        flags.append(option("--names", "LIST", text, OUTPUT))
 
     def decorate(function: Callable[..., None]) -> Callable[..., None]:
         for add in reversed(flags):
@@ -78,7 +81,20 @@ def typed(options: dict[str, Any]) -> dict[str, Any]:
 gt_argument = click.argument("gt")
 preds_argument = click.argument("preds", metavar="PRED...", nargs=-1, required=True)
 output_option = option(
-    "-o --output", "FILE", "Write to a file; its suffix sets the format.", OUTPUT, type=FILE
+    "-o --output",
+    "FILE",
+    "Write to a file, whose suffix sets the format; - is standard output.",
+    OUTPUT,
+    type=FILE,
+    multiple=True,
+)
+digits_option = option(
+    "--digits",
+    "N",
+    f"Decimals of the scores in tables. Default: {USUAL_DIGITS}. JSON and CSV are never rounded.",
+    OUTPUT,
+    type=click.IntRange(0, MOST_DIGITS),
+    default=USUAL_DIGITS,
 )
 format_option = option("--format", "NAME", "table (default), json, csv, markdown or latex.", OUTPUT)
 fields_option = option(

@@ -10,6 +10,7 @@ from trackscore.cli.cluster import connected
 from trackscore.cli.messages import tell
 from trackscore.cli.options import typed
 from trackscore.evaluation.scoring import Evaluation, ground_truth
+from trackscore.evaluation.trackers import Renamed
 from trackscore.evaluation.workers import Progress
 
 _QUIET_SECONDS = 1.0  # before a progress bar appears
@@ -20,8 +21,9 @@ def evaluation_of(
     gt: str, preds: Sequence[str], options: dict[str, Any], retrack: Callable[..., Any] | None = None
 ) -> Iterator[Evaluation]:
     given = typed(options)
+    trackers = [Renamed(preds, given.pop("names"))] if "names" in given else preds
     with connected(given.pop("cluster", None), tell) as client, _progress_bar() as progress:
-        yield Evaluation.of(ground_truth(gt, progress, executor=client, **given), preds, retrack)
+        yield Evaluation.of(ground_truth(gt, progress, executor=client, **given), trackers, retrack)
 
 
 @contextmanager

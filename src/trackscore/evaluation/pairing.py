@@ -90,6 +90,9 @@ def _under_names_of(gt: SequenceSources, pred: SequenceSources) -> SequenceSourc
 
 def _how_to_name(gt: SequenceSources, pred: SequenceSources) -> str:
     if not any(isinstance(source, FileGroup) for source in pred.sources.values()):
+        could_be_runs = len(gt.sources) == 1 and all(name not in pred.videos for name in pred.sources)
+        if could_be_runs and len(set(pred.paths())) > 1:
+            return f" If these are several trackers on that sequence, give each, as in {pred.where}/*."
         return ""
     if gt.lone:
         return " Move the files of the video that you mean to a folder of their own, and give that."

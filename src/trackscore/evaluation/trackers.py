@@ -1,20 +1,21 @@
 """Telling trackers apart, and giving each a name."""
 
 import os
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from trackscore.errors import InputError, InputWarning
+from trackscore.evaluation.run_folders import RunSearch
+from trackscore.evaluation.run_names import given_names, is_numbered, names_a_seed, told_apart
 from trackscore.formats.discovery.folders import normal
 from trackscore.formats.discovery.layouts import layouts
 from trackscore.formats.discovery.sequences import SequenceSources, is_columns, is_known_object, is_path
 from trackscore.formats.discovery.sources import Source
 from trackscore.formats.read_options import ReadOptions
 from trackscore.tracks.api import Tracks
+from trackscore.wording import counted, listed, quoted
 
 
 @dataclass(frozen=True)
@@ -25,14 +26,33 @@ class TrackerInput:
     paths: list[Path]  # all its files, scored or not
 
 
+@dataclass(frozen=True)
+class Renamed:
+    """The command's trackers, with what was typed after --names."""
+
+    trackers: Sequence[Any]
+    names: str
+
+
 def named_trackers(
     given: Sequence[Any], gt: SequenceSources, options: ReadOptions, find: Callable[[Any], SequenceSources]
 ) -> dict[str, SequenceSources]:
-    """Each argument is one tracker, or else a lone argument is a list of trackers or a dict of them by name."""
+    """Each argument is a tracker or a folder of them. A lone argument may be a list of these, or a dict by name."""
+    if len(given) == 1 and isinstance(given[0], Renamed):
+        return _renamed(named_trackers(given[0].trackers, gt, options, find), given[0].names)
+    search = RunSearch(gt, find)
+
+    def runs_in(held: Any) -> dict[tuple[str, ...], SequenceSources]:
+        return search.runs(held) if is_path(held) else {(): find(held)}
+
     if len(given) == 1 and isinstance(given[0], Mapping) and _may_name_trackers(given[0], gt, options):
-        side = {str(name): find(held) for name, held in given[0].items()}
-        if gt.lone or any(map(partial(_is_whole_run, gt), given[0].values(), side.values())):
-            return side
+        named = {
+            "/".join([str(name), *below]): (held, side)
+            for name, held in given[0].items()
+            for below, side in runs_in(held).items()
+        }
+        if gt.lone or any(_is_whole_run(gt, *each) for each in named.values()):
+            return {name: side for name, (_, side) in named.items()}
     if (
         len(given) == 1
         and isinstance(given[0], list | tuple)
@@ -43,8 +63,29 @@ def named_trackers(
     if not given:
         raise InputError("Give at least one tracker's predictions to score.")
     unnamed = ["tracker"] if len(given) == 1 else [f"tracker-{at + 1}" for at in range(len(given))]
-    trails = [_trail(each) if is_path(each) else [name] for each, name in zip(given, unnamed, strict=True)]
-    return dict(zip(_told_apart(trails), map(find, given), strict=True))
+    trails, least, sides = [], [], []
+    for each, name in zip(given, unnamed, strict=True):
+        for below, side in runs_in(each).items():
+            trails.append([*_trail(each), *below] if is_path(each) else [name])
+            least.append(len(below))
+            sides.append(side)
+    # A seed that is scored alone will stand in a table beside other variants' seeds.
+    last = trails[0][-1] if trails[0] else ""
+    if len(sides) == 1 and is_numbered(last) and names_a_seed(last) and len(Path(given[0]).parts) > 1:
+        least = [2]
+    return dict(zip(told_apart(trails, least), sides, strict=True))
+
+
+def _renamed(trackers: Mapping[str, SequenceSources], typed: str) -> dict[str, SequenceSources]:
+    names = given_names(typed, "--names")
+    if len(names) != len(trackers):
+        raise InputError(
+            f"--names has {counted(len(names), 'name')} for {counted(len(trackers), 'tracker')}: "
+            f"{listed(trackers, 20)}. Give one for each, and write \\, for a comma within a name."
+        )
+    if twice := [name for at, name in enumerate(names) if name in names[:at]]:
+        raise InputError(f"--names has {quoted(twice[0])} twice. Give each tracker a name of its own.")
+    return dict(zip(names, trackers.values(), strict=True))
 
 
 def _may_name_trackers(given: Mapping[Any, Any], gt: SequenceSources, options: ReadOptions) -> bool:
@@ -78,23 +119,3 @@ def _trail(given: str | os.PathLike[str]) -> list[str]:
     parts = [*path.parent.parts[1:], path.name if os.path.isdir(path) else path.stem]
     generic = parts[-1] in layouts().run_folders and len(parts) > 1 and os.path.isdir(path)
     return parts[:-1] if generic else parts
-
-
-def _told_apart(trails: list[list[str]]) -> list[str]:
-    """
-    >>> _told_apart([["x", "a", "out"], ["x", "b", "out"], ["c"], ["c"]])
-    ['a/out', 'b/out', 'c', 'c (2)']
-    """
-    names = []
-    for trail in trails:
-        others = [other for other in trails if other != trail]
-        depth = next(
-            (n for n in range(1, len(trail)) if all(o[-n:] != trail[-n:] for o in others)), len(trail)
-        )
-        names.append("/".join(trail[-depth:]))
-    seen: Counter[str] = Counter()
-    for at, name in enumerate(names):
-        while names[at] in names[:at]:
-            seen[name] += 1
-            names[at] = f"{name} ({seen[name] + 1})"
-    return names

@@ -17,7 +17,7 @@ from trackscore.render.layout.document import Block, Table
 @shared.command
 @shared.gt_argument
 @click.argument("base")
-@shared.preds_argument
+@click.argument("preds", metavar="PRED...", nargs=-1)
 @option("--object", "ID", "Show this object's matches under each track of each run.")
 @shared.class_option
 @option("--fields", "LIST", "The fields to test. Default: HOTA,MOTA,IDF1.")
@@ -27,6 +27,7 @@ from trackscore.render.layout.document import Block, Table
 @shared.top_option
 @shared.format_option
 @shared.output_option
+@shared.digits_option
 @shared.scoring_options()
 def run(
     gt: str,
@@ -40,12 +41,14 @@ def run(
     window: int | None,
     top: int | None,
     format: str | None,
-    output: Path | None,
+    output: tuple[Path, ...],
+    digits: int,
     **options: Any,
 ) -> None:
     """Say what changed between trackers, where, and whether it is noise.
 
-    GT is the ground truth. Each PRED is a tracker's output, and is set against the tracker BASE.
+    GT is the ground truth. Each PRED is a tracker's output, and is set against the tracker BASE. A folder of
+    trackers stands for all of them, in the order of their names.
     """
     # Polars is slow to load, and --help should not wait for it.
     from trackscore.analysis.comparison.data import compared
@@ -57,7 +60,7 @@ def run(
         raise InputError("--by splits the whole change, and --object shows one object. Give one of them.")
     if label is not None and object is None:
         raise InputError("--class says which class --object is in; compare itself pools the classes.")
-    destination = Destination(format, output)
+    destination = Destination(format, output, digits=digits)
     with evaluation_of(gt, [base, *preds], options) as evaluation:
         destination.protect([*evaluation.paths(), *table_files(groups)])
         comparison = compared(evaluation, window, groups, fields, by)
@@ -67,11 +70,11 @@ def run(
         document = comparison.document() | ({} if matches is None else {"object": matches.to_dicts()})
         return json.dumps(document, allow_nan=False)
 
-    def as_blocks() -> list[Block]:
+    def as_blocks(for_latex: bool = False) -> list[Block]:
         rows = rendering.USUAL_TOP if top is None else top
         if object is not None:
             middle = rendering.object_document(comparison, object, label)
-        elif destination.format == "latex":
+        elif for_latex:
             middle = [Table(rendering.changes_grid(comparison.changes))]
             for tracker in comparison.verdicts:
                 middle += rendering.by_class(comparison, tracker, rows)
@@ -82,5 +85,9 @@ def run(
 
     table = matches if matches is not None else comparison.slices if by else comparison.changes
     destination.deliver(
-        comparison.result.warnings, as_json=as_json, as_csv=lambda: frame_csv(table), as_blocks=as_blocks
+        comparison.result.warnings,
+        as_json=as_json,
+        as_csv=lambda: frame_csv(table),
+        as_blocks=as_blocks,
+        as_latex_blocks=lambda: as_blocks(for_latex=True),
     )

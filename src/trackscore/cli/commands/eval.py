@@ -32,6 +32,7 @@ _MAX_DROP = "How much worse than the baseline a field may be: HOTA=0.5% (points)
 @shared.preds_argument
 @shared.format_option
 @shared.output_option
+@shared.digits_option
 @shared.fields_option
 @option("--per-sequence", None, "Add a row for each sequence.", OUTPUT)
 @option("--require", "RULE", _REQUIRE, _GATES, multiple=True)
@@ -42,7 +43,8 @@ def run(
     gt: str,
     preds: tuple[str, ...],
     format: str | None,
-    output: Path | None,
+    output: tuple[Path, ...],
+    digits: int,
     fields: str,
     per_sequence: bool,
     require: tuple[str, ...],
@@ -52,9 +54,10 @@ def run(
 ) -> None:
     """Score trackers against the ground truth: one row for each.
 
-    GT is the ground truth, and each PRED a tracker's output: a file, a folder or a zip.
+    GT is the ground truth, and each PRED a tracker's output: a file, a folder or a zip. A folder of
+    trackers, or of seeds, stands for all of them.
     """
-    destination = Destination(format, output)
+    destination = Destination(format, output, digits=digits)
     with evaluation_of(gt, preds, options) as evaluation:
         metrics = evaluation.plan[METRICS]
         shown = chosen_fields(fields.replace(",", " ").split(), metrics)
@@ -70,16 +73,17 @@ def run(
 
     def as_blocks() -> list[Block]:
         table, *notes = scores_document(result, columns, per_sequence)
-        return [table, *(summary if destination.for_people else ()), *notes]
+        return [table, *summary, *notes]
 
     destination.deliver(
         result.warnings,
         as_json=result.to_json,
         as_csv=lambda: result_csv(result, columns),
         as_blocks=as_blocks,
+        as_latex_blocks=lambda: scores_document(result, columns, per_sequence),
     )
     # Whatever else was written, a log must say why the build failed.
-    if summary and (destination.path or not destination.for_people):
-        (show if destination.path else tell)(as_text(summary, Terminal()))
+    if summary and destination.printed not in ("table", "markdown"):
+        (tell if destination.printed else show)(as_text(summary, Terminal()))
     if not all(each.passed for each in judgements):
         raise click.exceptions.Exit(_GATE_FAILED)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from trackscore.cli import options as shared
-from trackscore.cli.destination import PARQUET, Destination
+from trackscore.cli.destination import Destination
 from trackscore.cli.options import option
 from trackscore.cli.running import evaluation_of
 from trackscore.errors import InputError
@@ -42,6 +42,7 @@ _SHOW = (
 @shared.top_option
 @shared.format_option
 @shared.output_option
+@shared.digits_option
 @shared.scoring_options()
 def run(
     gt: str,
@@ -59,7 +60,8 @@ def run(
     window: int | None,
     top: int | None,
     format: str | None,
-    output: Path | None,
+    output: tuple[Path, ...],
+    digits: int,
     **options: Any,
 ) -> None:
     """Say why a tracker's score is what it is.
@@ -83,20 +85,18 @@ def run(
             "--by splits all the errors, so it cannot go with --object, --track or --between. To slice only some "
             "frames, score only those, with --frames."
         )
-    destination = Destination(format, output, takes_parquet=True)
+    destination = Destination(format, output, takes_parquet=True, digits=digits)
     request = AnalysisRequest.of(alpha, window, repairs=True)
     with evaluation_of(gt, [pred], options) as evaluation:
         destination.protect([*evaluation.paths(), *table_files(groups)])
         explanation = explain_tracker(evaluation, request, label, groups)
     _refuse_unknown(explanation, selection)
-    if destination.format == PARQUET:
-        destination.write(export.as_parquet(explanation, selection), explanation.result.warnings)
-        return
     destination.deliver(
         explanation.result.warnings,
         as_json=lambda: export.as_json(explanation, selection),
         as_csv=lambda: export.as_csv(explanation, selection),
         as_blocks=lambda: explanation_document(explanation, selection),
+        as_parquet=lambda: export.as_parquet(explanation, selection),
     )
 
 

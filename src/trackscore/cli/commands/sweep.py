@@ -29,6 +29,7 @@ _METHOD = (
 @shared.max_misses_option
 @shared.format_option
 @shared.output_option
+@shared.digits_option
 @shared.fields_option
 @option("--plot", "FILE", "Also draw the curves, as .png, .pdf or .svg.", OUTPUT, type=FILE)
 @shared.scoring_options()
@@ -40,7 +41,8 @@ def run(
     iou_threshold: str,
     max_misses: str,
     format: str | None,
-    output: Path | None,
+    output: tuple[Path, ...],
+    digits: int,
     fields: str,
     plot: Path | None,
     **options: Any,
@@ -60,9 +62,9 @@ def run(
 
         canvas.check_format(plot)
         check_output(plot, ())
-        if output and plot.resolve() == output.resolve():
+        if any(plot.resolve() == path.resolve() for path in output):
             raise InputError("--plot and --output name the same file.")
-    destination = Destination(format, output)
+    destination = Destination(format, output, digits=digits)
     settings = SweepSettings.of(cutoffs, method, iou_threshold, max_misses)
     with evaluation_of(gt, preds, options, settings.retrack) as evaluation:
         names = fields.replace(",", " ").split()

@@ -10,7 +10,7 @@ from trackscore.analysis.slices.sliced import Sliced
 from trackscore.render.explanation.vocabulary import CAUSE_MEANINGS, KIND_MEANINGS, REPAIR_NAMES
 from trackscore.render.layout.data_frames import frame_grid, more_rows
 from trackscore.render.layout.document import Block, Heading, Prose, Table
-from trackscore.render.layout.grid import Column, numbers, words
+from trackscore.render.layout.grid import Column, digits, numbers, words
 from trackscore.tracks.geometry.nouns import Nouns
 from trackscore.wording import exact
 
@@ -27,7 +27,9 @@ def causes_grid(explanation: ExplanationData, value: str = "share") -> list[Colu
     for score in SCORES:
         of_cause = dict(causes.filter(field=score).select("cause", value).rows())
         points = [100 * of_cause[cause] for cause in order]
-        columns.append(numbers(score, [*points, sum(points)] if value == "share" else points, "z.3f"))
+        columns.append(
+            numbers(score, [*points, sum(points)] if value == "share" else points, f"z.{digits()}f")
+        )
     if value != "share":
         return [words("Cause", names), *columns]
     return [words("Cause", [*names, "All"]), *columns, words("Meaning", [*meanings, ""])]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import polars as pl
 
 from trackscore.render.layout.document import Block, Prose, Table
-from trackscore.render.layout.grid import Column, numbers, words
+from trackscore.render.layout.grid import Column, digits, numbers, words
 from trackscore.render.layout.markup import csv_table
 from trackscore.wording import counted
 
@@ -27,7 +27,7 @@ def frame_grid(table: pl.DataFrame, titles: Mapping[str, str] | None = None, sig
         title = {**_TITLES, **(titles or {})}.get(column.name) or column.name.replace("_", " ")
         title = title[0].upper() + title[1:]
         if column.dtype.is_float():
-            grid.append(numbers(title, (100 * column).to_list(), f"{sign}z.3f"))
+            grid.append(numbers(title, (100 * column).to_list(), f"{sign}z.{digits()}f"))
         elif column.dtype.is_integer():
             grid.append(numbers(title, column.to_list()))
         elif column.dtype == pl.Boolean:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any
 
-from trackscore.render.layout.grid import Cell, Column, Grid, rows_of
+from trackscore.render.layout.grid import Cell, Column, Grid, rows_of, spans, with_one_header_row
 from trackscore.wording import printable
 
 _LATEX = str.maketrans(
@@ -20,6 +20,7 @@ _LATEX = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
+        "±": r"$\pm$",
         # After the \\ that ends a row, these would be read as its arguments.
         "[": "{[}",
         "]": "{]}",
@@ -43,10 +44,10 @@ def markdown_text(text: str) -> str:
 def markdown_table(grid: Grid) -> str:
     def cell(each: Cell) -> str:
         text = markdown_text(each.text)
-        return (f"**{text}**" if each.bold else text) + markdown_text(each.mark)
+        return (f"**{text}**" if each.bold else text) + markdown_text(each.mark + each.aside)
 
     lines = [
-        [markdown_text(column.title) for column in grid],
+        [markdown_text(column.title) for column in with_one_header_row(grid)],
         ["---:" if column.numeric else ":---" for column in grid],
         *([cell(each) for each in row] for row in rows_of(grid)),
     ]
@@ -55,9 +56,10 @@ def markdown_table(grid: Grid) -> str:
 
 def latex_table(grid: Grid) -> str:
     def cell(each: Cell, column: Column) -> str:
-        text = _latex_text(each.text)
+        text, aside = _latex_text(each.text), _latex_text(each.aside).replace("-", "$-$")
         text = text.replace("-", "$-$") if column.numeric and each.text != "-" else text
-        return (f"\\textbf{{{text}}}" if each.bold else text) + (f"$^{{{each.mark}}}$" if each.mark else "")
+        mark = f"$^{{{each.mark}}}$" if each.mark else ""
+        return (f"\\textbf{{{text}}}" if each.bold else text) + mark + aside
 
     header = " & ".join(_latex_text(column.title) + _ARROWS[column.better] for column in grid)
     body = [" & ".join(map(cell, row, grid)) + r" \\" for row in rows_of(grid)]
@@ -65,6 +67,7 @@ def latex_table(grid: Grid) -> str:
         r"% Needs \usepackage{booktabs}.",
         f"\\begin{{tabular}}{{{''.join('r' if column.numeric else 'l' for column in grid)}}}",
         r"\toprule",
+        *_latex_spans(grid),
         header + r" \\",
         r"\midrule",
         *body,
@@ -77,10 +80,11 @@ def latex_table(grid: Grid) -> str:
 def html_table(grid: Grid) -> str:
     def cell(tag: str, each: Cell, column: Column) -> str:
         text = html_text(each.text + each.mark)
+        text = (f"<b>{text}</b>" if each.bold else text) + html_text(each.aside)
         side = "right" if column.numeric else "left"
-        return f'<{tag} style="text-align:{side}">{f"<b>{text}</b>" if each.bold else text}</{tag}>'
+        return f'<{tag} style="text-align:{side}">{text}</{tag}>'
 
-    header = "".join(cell("th", Cell(column.title), column) for column in grid)
+    header = "".join(cell("th", Cell(column.title), column) for column in with_one_header_row(grid))
     rows = ["".join(cell("td", *each) for each in zip(row, grid, strict=True)) for row in rows_of(grid)]
     return f"<table><thead><tr>{header}</tr></thead><tbody>{''.join(f'<tr>{row}</tr>' for row in rows)}</tbody></table>"
 
@@ -93,6 +97,18 @@ def csv_table(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> str:
     out = io.StringIO()
     csv.writer(out, lineterminator="\n").writerows(map(_no_formula, row) for row in chain([header], rows))
     return out.getvalue().removesuffix("\n")
+
+
+def _latex_spans(grid: Grid) -> list[str]:
+    titles, rules, before = [], [], 0
+    for over, columns in spans(grid):
+        if over:
+            titles.append(f"\\multicolumn{{{len(columns)}}}{{c}}{{{_latex_text(over)}}}")
+            rules.append(f"\\cmidrule(lr){{{before + 1}-{before + len(columns)}}}")
+        else:
+            titles += [""] * len(columns)
+        before += len(columns)
+    return [" & ".join(titles) + r" \\", " ".join(rules)] if rules else []
 
 
 def _latex_text(text: str) -> str:

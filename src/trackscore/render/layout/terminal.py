@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from rich.cells import cell_len, chop_cells
 
 from trackscore.errors import InputWarning, few_of_each
-from trackscore.render.layout.grid import Cell, Column, Grid, rows_of
+from trackscore.render.layout.grid import Cell, Column, Grid, rows_of, spans
 from trackscore.wording import printable
 
 _LEAST_ROOM_FOR_NAMES = 8
@@ -37,16 +37,18 @@ class Terminal:
 
     def table(self, grid: Grid) -> str:
         """Columns that do not fit go to further blocks, under the same leading names."""
-        grid = list(map(_with_marks_aligned, grid))
+        grid = _widened_for_spans(list(map(_with_marks_aligned, grid)))
         count = next((at for at, column in enumerate(grid) if column.numeric), 1)
         names, blocks = list(grid[:count]), list[list[Column]]([[]])
         room = self.width - min(_span(names, 1), _LEAST_ROOM_FOR_NAMES)
         if _span(grid[count:], 1) > room:
             room = max(self.width // 2, self.width - _span(names, 2))
-            for column in grid[count:]:
-                if blocks[-1] and _span([*blocks[-1], column], 2) + 2 > room:
-                    blocks.append([])
-                blocks[-1].append(column)
+            for over, columns in spans(grid[count:]):
+                # Columns under one title stay together if they can.
+                for kept in [columns] if over and _span(columns, 2) + 2 <= room else [[c] for c in columns]:
+                    if blocks[-1] and _span([*blocks[-1], *kept], 2) + 2 > room:
+                        blocks.append([])
+                    blocks[-1] += kept
         else:
             blocks[0] += grid[count:]
         return "\n\n".join(self._block(names, block) for block in blocks)
@@ -84,23 +86,49 @@ class Terminal:
                 above, cells = chop_cells(_shown(cells[0]), width), (Cell(""), *cells[1:])
             padded = [self._padded(*each) for each in zip(cells, columns, widths, strict=True)]
             rows.append([*above, (" " * gap).join(padded).rstrip()])
+        if any(column.over for column in columns):
+            rows[0].insert(0, _titles_over(columns, widths, gap))
         return rows
 
     def _padded(self, cell: Cell, column: Column, width: int) -> str:
         text = _shown(cell)
         padding = " " * (width - cell_len(text))
-        text = self.bold(text) if cell.bold else text
+        text = self.bold(text.removesuffix(cell.aside)) + cell.aside if cell.bold else text
         return padding + text if column.numeric else text + padding
 
 
 def _with_marks_aligned(column: Column) -> Column:
     width = max((len(cell.mark) for cell in column.cells), default=0)
     cells = [replace(cell, mark=cell.mark.ljust(width)) for cell in column.cells] if width else column.cells
-    return replace(column, title=column.title + " " * width, cells=cells)
+    aside = max((len(cell.aside) for cell in cells), default=0)
+    cells = [replace(cell, aside=cell.aside.ljust(aside)) for cell in cells] if aside else cells
+    return replace(column, title=column.title + " " * (width + aside), cells=cells)
+
+
+def _widened_for_spans(grid: Grid) -> list[Column]:
+    widened = []
+    for over, (first, *others) in spans(grid):
+        lacking = cell_len(printable(over)) - _span([first, *others], 1)
+        widened += [
+            replace(first, title=first.title.rjust(_width(first) + lacking)) if lacking > 0 else first,
+            *others,
+        ]
+    return widened
+
+
+def _titles_over(columns: Grid, widths: Sequence[int], gap: int) -> str:
+    """Each in the middle of a rule as wide as its columns."""
+    titles, left = [], iter(widths)
+    for over, spanned in spans(columns):
+        width = sum(next(left) + gap for _ in spanned) - gap
+        spare = width - cell_len(printable(over))
+        before, after = f"{'-' * spare} "[-(spare // 2) :], f" {'-' * spare}"[: spare - spare // 2]
+        titles.append((before if spare > 1 else "") + printable(over) + after if over else " " * width)
+    return (" " * gap).join(titles).rstrip()
 
 
 def _shown(cell: Cell) -> str:
-    return printable(cell.text) + cell.mark
+    return printable(cell.text) + cell.mark + cell.aside
 
 
 def _width(column: Column) -> int:
