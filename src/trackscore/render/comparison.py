@@ -7,13 +7,23 @@ import polars as pl
 from trackscore.analysis.causes.fixes import CAUSE_NAMES
 from trackscore.analysis.comparison.data import ComparisonData
 from trackscore.analysis.comparison.significance import FEWEST_TO_TELL
+from trackscore.analysis.comparison.slice_changes import FALSE_POSITIVES
 from trackscore.analysis.shared.score_terms import SCORES
 from trackscore.analysis.shared.tables import video_of
 from trackscore.metrics.catalogue import ANALYSED_METRICS, SHORT_NAMES, field_named
 from trackscore.metrics.family import Field
 from trackscore.render.layout.data_frames import frame_grid, more_rows, top_rows
 from trackscore.render.layout.document import Block, Heading, Prose, Signature, Table
-from trackscore.render.layout.grid import Cell, Column, field_column, field_text, numbers, words
+from trackscore.render.layout.grid import (
+    Cell,
+    Column,
+    digits,
+    field_column,
+    field_text,
+    numbers,
+    with_one_header_row,
+    words,
+)
 from trackscore.render.scores import chosen_fields, scoring_notes
 from trackscore.result import CLASS_MEAN
 
@@ -43,7 +53,8 @@ def details(comparison: ComparisonData, top: int) -> list[Block]:
     for tracker in comparison.rivals:
         blocks += [Heading(f"{tracker} against {comparison.baseline}"), Prose([comparison.verdicts[tracker]])]
         blocks += [Table(changes_grid(comparison.changes.filter(tracker=tracker)))]
-        blocks += [Heading("Points lost, by cause"), Table(causes_grid(comparison, tracker))]
+        blocks += [Heading("Points lost, by cause"), Table(_causes_columns(comparison, tracker))]
+        blocks += [Prose(["These are points lost, so a change below 0 is a gain."])]
         blocks += by_condition(comparison, tracker, top)
         blocks += by_class(comparison, tracker, top)
         for title, grid in where_it_changed(comparison, tracker, top).items():
@@ -63,7 +74,7 @@ def headline(comparison: ComparisonData) -> list[Block]:
     asked = comparison.result.protocol["metrics"]
     more = [name for name in asked if name.partition(":")[0] not in ANALYSED_METRICS]
     usual = [*_SHOWN, *(field.name for field in (chosen_fields((), more) if more else ()))]
-    for name in usual if comparison.fields == list(SCORES) else comparison.fields:
+    for name in comparison.fields if comparison.fields_were_chosen else usual:
         values = [comparison.overall[tracker][name] for tracker in trackers]
         column = field_column(SHORT_NAMES.get(name, name), field_named(name), values, [0] * len(values))
         cells = [
@@ -105,17 +116,25 @@ def noise_key(comparison: ComparisonData) -> str:
 
 
 def causes_grid(comparison: ComparisonData, tracker: str) -> list[Column]:
+    return with_one_header_row(_causes_columns(comparison, tracker))
+
+
+def _causes_columns(comparison: ComparisonData, tracker: str) -> list[Column]:
     causes, nouns = comparison.causes.filter(tracker=tracker), comparison.parts[tracker][0].nouns
     hota = causes.filter(field="HOTA").sort(pl.col("delta").abs(), descending=True, maintain_order=True)
     grid = [
         words("Cause", [nouns.fill(CAUSE_NAMES[cause]).capitalize() for cause in hota["cause"]]),
-        *frame_grid(hota.select(HOTA_lost_before="before", after="after")),
+        *(
+            replace(column, title=column.title.lower(), over="HOTA lost")
+            for column in frame_grid(hota.select("before", "after"))
+        ),
     ]
     for score in SCORES:
         deltas = hota.select("cause").join(causes.filter(field=score), on="cause", maintain_order="left")[
             "delta"
         ]
-        grid += frame_grid(deltas.alias("change" if score == "HOTA" else f"in {score}").to_frame(), sign="+")
+        [column] = frame_grid(deltas.alias(score).to_frame(), sign="+")
+        grid.append(replace(column, over="Change in the loss of"))
     return grid
 
 
@@ -132,9 +151,14 @@ def by_condition(comparison: ComparisonData, tracker: str, top: int) -> list[Blo
         if 0 < most < table.height:
             shown = table.sort(pl.col("HOTA").abs(), descending=True, maintain_order=True).head(top)
         grid = [words(str(name).capitalize(), shown["bin"].to_list())]
+        # These columns count true shapes, so they say nothing of the row of false positives.
+        no_truth = (shown["bin"] == FALSE_POSITIVES) & (shown["gt_before"] == 0)
         for title, count in ((shapes, "gt"), ("Misses", "misses"), ("Switches", "switches")):
             ends = shown.select(f"{count}_before", f"{count}_after").rows()
-            grid.append(numbers(title, [str(old) if old == new else f"{old} to {new}" for old, new in ends]))
+            texts = [str(old) if old == new else f"{old} to {new}" for old, new in ends]
+            grid.append(
+                numbers(title, ["" if blank else text for text, blank in zip(texts, no_truth, strict=True)])
+            )
         grid += frame_grid(shown.select(SCORES), sign="+")
         blocks += [Heading(f"The change by {name}, in points"), Table(grid), *more_rows(table.height, most)]
     return blocks
@@ -176,7 +200,7 @@ def changes_grid(changes: pl.DataFrame) -> list[Column]:
 
     deltas = [Cell(text, mark=_stars(p)) for text, p in zip(texts("delta", "+"), changes["p"], strict=True)]
     grid = [
-        *frame_grid(changes.select(names)),
+        *frame_grid(changes.select(names).with_columns(pl.col("field").replace(SHORT_NAMES))),
         numbers("Before", texts("before")),
         numbers("After", texts("after")),
         Column("Change", deltas),
@@ -191,7 +215,7 @@ def changes_grid(changes: pl.DataFrame) -> list[Column]:
 def where_it_changed(comparison: ComparisonData, tracker: str, top: int) -> dict[str, list[Column]]:
     """By title, the change split by sequence, by object and by frame range."""
     places = _places(comparison)
-    objects = comparison.objects.with_columns(pl.col("gt").fill_null("(false positives)"))
+    objects = comparison.objects.with_columns(pl.col("gt").fill_null(FALSE_POSITIVES))
     splits = {
         "sequence": comparison.sequences.select("tracker", "sequence", *SCORES),
         "object": objects.select("tracker", *places, "gt", *SCORES),
@@ -259,7 +283,10 @@ def _as_counted(field: Field, value: float | None) -> float | None:
 def _interval(field: Field, low: float | None, high: float | None) -> str | None:
     if low is None or high is None:
         return None
-    scale, spec = (100 if field.unit == "ratio" else 1), ("+z.0f" if field.unit == "count" else "+z.2f")
+    scale, spec = (
+        (100 if field.unit == "ratio" else 1),
+        ("+z.0f" if field.unit == "count" else f"+z.{min(2, digits())}f"),
+    )
     return f"[{scale * low:{spec}}, {scale * high:{spec}}]"
 
 

@@ -104,7 +104,8 @@ def scoring_notes(result: Result) -> list[str]:
     return notes if len(notes) > 1 else [*notes, "No rows were set aside."]
 
 
-def protocol_note(result: Result) -> str:
+def protocol_note(result: Result, aligned: bool = True) -> str:
+    """With `aligned`, it also tells which trackers' frames were moved."""
     protocol = result.protocol
     why = f" (auto: {protocol['auto']})" if protocol.get("auto") else ""
     why += f" with {protocol['file']}" if protocol.get("file") else ""
@@ -116,7 +117,7 @@ def protocol_note(result: Result) -> str:
             f", HOTA at {'alphas' if alphas[1:] else 'alpha'} {listed(f'{each:g}' for each in alphas)}"
         )
     scored = f"{counted(len(result.sequences), 'sequence')}, protocol {protocol.get('name')}{why}{threshold}."
-    return " ".join([scored, *_alignment_notes(result)])
+    return " ".join([scored, *protocol.get("notes", ()), *(_alignment_notes(result) if aligned else ())])
 
 
 def _alignment_notes(result: Result) -> Iterator[str]:

@@ -11,6 +11,7 @@ from trackscore.analysis.causes.shares import cause_shares
 from trackscore.analysis.comparison import significance, verdict
 from trackscore.analysis.comparison.class_changes import class_changes, difference
 from trackscore.analysis.comparison.field_counts import FieldCounts
+from trackscore.analysis.comparison.field_verdict import on_fields
 from trackscore.analysis.comparison.slice_changes import slice_changes
 from trackscore.analysis.comparison.switches import CHANGES, changed_switches
 from trackscore.analysis.comparison.video_groups import VideoGroups
@@ -29,21 +30,35 @@ from trackscore.protocols.options.general import METRICS
 from trackscore.result import CLASS_MEAN, POOLED, SCHEMA, Result, headline_rows, overall
 from trackscore.wording import listed, storable
 
+_OF_ONE_SEQUENCE = "Frames"
+
 
 def compared(evaluation: Evaluation, window: Any, groups: Any, fields: Any, by: Any) -> "ComparisonData":
     conditions = () if by is None else (by,) if isinstance(by, str) else tuple(map(str, by))
     request = AnalysisRequest.of(window=window, abridged=not conditions)
     evaluation = on_common_sequences(evaluation)
     families = evaluation.plan.with_values(metrics=with_analysed(evaluation.plan[METRICS])).families
-    tested = fields_named(values.parsed("--fields", values.names, fields), families) if fields else []
+    tested = _fields_to_test(fields, families)
     table = None if groups is None else read_sequence_table(groups)
     # A table may be given only for its conditions.
     only_conditions = (
         conditions and table and (GROUP not in table.columns or evaluation.plan.identities.joins_videos)
     )
     videos = VideoGroups.of(evaluation, None if only_conditions else table)
-    comparison = ComparisonData(request.run(evaluation), videos, [field.name for field in tested])
+    comparison = ComparisonData(request.run(evaluation), videos, tested)
     return comparison.sliced_by(conditions, table) if conditions else comparison
+
+
+def _fields_to_test(given: Any, families: Sequence[Family[Any]]) -> list[str]:
+    """An empty list stands for HOTA, MOTA and IDF1, with a verdict on HOTA."""
+    if not given:
+        # Where a score takes a survey of all sequences, it is what the benchmark ranks by.
+        leading = [name + each.suffix for each in families if each.survey() for name in each.headline[:1]]
+        return [*leading, *SCORES] if leading else []
+    names = values.parsed("--fields", values.names, given)
+    if any(name.lower() == _OF_ONE_SEQUENCE.lower() for name in names):
+        raise InputError(f"--fields: {_OF_ONE_SEQUENCE} is given only for single sequences. Leave it out.")
+    return [field.name for field in fields_named(names, families) if field.name != _OF_ONE_SEQUENCE]
 
 
 def on_common_sequences(evaluation: Evaluation) -> Evaluation:
@@ -74,10 +89,8 @@ class ComparisonData:
         self.videos = videos
         self.pooled = any(row.class_kind == POOLED for row in headline_rows(self.result))
         self._run = run
-        # "Frames" is a field of single sequences only.
         self.fields = [name for name in fields if name in self.overall[self.baseline].fields] or list(SCORES)
-        if fields and fields[0] not in self.fields and len(fields) == 1:
-            raise InputError(f"--fields: {fields[0]} is given only for single sequences.")
+        self.fields_were_chosen = bool(fields)
         self.slices = pl.DataFrame()
 
     def sliced_by(self, conditions: Sequence[str], sequences: SequenceTable | None) -> Self:
@@ -287,17 +300,23 @@ class ComparisonData:
         hota = self._score_changes.filter(tracker=tracker, field="HOTA").row(0, named=True)
         old, new = self.overall[self.baseline], self.overall[tracker]
         shapes = self.parts[tracker][0].nouns.many
-        sentences = [
-            verdict.on_hota(hota, self.pooled),
-            *verdict.on_causes(
-                self.causes.filter(tracker=tracker, field="HOTA"), self.parts[tracker][0].nouns
-            ),
-            *verdict.on_classes(self.classes[tracker].filter(field="HOTA"), hota["delta"]),
-            *verdict.on_noise(hota, self.videos, len(self.rivals), self.pooled),
-            *verdict.on_warnings(self.result.warnings, self.baseline, tracker),
-            *verdict.on_switches(self._switch_counts(tracker), old, new, shapes),
-            *verdict.on_shapes(self.same_boxes[tracker], old, new, shapes),
-        ]
+        on_hota = []
+        if "HOTA" in self.fields:
+            causes = self.causes.filter(tracker=tracker, field="HOTA")
+            on_hota = [
+                verdict.on_hota(hota, self.pooled),
+                *verdict.on_causes(causes, self.parts[tracker][0].nouns),
+                *verdict.on_classes(self.classes[tracker].filter(field="HOTA"), hota["delta"]),
+                *verdict.on_noise(hota, self.videos, len(self.rivals), self.pooled),
+            ]
+        others = self.changes.filter(pl.col("field") != "HOTA", tracker=tracker).to_dicts()
+        on_others = on_fields(others) if self.fields_were_chosen and others else []
+        sentences = on_hota + on_others if self.fields[0] == "HOTA" else on_others + on_hota
+        sentences += verdict.on_warnings(self.result.warnings, self.baseline, tracker)
+        if "HOTA" in self.fields or "IDSW" in self.fields:
+            sentences += verdict.on_switches(self._switch_counts(tracker), old, new, shapes)
+        if "HOTA" in self.fields:
+            sentences += verdict.on_shapes(self.same_boxes[tracker], old, new, shapes)
         return " ".join(sentences)
 
 

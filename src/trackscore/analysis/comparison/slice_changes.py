@@ -12,6 +12,7 @@ from trackscore.analysis.slices.conditions import Conditions
 from trackscore.analysis.slices.sliced import Sliced
 
 FALSE_POSITIVES = "(false positives)"
+_NOTHING = 1e-12  # what rounding leaves of parts that cancel
 
 
 def slice_changes(old: Conditions, new: Conditions, name: str, edges: Any) -> pl.DataFrame:
@@ -25,5 +26,5 @@ def slice_changes(old: Conditions, new: Conditions, name: str, edges: Any) -> pl
         for when, sliced in (("before", before), ("after", after)):
             table = table.with_columns(pl.Series(f"{count}_{when}", np.append(getattr(sliced, count), 0)))
     parts = changes(before.terms, after.terms)
-    shown = np.append(before.shown() | after.shown(), False) | parts.any(axis=1)
+    shown = np.append(before.shown() | after.shown(), False) | (np.abs(parts) > _NOTHING).any(axis=1)
     return with_scores(table, parts).filter(shown)
