@@ -1,0 +1,1 @@
+"""One table of many stored results: their runs, data sets and seeds."""

@@ -1,0 +1,1 @@
+"""A table of stored results, as people and programs read it."""
