@@ -42,7 +42,7 @@ def scratch(tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", [name for name in PAGES if blocks(name, "console")])
 def test_commands(name):
     for example in re.split(r"^\$ ", "".join(blocks(name, "console")), flags=re.MULTILINE)[1:]:
-        command, _, shown = example.replace("\\\n", " ").partition("\n")
+        command, _, shown = example.replace(" \\\n", " ").partition("\n")
         finished = trackscore(*shlex.split(command)[1:])
         printed = finished.out + finished.err
         assert doctest.OutputChecker().check_output(shown, printed, FLAGS), f"{command}\n{printed}"

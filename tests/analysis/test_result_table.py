@@ -283,6 +283,15 @@ def test_refusals(arguments, message):
     assert message in refusal(*arguments)
 
 
+@pytest.mark.parametrize(
+    ("sound", "damaged"),
+    [('"metrics": [', '"metrics": [3, '), ('"identities"', '"other"'), ('"IDSW": 0', '"IDSW": NaN')],
+)
+def test_a_damaged_result_is_refused(sound, damaged):
+    Path("r.json").write_text(scored(SEEDS).to_json().replace(sound, damaged))
+    assert "Score it again" in refusal("r.json")
+
+
 def test_a_sweep_is_refused():
     ball = ROOT / "examples/basketball"
     trackscore("sweep", ball / "gt.txt", ball / "motion.txt", "--cutoffs", "0.4,0.5", "-o", "s.json")

@@ -1,5 +1,6 @@
 """The runs in stored results, and what to call each."""
 
+import math
 import os
 import re
 from collections import Counter
@@ -14,6 +15,7 @@ from trackscore.evaluation.run_names import is_numbered, told_apart
 from trackscore.evaluation.stored import given_result
 from trackscore.formats.discovery.sequences import is_path
 from trackscore.formats.files.paths import InputPath
+from trackscore.protocols.identities import SCOPES
 from trackscore.result import Result, all_rows
 from trackscore.wording import storable
 
@@ -150,6 +152,10 @@ def _checked(result: Result, where: str) -> Result:
     rows = all_rows(result)
     if any("cutoff" in row.more for row in rows):
         raise InputError(f"table: {where} is a sweep. Score the cutoff that you mean with eval --min-score.")
-    if lacking := {"metrics", "identities"} - result.protocol.keys():
-        raise InputError(f"table: the protocol of {where} has no {min(lacking)!r}. Score it again.")
+    metrics = result.protocol.get("metrics")
+    has_metrics = isinstance(metrics, list) and all(isinstance(name, str) for name in metrics)
+    if not has_metrics or str(result.protocol.get("identities")) not in SCOPES:
+        raise InputError(f"table: the protocol of {where} is incomplete or unknown. Score it again.")
+    if not all(math.isfinite(value or 0) for row in rows for value in row.fields.values()):
+        raise InputError(f"table: {where} has a field that is not a finite number. Score it again.")
     return result
