@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     )
     from trackscore.metrics.hota import HOTA_ALPHAS
     from trackscore.render.gating import gate
+    from trackscore.render.result_table.api import Table, table
     from trackscore.result import Result
     from trackscore.tracks.api import Tracks
 
@@ -49,6 +50,7 @@ _HOMES = {
         "metrics.hota": "HOTA_ALPHAS",
         "html_report.api": "report",
         "render.gating": "gate",
+        "render.result_table.api": "Table table",
         "result": "Result",
         "tracks.api": "Tracks",
     }.items()
@@ -67,6 +69,7 @@ __all__ = [
     "Result",
     "Scorer",
     "Sweep",
+    "Table",
     "Tracks",
     "__version__",
     "clear_metrics",
@@ -84,6 +87,7 @@ __all__ = [
     "relabel_contiguous",
     "report",
     "sweep",
+    "table",
     "track",
 ]
 

@@ -16,6 +16,7 @@ _COMMANDS = (
     "eval",
     "explain",
     "compare",
+    "table",
     "report",
     "plot",
     "sweep",
