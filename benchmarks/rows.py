@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from benchmarks.measurement import Outcomes
+from benchmarks.motmetrics_race import beside_motmetrics
 from benchmarks.own_work import beside_eval, million_poses, one_family, teta_beside_hota
 from benchmarks.races import from_arrays, from_files, under_stress
 from benchmarks.reaches import AtMost, FasterThan, Reach, Within
@@ -59,6 +60,12 @@ ROWS = (
         "Command, MOT17 train",
         FasterThan({"TrackEval": 15}),
         lambda settings: from_files(mot17(settings.data), settings),
+    ),
+    Row(
+        "motmetrics-mot17",
+        "A py-motmetrics script, MOT17 train",
+        FasterThan({"py-motmetrics": 15}),
+        beside_motmetrics,
     ),
     _stress(
         "ids",
