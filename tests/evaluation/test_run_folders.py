@@ -62,6 +62,11 @@ def test_zips_and_files_that_name_their_sequences(lay, tmp_path):
     assert found("gt", "runs", allow="poor-score") == {"byte": 2, "sort": 6}
 
 
+def test_a_zip_of_trackers(lay):
+    lay("runs/x/a.txt", "runs/x/b.txt", frames=3), lay("runs/y/a.txt", "runs/y/b.txt")
+    assert found("gt", shutil.make_archive("all", "zip", ".", "runs")) == {"runs/x": 6, "runs/y": 8}
+
+
 def test_the_ground_truth_is_no_tracker(lay):
     lay(*(f"all/{run}/{name}.txt" for run in ("truth", "x", "y") for name in "ab"))
     assert list(found("all/truth", "all")) == ["x", "y"]
