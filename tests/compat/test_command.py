@@ -25,6 +25,8 @@ SCRIPTS = {
     "kitti": ("Kitti2DBox", USUAL),
     "kitti-mots": ("KittiMOTS", USUAL),
     "bdd": ("BDD100K", USUAL),
+    "tao-ow": ("TAO_OW", ("HOTA",)),
+    "burst-ow": ("BURST_OW", ("HOTA",)),
     "davis": ("DAVIS", (*USUAL, "JAndF")),
     "tao": ("TAO", ("TrackMAP", "CLEAR", "Identity", "HOTA")),
     "youtube-vis": ("YouTubeVIS", {"TrackMAP": YOUTUBE_VIS_RANGES} | dict.fromkeys(USUAL)),
@@ -131,7 +133,7 @@ def test_other_commands_do_not_import_the_drop_in():
     ("line", "message"),
     [
         ("", "DATASET"),
-        ("burst", "invalid choice"),
+        ("nuscenes", "invalid choice"),
         ("kitti --THRESHOLD 0.4", "unrecognized arguments: --THRESHOLD"),
         ("kitti --USE_PARALLEL yes", "must be True or False"),
         ("kitti --NUM_PARALLEL_CORES many", "must be a whole number"),

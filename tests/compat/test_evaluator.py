@@ -21,6 +21,7 @@ from trackscore.compat import trackeval
 MORE_METRICS = {
     "MotChallenge2DBox": ("VACE", "IDEucl"),
     "Kitti2DBox": ("IDEucl",),
+    **dict.fromkeys(("TAO_OW", "BURST", "BURST_OW"), ("TrackMAP",)),
     "MOTSChallenge": ("VACE", "JAndF"),
     "DAVIS": ("JAndF",),
     "TAO": ("TrackMAP",),

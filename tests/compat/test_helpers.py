@@ -25,6 +25,7 @@ NOT_PLAIN = {
     "seq_to_images_to_timestep",
     "seq_to_classes",
     "global_tid_counter",
+    "valid_class_ids",
 }
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from support import benchmark_files, json_benchmarks
+from support import benchmark_files, json_benchmarks, open_world
 from support.oracle import TOLERANCE
 from support.scenes import Scene, grid_scene, walking_scene, write_benchmark
 
@@ -109,9 +109,14 @@ def _bdd(root):
     return in_place(root / "gt", root / "mine")
 
 
-def _tao(root):
-    gt, pred = json_benchmarks.write_pair(root, *json_benchmarks.tao_pair(np.random.default_rng(0)))
+def _tao(root, pair=json_benchmarks.tao_pair):
+    gt, pred = json_benchmarks.write_pair(root, *pair(np.random.default_rng(0)))
     return in_place(gt.parent, pred.parent)
+
+
+def _robmots(root):
+    open_world.write_robmots(root, np.random.default_rng(0), "waymo")
+    return {"GT_FOLDER": f"{root}/gt", "TRACKERS_FOLDER": f"{root}/trackers", "SUB_BENCHMARK": "waymo"}
 
 
 def _youtube_vis(root):
@@ -132,5 +137,9 @@ GENERATED = {
     "BDD100K": _bdd,
     "DAVIS": lambda root: in_place(*benchmark_files.davis_folders(root, 0, frames=6)),
     "TAO": _tao,
+    "TAO_OW": lambda root: _tao(root, open_world.open_world_pair),
+    "BURST": lambda root: _tao(root, open_world.burst_pair),
+    "BURST_OW": lambda root: _tao(root, open_world.burst_pair),
+    "RobMOTS": _robmots,
     "YouTubeVIS": _youtube_vis,
 }

@@ -101,7 +101,7 @@ def write_robmots(root, rng, benchmark, classes=(1, 3, 17)):
         labels, true, reported = rng.choice([1, 1, 3, 3, 6, 18], 16), [], []
         for frame in range(length):
             boxes = [
-                [32 * (n % 4) + 2, 30 * (n // 4) + 2, *rng.choice([12, 15, 16, 25], 2).tolist()]
+                [32 * (n % 4) + 2, 30 * (n // 4) + 2, *rng.choice([12, 15, 16, 23], 2).tolist()]
                 for n in range(16)
             ]
             for track in rng.permutation(16).tolist():

@@ -163,8 +163,8 @@ def _score_sequence(
 def _combined_classes(classes: _ByClass, dataset: Dataset, metrics: _Metrics) -> _ByClass:
     rows: dict[str, tuple[str, Sequence[str]]] = {}
     if dataset.should_classes_combine:
-        rows["cls_comb_cls_av"] = "combine_classes_class_averaged", list(classes)
-        rows["cls_comb_det_av"] = "combine_classes_det_averaged", list(classes)
+        rows["cls_comb_cls_av"] = "combine_classes_class_averaged", dataset.combined_classes()
+        rows["cls_comb_det_av"] = "combine_classes_det_averaged", dataset.combined_classes()
     if dataset.use_super_categories:
         rows |= {
             group: ("combine_classes_det_averaged", of)

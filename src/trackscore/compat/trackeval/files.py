@@ -21,7 +21,7 @@ COMBINED = "COMBINED_SEQ"
 def write_summary_results(summaries: Sequence[Mapping[str, str]], cls: str, output_folder: str) -> None:
     cells = _merged(summaries)
     cells = {name: cells[name] for name in _LEADING.split() if name in cells} | cells
-    _write(class_file(output_folder, cls, "summary.txt"), [cells, cells.values()], " ")
+    write_rows(class_file(output_folder, cls, "summary.txt"), [cells, cells.values()], " ")
 
 
 def write_detailed_results(
@@ -29,7 +29,7 @@ def write_detailed_results(
 ) -> None:
     table = {sequence: _merged(each[sequence] for each in details) for sequence in details[0]}
     rows = [["seq", *table[COMBINED]], *([name, *cells.values()] for name, cells in in_order(table))]
-    _write(class_file(output_folder, cls, "detailed.csv"), rows, ",")
+    write_rows(class_file(output_folder, cls, "detailed.csv"), rows, ",")
 
 
 def load_detail(file: str | Path) -> dict[str, dict[str, float]]:
@@ -59,7 +59,7 @@ def _merged(parts: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
     return {name: cell for part in parts for name, cell in part.items()}
 
 
-def _write(path: Path, rows: Iterable[Iterable[Any]], delimiter: str) -> None:
+def write_rows(path: Path, rows: Iterable[Iterable[Any]], delimiter: str) -> None:
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows(rows)
     write_atomically(path, text.getvalue())

@@ -28,12 +28,14 @@ class Publisher:
         for label, combined in scores[COMBINED].items():
             if not (config["OUTPUT_EMPTY_CLASSES"] or combined["Count"]["Dets"]):
                 continue
+            is_class = label in dataset.combined_classes()
+            sequences = scores if is_class else {COMBINED: scores[COMBINED]}
             tables = [
-                (metric, {seq: each[label][name] for seq, each in scores.items() if label in each})
+                (metric, {seq: each[label][name] for seq, each in sequences.items()})
                 for name, metric in self._metrics.items()
             ]
             brief = config["PRINT_ONLY_COMBINED"]
-            hidden = brief and dataset.should_classes_combine and label in dataset.class_list
+            hidden = brief and dataset.should_classes_combine and is_class
             for metric, table in tables if config["PRINT_RESULTS"] and not hidden else ():
                 metric.print_table({COMBINED: table[COMBINED]} if brief else table, shown, label)
             if config["OUTPUT_SUMMARY"]:

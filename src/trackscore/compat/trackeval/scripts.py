@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from trackscore.compat.trackeval import datasets, metrics
+from trackscore.compat.trackeval.challenges import print_burst_means, robmots_configs, write_robmots_results
 from trackscore.compat.trackeval.config import EVALUATION, Config, TrackEvalException
 from trackscore.compat.trackeval.datasets.catalogue import KINDS, Kind
 from trackscore.compat.trackeval.evaluator import Evaluator
@@ -12,7 +13,7 @@ from trackscore.compat.trackeval.flags import like_default
 from trackscore.compat.trackeval.metrics.base import Metric
 from trackscore.wording import quoted, suggestion
 
-_LISTS = ("TRACKERS_TO_EVAL", "TRACKER_DISPLAY_NAMES", "CLASSES_TO_EVAL", "SEQ_INFO", "METRICS")
+_LISTS = ("TRACKERS_TO_EVAL", "TRACKER_DISPLAY_NAMES", "CLASSES_TO_EVAL", "SEQ_INFO", "METRICS", "BENCHMARKS")
 _METRIC_ORDER = ("HOTA", "CLEAR", "Identity", "VACE", "IDEucl", "JAndF", "TrackMAP")
 
 
@@ -27,8 +28,16 @@ def run_script(arguments: Sequence[str]) -> bool:
     kind = given.pop("kind")
     config = _defaults(kind) | {key: _value(key, each, _defaults(kind)[key]) for key, each in given.items()}
     evaluator, chosen = Evaluator(config), _metrics(kind, config)
-    _, messages = evaluator.evaluate([getattr(datasets, kind.name)(config)], chosen)
-    return set(messages[kind.name].values()) == {"Success"}
+    parts = robmots_configs(config) if kind.name == "RobMOTS" else [config]
+    data = [getattr(datasets, kind.name)(each) for each in parts]
+    results, messages = evaluator.evaluate(data, chosen)
+    if any(message != "Success" for each in messages.values() for message in each.values()):
+        return False
+    if kind.name == "BURST":
+        print_burst_means(results[kind.name], data[0])
+    if kind.name == "RobMOTS":
+        write_robmots_results(results, config)
+    return True
 
 
 def _defaults(kind: Kind) -> Config:

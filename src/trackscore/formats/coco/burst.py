@@ -118,13 +118,16 @@ def _index(document: dict[str, Any], sequences: Objects, masks: list[_Mask], fil
     for side in ("width", "height"):
         sequences.column(side, WHOLE)
     names = _names(sequences, document.get("split"))
-    videos = [{**item, "id": video, "name": names[video]} for video, item in enumerate(sequences.items)]
+    videos = [{"id": video, **item, "name": names[video]} for video, item in enumerate(sequences.items)]
     frames = [
         (video, _frame(image, ""))
         for video, item in enumerate(sequences.items)
         for image in item["annotated_image_paths"]
     ]
-    images = [{"id": at, "video_id": video, "frame_index": frame} for at, (video, frame) in enumerate(frames)]
+    images = [
+        {"id": at, "video_id": videos[video]["id"], "frame_index": frame}
+        for at, (video, frame) in enumerate(frames)
+    ]
     given = Objects.numbered(document.get("categories", []), file, "category")
     name_of = dict(zip(given.column("id", WHOLE), given.column("name", NAME), strict=True))
     ids = sorted({*name_of, *MERGES, *(mask.category for mask in masks if mask.category is not None)})

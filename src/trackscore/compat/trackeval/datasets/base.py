@@ -77,9 +77,9 @@ class Dataset:
 
     @as_trackeval_errors()
     def __init__(self, config: Mapping[str, Any] | None = None) -> None:
-        kind, name = self.kind, self.get_name()
+        kind, name = self.kind, self.get_class_name()
         defaults = self.get_default_dataset_config()
-        self.config = config = settled(config, defaults, name, [*EVALUATION, *FOR_EVERY_METRIC])
+        self.config = config = settled(config, defaults, name, [*EVALUATION, *FOR_EVERY_METRIC, *kind.script])
         self._check_options()
         self._first_config = dict(config)
         vars(self).update({name: config[option] for option, name in _ATTRIBUTES.items() if option in config})
@@ -95,7 +95,6 @@ class Dataset:
             dict.fromkeys(map(self._valid, config["CLASSES_TO_EVAL"] or self.valid_classes))
         )
         self._rules = kind.rules | layout.rules(self.class_list)
-        vars(self).update(layout.attributes() | deepcopy(self._rules))
         self.should_classes_combine = kind.combines_classes
         self.super_categories = {
             group: [label for label in members if label in self.class_list]
@@ -106,6 +105,7 @@ class Dataset:
         beside_trackers = config["OUTPUT_FOLDER"] in (None, kind.defaults["OUTPUT_FOLDER"])
         self.output_fol = self.tracker_fol if beside_trackers else config["OUTPUT_FOLDER"]
         self.output_sub_fol = config["OUTPUT_SUB_FOLDER"]
+        vars(self).update(layout.attributes() | deepcopy(self._rules))
         self.tracker_to_disp = self._trackers()
         self.tracker_list = list(self.tracker_to_disp)
         for tracker in self.tracker_list:
@@ -116,7 +116,11 @@ class Dataset:
         return cls.__name__
 
     def get_name(self) -> str:
-        return self.get_class_name()
+        part = self.config.get("SUB_BENCHMARK")
+        return f"{self.get_class_name()}.{part}" if part else self.get_class_name()
+
+    def combined_classes(self) -> list[str]:
+        return [label for label in self.get_eval_info()[2] if label not in self._layout.uncombined]
 
     def get_eval_info(self) -> tuple[list[str], list[str], list[str]]:
         return self.tracker_list, self.seq_list, self.class_list
@@ -161,7 +165,7 @@ class Dataset:
         [pred] = found.trackers.values()
         evaluation = Evaluation(gt, found.plan.with_values(metrics=()), {tracker: pred})
         try:
-            run = evaluation.score(lambda views, label, _: partial(views.view, label=label))
+            run = evaluation.score(lambda views, *_: views)
         except InputError as error:
             raise TrackEvalException(self._with_note_on_flags(str(error))) from None
         for warning in run.result.warnings:
@@ -169,18 +173,27 @@ class Dataset:
         self._warn_of_untracked(tracker, run.counts[tracker])
         sequences = {}
         for name, counts in run.counts[tracker].items():
-            classes = {label: part.studied for label, part in counts.classes.items()}
+            classes = self._classes_of(counts)
             lengths = [views(View.ONE_CLASS).timeline.length for views in classes.values()]
             length = lengths[0] if lengths else gt.sources[name].rows().origin.length or 0
             sequences[name] = Classes(classes, empty_sequence(length))
         return sequences
+
+    def _classes_of(self, counts: SequenceCounts) -> dict[str, ClassViews]:
+        views = next((part.studied for part in counts.classes.values()), None)
+        rows = {label: label for label in counts.classes} | self._layout.own_rows()
+        held = counts.classes | counts.class_blind
+        return {label: partial(views.view, label=row) for label, row in rows.items() if views and row in held}
 
     @property
     def _protocol(self) -> str:
         """Chosen on each use, since scripts set `do_preproc` after construction."""
         if isinstance(self.kind.protocol, str):
             return self.kind.protocol
-        return self.kind.protocol({option: getattr(self, _ATTRIBUTES[option]) for option in _CHOOSING_RULES})
+        chosen = {
+            option: getattr(self, _ATTRIBUTES[option]) for option in _CHOOSING_RULES if option in self.config
+        }
+        return self.kind.protocol(self._first_config | chosen)
 
     def _refuse_edits(self) -> None:
         refuse_edits(self, self._fixed(), self._first_config)

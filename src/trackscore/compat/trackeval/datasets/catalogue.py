@@ -1,11 +1,11 @@
 """The table of TrackEval's data sets: each one's defaults, folders, protocol and script."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from trackscore.compat.trackeval.config import Config
-from trackscore.compat.trackeval.datasets import layouts
+from trackscore.compat.trackeval.datasets import layouts, open_world
 
 _USUAL = ("HOTA", "CLEAR", "Identity")
 _COMMON: Config = {
@@ -21,11 +21,15 @@ _CHOSEN: Config = {"SEQMAP_FILE": None, "SEQ_INFO": None}
 _SEQMAPS = _ZIPS | {"SEQMAP_FOLDER": None} | _CHOSEN
 _MOTS = _SEQMAPS | {"GT_LOC_FORMAT": "{gt_folder}/{seq}/gt/gt.txt", "SKIP_SPLIT_FOL": False}
 _MOT = _MOTS | {"DO_PREPROC": True}
+_ROBMOTS_MAPS: Config = dict.fromkeys(("SEQMAP_FOLDER", "SEQMAP_FILE", "CLSMAP_FOLDER", "CLSMAP_FILE"))
 _BDD_CLASSES = ["pedestrian", "rider", "car", "bus", "truck", "train", "motorcycle", "bicycle"]
 
 # How the scripts' defaults differ from the Evaluator's.
 _EACH_SEQUENCE: Config = {"DISPLAY_LESS_PROGRESS": False}
 _ONLY_COMBINED: Config = {"PRINT_ONLY_COMBINED": True}
+_NO_OUTPUT: Config = dict.fromkeys(
+    ("PRINT_RESULTS", "OUTPUT_SUMMARY", "OUTPUT_DETAILED", "PLOT_CURVES"), False
+)
 _YOUTUBE_VIS_RANGES: Config = {
     "USE_TIME_RANGES": False,
     "AREA_RANGES": [[0, 128**2], [128**2, 256**2], [256**2, 1e10]],
@@ -61,7 +65,8 @@ _BDD_LABELS = [
     "bicycle",
 ]
 _MOTS_IDS = {"pedestrian": "2", "ignore": "10"}
-_TAO_DATA = "gt_data tracker_data"
+_JSON_DATA = "gt_data tracker_data"
+_TAO_DATA = f"{_JSON_DATA} seq_to_classes seq_to_images_to_timestep videos_to_gt_images videos_to_gt_tracks"
 
 
 @dataclass(frozen=True)
@@ -86,8 +91,17 @@ class Kind:
 
 
 def _defaults(folder: str, split: str, classes: list[str] | None, shared: Config, **own: Any) -> Config:
-    folders = {"GT_FOLDER": f"data/gt/{folder}", "TRACKERS_FOLDER": f"data/trackers/{folder}"}
-    return folders | {"CLASSES_TO_EVAL": classes, "SPLIT_TO_EVAL": split} | _COMMON | shared | own
+    return (
+        _folders(folder, folder)
+        | {"CLASSES_TO_EVAL": classes, "SPLIT_TO_EVAL": split}
+        | _COMMON
+        | shared
+        | own
+    )
+
+
+def _folders(gt: str, trackers: str) -> Config:
+    return {"GT_FOLDER": f"data/gt/{gt}", "TRACKERS_FOLDER": f"data/trackers/{trackers}"}
 
 
 def _script(changes: Config, *more_metrics: str, **own: Any) -> Config:
@@ -108,6 +122,29 @@ def _mot_protocol(config: Config) -> str:
     by_name = {"MOT15": "mot15", "MOT20": "mot20"}
     return by_name.get(config["BENCHMARK"], "mot17") if config["DO_PREPROC"] else "mot15"
 
+
+_TAO = Kind(
+    "TAO",
+    "tao",
+    layouts.Tao,
+    "tao",
+    _defaults("tao/tao_training", "training", None, {}, MAX_DETECTIONS=300),
+    _script(_ONLY_COMBINED, "TrackMAP"),
+    fixed=("MAX_DETECTIONS",),
+    data=_TAO_DATA,
+    combines_classes=True,
+    has_splits=False,
+    metric_order=("TrackMAP", "CLEAR", "Identity", "HOTA"),
+)
+_TAO_OW = replace(
+    _TAO,
+    name="TAO_OW",
+    command="tao-ow",
+    layout=open_world.OpenWorld,
+    protocol="tao-ow",
+    defaults=_TAO.defaults | {"SUBSET": "all"},
+    script=_ONLY_COMBINED | {"METRICS": ["HOTA"]},
+)
 
 KINDS = (
     Kind(
@@ -206,18 +243,37 @@ KINDS = (
         _script({}, "JAndF"),
         has_splits=False,
     ),
+    _TAO,
+    _TAO_OW,
+    replace(
+        _TAO,
+        name="BURST",
+        command="burst",
+        layout=open_world.Burst,
+        protocol=lambda config: "burst-exemplar" if config["EXEMPLAR_GUIDED"] else "burst",
+        defaults=_TAO.defaults | _folders("burst/val/", "burst/class-guided/") | {"EXEMPLAR_GUIDED": False},
+        script=_ONLY_COMBINED | _NO_OUTPUT | {"METRICS": ["HOTA", "TrackMAP"]},
+    ),
+    replace(
+        _TAO_OW,
+        name="BURST_OW",
+        command="burst-ow",
+        layout=open_world.BurstOpenWorld,
+        protocol="burst-ow",
+        defaults=_TAO_OW.defaults | _folders("burst/all_classes/val/", "burst/open-world/val/"),
+    ),
     Kind(
-        "TAO",
-        "tao",
-        layouts.Tao,
-        "tao",
-        _defaults("tao/tao_training", "training", None, {}, MAX_DETECTIONS=300),
-        _script(_ONLY_COMBINED, "TrackMAP"),
-        fixed=("MAX_DETECTIONS",),
-        data=f"{_TAO_DATA} seq_to_classes seq_to_images_to_timestep videos_to_gt_images videos_to_gt_tracks",
+        "RobMOTS",
+        "robmots",
+        open_world.RobMots,
+        "robmots",
+        _defaults(
+            "rob_mots", "train", None, _ZIPS | _ROBMOTS_MAPS, SUB_BENCHMARK=None, OUTPUT_SUB_FOLDER="results"
+        ),
+        _ONLY_COMBINED | {"METRICS": ["HOTA"], "ROBMOTS_SPLIT": "train", "BENCHMARKS": None},
+        fixed=("CLSMAP_FOLDER", "CLSMAP_FILE"),
+        data="valid_class_ids",
         combines_classes=True,
-        has_splits=False,
-        metric_order=("TrackMAP", "CLEAR", "Identity", "HOTA"),
     ),
     Kind(
         "YouTubeVIS",
@@ -228,8 +284,8 @@ KINDS = (
         _script(_ONLY_COMBINED, "TrackMAP"),
         combines_classes=True,
         metric_order=("TrackMAP", *_USUAL),
-        data=f"{_TAO_DATA} global_tid_counter",
+        data=f"{_JSON_DATA} global_tid_counter",
         metric_configs={"TrackMAP": _YOUTUBE_VIS_RANGES},
     ),
 )
-DATASET_OPTIONS = frozenset(key for kind in KINDS for key in kind.defaults)
+DATASET_OPTIONS = frozenset(key for kind in KINDS for key in kind.defaults | kind.script)

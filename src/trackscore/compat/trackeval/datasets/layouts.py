@@ -12,7 +12,7 @@ from trackscore.compat.trackeval.config import Config, TrackEvalException, warn
 from trackscore.compat.trackeval.datasets.clips import Clip, MotPrediction, MotTruth, Proposals
 from trackscore.formats.benchmarks.label_images import frame_images, read_images
 from trackscore.formats.benchmarks.seqinfo import with_seqinfo
-from trackscore.formats.coco.index import ANNOTATED, INDEX, LISTED
+from trackscore.formats.coco.index import ANNOTATED, CLASS_IDS, INDEX, LISTED
 from trackscore.formats.discovery.sequences import SequenceSources, find_sequences
 from trackscore.formats.discovery.sources import File, FileGroup, Source
 from trackscore.formats.files.paths import InputPath
@@ -20,9 +20,13 @@ from trackscore.formats.read_options import ReadOptions
 from trackscore.tracks.origin import Origin
 from trackscore.wording import listed, quoted
 
+_AS_TRUTH = ReadOptions(is_truth=True)
+
 
 class Layout(ABC):
     """It checks that files exist as soon as it is asked for them, and reads boxes only where it must."""
+
+    uncombined: ClassVar[tuple[str, ...]] = ()  # classes that overlap the others, and so join no combination
 
     def __init__(self, config: Config) -> None:
         self.config = config
@@ -52,6 +56,10 @@ class Layout(ABC):
         """Those of a data set whose ground truth lists its own."""
         return []
 
+    def own_rows(self) -> dict[str, str]:
+        """For TrackEval's classes that are one of the benchmark's class-blind rows: that row."""
+        return {}
+
     @abstractmethod
     def truth(self) -> dict[str, Source]: ...
 
@@ -59,7 +67,7 @@ class Layout(ABC):
     def prediction(self, tracker: str, sequences: list[str]) -> SequenceSources | Path: ...
 
 
-class _TextFiles(Layout):
+class TextFiles(Layout):
     """A text file for each sequence, loose or in a zip, and a seqmap that lists them."""
 
     first_frame: ClassVar[int]
@@ -81,7 +89,10 @@ class _TextFiles(Layout):
                     f"Sequence {name} needs a length in frames, but has {quoted(length)}. Give it in SEQ_INFO."
                 )
             self.lengths[name] = int(length)
-        return {name: self.gt_clip(self._gt_file(name), self._frames(name)) for name in self.lengths}
+        return {
+            name: self.gt_clip(self.gt_file(name, self.gt_folder), self._frames(name))
+            for name in self.lengths
+        }
 
     def prediction(self, tracker: str, sequences: list[str]) -> SequenceSources:
         folder, role = self.tracker_folder(tracker), "Tracker file"
@@ -89,32 +100,34 @@ class _TextFiles(Layout):
         sources: dict[str, Source] = {}
         for name in sequences:
             zipped = self.config["INPUT_AS_ZIP"]
-            entry = _member(archive, name, role) if zipped else _file(folder / f"{name}.txt", role)
+            entry = _member(archive, name, role) if zipped else existing_file(folder / f"{name}.txt", role)
             sources[name] = self.pred_clip(File(entry), self._frames(name))
         return SequenceSources(sources, str(folder))
 
     def seqmap(self, folder: Path, name: str) -> InputPath:
         given, folder = self.config.get("SEQMAP_FILE"), Path(self.config.get("SEQMAP_FOLDER") or folder)
-        return _file(Path(given) if given else folder / name, "Seqmap")
+        return existing_file(Path(given) if given else folder / name, "Seqmap")
 
     def _frames(self, sequence: str) -> range:
         return range(self.first_frame, self.first_frame + self.lengths[sequence])
 
-    def _gt_file(self, sequence: str) -> File:
+    def gt_file(
+        self, sequence: str, folder: Path, usual_pattern: str = "{gt_folder}/label_02/{seq}.txt"
+    ) -> File:
         if self.config["INPUT_AS_ZIP"]:
-            return File(_member(self.gt_folder / "data.zip", sequence, "GT file"))
-        pattern = self.config.get("GT_LOC_FORMAT", "{gt_folder}/label_02/{seq}.txt")
+            return File(_member(folder / "data.zip", sequence, "GT file"))
+        pattern = self.config.get("GT_LOC_FORMAT", usual_pattern)
         try:
             # With the slash that TrackEval leaves there, on which "{gt_folder}{seq}" relies.
-            path = str(pattern).format(gt_folder=f"{self.gt_folder}{os.sep}", seq=sequence)
+            path = str(pattern).format(gt_folder=f"{folder}{os.sep}", seq=sequence)
         except (LookupError, ValueError, AttributeError):
             raise TrackEvalException(
                 f"GT_LOC_FORMAT may name only {{gt_folder}} and {{seq}}, but is {quoted(pattern)}."
             ) from None
-        return File(_file(Path(path), "GT file"))
+        return File(existing_file(Path(path), "GT file"))
 
 
-class Mots(_TextFiles):
+class Mots(TextFiles):
     """MOTChallenge's folders."""
 
     first_frame = 1
@@ -136,7 +149,7 @@ class Mots(_TextFiles):
         return dict.fromkeys(filter(None, names))
 
     def length(self, sequence: str) -> int | None:
-        seqinfo = _file(self.gt_folder / sequence / "seqinfo.ini", "Sequence's ini file")
+        seqinfo = existing_file(self.gt_folder / sequence / "seqinfo.ini", "Sequence's ini file")
         if length := with_seqinfo(Origin(sequence), seqinfo).length:
             return length
         raise TrackEvalException(f"{seqinfo}: there is no seqLength.")
@@ -152,7 +165,7 @@ class MotChallenge(Mots):
     gt_clip, pred_clip = MotTruth, MotPrediction
 
 
-class Kitti(_TextFiles):
+class Kitti(TextFiles):
     first_frame = 0
     seqmap_stem = "evaluate_tracking"
 
@@ -194,7 +207,8 @@ class Bdd(Layout):
     def prediction(self, tracker: str, sequences: list[str]) -> SequenceSources:
         folder = self.tracker_folder(tracker)
         return SequenceSources(
-            {name: File(_file(folder / f"{name}.json", "Tracker file")) for name in sequences}, str(folder)
+            {name: File(existing_file(folder / f"{name}.json", "Tracker file")) for name in sequences},
+            str(folder),
         )
 
 
@@ -204,7 +218,7 @@ class Davis(Layout):
     def truth(self) -> dict[str, Source]:
         declared, seqmap = self.config["SEQ_INFO"] or {}, self.config["SEQMAP_FILE"]
         if declared or seqmap:
-            names = list(declared or filter(None, _first_cells(_file(Path(seqmap), "Seqmap"))))
+            names = list(declared or filter(None, _first_cells(existing_file(Path(seqmap), "Seqmap"))))
         else:
             names = subfolders(self.gt_folder)
         self.lengths = {name: declared.get(name) for name in names}
@@ -235,14 +249,13 @@ class Tao(Layout):
     scored = ANNOTATED
 
     def truth(self) -> dict[str, Source]:
-        truth = find_sequences(_only_json(self.gt_folder), ReadOptions(), "ground truth").sources
-        origin = next(iter(truth.values())).load(ReadOptions()).origin
+        truth = find_sequences(_only_json(self.gt_folder), _AS_TRUTH, "ground truth").sources
+        origin = next(iter(truth.values())).load(_AS_TRUTH).origin
         if INDEX not in origin.facts:
             raise TrackEvalException(f'{origin.name}: expected "videos", "annotations" and "categories".')
         index = origin.facts[INDEX]
         self._classes = [name for name in index.classes if name in origin.facts[self.scored]]
-        # The ids that were merged into another come after the file's own.
-        self._class_ids = dict(zip(index.classes, index.class_of, strict=False))
+        self._class_ids: dict[str, Any] = origin.facts[CLASS_IDS]
         images = Counter(index.image_video)
         for video_id, place in index.video_of.items():
             video = index.origins[place]
@@ -272,14 +285,14 @@ def subfolders(folder: Path) -> list[str]:
     return [name for name, child in InputPath.at(folder).children().items() if child.is_folder]
 
 
-def _file(path: Path, role: str) -> InputPath:
+def existing_file(path: Path, role: str) -> InputPath:
     if not os.path.isfile(path):
         raise TrackEvalException(f"{role} not found: {path}")
     return InputPath(path)
 
 
 def _member(archive: Path, sequence: str, role: str) -> InputPath:
-    if member := InputPath(_file(archive, role).path, "", is_folder=True).child(f"{sequence}.txt"):
+    if member := InputPath(existing_file(archive, role).path, "", is_folder=True).child(f"{sequence}.txt"):
         return member
     raise TrackEvalException(f"{role} not found: {sequence}.txt at the top of {archive}")
 
