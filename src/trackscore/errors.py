@@ -17,6 +17,7 @@ EXTRAS = {
     "motmetrics": '"pandas>=2.1"',
     "plots": '"matplotlib>=3.8"',
     "poses": '"sleap-io>=0.9.5" "h5py>=3.11"',
+    "video": '"av>=14.1" "matplotlib>=3.8"',
 }
 
 

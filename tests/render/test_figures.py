@@ -83,3 +83,61 @@ def test_a_missing_extra_gives_one_line(tmp_path):
     finished = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (finished.returncode, finished.stderr.count("\n")) == (2, 1)
     assert 'trackscore[plots], run: pip install "matplotlib' in finished.stderr
+
+
+def widths(bars):
+    return [bar.get_width() for bar in bars]
+
+
+@pytest.mark.parametrize("field", ["HOTA", "MOTA", "IDF1"])
+def test_the_causes_fill_the_gap_to_100(field):
+    explanations = {seed: ts.explain(*walking_scene(seed).tracks()) for seed in (0, 1)}
+    [axes] = plots.causes(explanations, field.lower()).axes
+    for at, explanation in enumerate(explanations.values()):
+        shares = dict(explanation.causes.filter(field=field).select("cause", "share").rows())
+        drawn = [widths(bars)[at] for bars in axes.containers]
+        assert drawn == pytest.approx([100 * shares[cause] for cause in ("ids", "missed", "false", "loose")])
+        assert f"{field} {100 * explanation.result[field]:.1f}" in [text.get_text() for text in axes.texts]
+
+
+def test_a_perfect_score_has_no_causes():
+    [axes] = plots.causes(ts.explain(lanes("aa"), lanes("11"))).axes
+    assert [widths(bars) for bars in axes.containers] == [[0]] * 4
+
+
+def test_a_slice_draws_its_table():
+    explanation = ts.explain(*walking_scene(0).tracks())
+    table, figure = explanation.slices("size"), plots.slices(explanation, "size")
+    columns = (100 * table["miss_rate"].fill_null(0), table["switches"], 100 * table["HOTA_lost"])
+    for axes, column in zip(figure.axes, columns, strict=True):
+        assert widths(axes.containers[0]) == pytest.approx(column.to_list())
+    assert figure.axes[0].get_yticklabels()[0].get_text() == f"{table['bin'][0]} ({table['gt'][0]:,})"
+
+
+def test_trackers_share_the_bins_of_gaps():
+    gt = lanes("aaaaaaa")
+    figure = plots.slices(
+        {"keeps": ts.explain(gt, lanes("11..111")), "loses": ts.explain(gt, lanes("11..222"))}, "gap"
+    )
+    assert [text.get_text() for text in figure.axes[0].get_yticklabels()] == ["up to 1", "2 to 5"]
+    assert [widths(bars) for bars in figure.axes[0].containers] == [
+        pytest.approx([100, 100]),
+        pytest.approx([100, 0]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["causes", "--field", "mota"], ""),
+        (["slices", "--by", "size:0:50:inf"], ""),
+        (["slices"], "needs a condition"),
+        (["slices", "--by", "size,gap"], "one condition"),
+        (["slices", "--by", "colour"], "no condition 'colour'"),
+        (["causes", "--field", "IDSW"], "HOTA, MOTA or IDF1"),
+    ],
+)
+def test_the_command_draws_causes_and_slices(tmp_path, arguments, message):
+    finished = trackscore("plot", *arguments, *TWO_PLAYERS, "-o", tmp_path / "a.png")
+    assert (finished.status, (tmp_path / "a.png").exists()) == (2 * bool(message), not message)
+    assert message in finished.err

@@ -2,7 +2,8 @@
 
 import io
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -41,15 +42,16 @@ def line_style(series: int, **changes: Any) -> dict[str, Any]:
     } | changes
 
 
-def label(text: str) -> str:
+def label(text: str, longest: int = _LONGEST_LABEL) -> str:
     """Matplotlib would typeset text between dollar signs."""
     text = printable(text)
-    half = _LONGEST_LABEL // 2
-    return (text if len(text) <= _LONGEST_LABEL else f"{text[:half]}\u2026{text[-half:]}").replace("$", r"\$")
+    half = longest // 2
+    return (text if len(text) <= longest else f"{text[:half]}\u2026{text[-half:]}").replace("$", r"\$")
 
 
-def add_legend(figure: Figure, handles: Sequence[Any], labels: Sequence[str]) -> None:
-    columns = max(1, min(len(labels), int(figure.get_figwidth() * 11 / (max(map(len, labels)) + 8))))
+def add_legend(figure: Figure, handles: Sequence[Any], labels: Sequence[str], columns: int = 0) -> None:
+    fitting = int(figure.get_figwidth() * 11 / (max(map(len, labels)) + 8))
+    columns = columns or max(1, min(len(labels), fitting))
     figure.set_figheight(figure.get_figheight() + 0.22 * -(-len(labels) // columns))
     # The space keeps a name that starts with an underscore from being taken for a hidden one.
     figure.legend(
@@ -67,10 +69,16 @@ def check_format(path: Path) -> None:
         raise InputError(f"{path}: a figure's file must end in .png, .pdf or .svg.")
 
 
+@contextmanager
+def quiet_about_glyphs() -> Iterator[None]:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
 def encoded(figure: Figure, path: Path) -> bytes:
     file = io.BytesIO()
     # Many publishers refuse the Type 3 fonts that Matplotlib embeds by default.
-    with rc_context({"pdf.fonttype": 42}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure.savefig(file, format=path.suffix[1:].lower(), dpi=200)
+    with rc_context({"pdf.fonttype": 42}), quiet_about_glyphs():
+        figure.savefig(file, format=path.suffix[1:].lower(), dpi=max(200, figure.dpi))
     return file.getvalue()

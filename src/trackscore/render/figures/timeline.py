@@ -29,7 +29,7 @@ def timeline(explanation: Explanation, sequence: str | None = None, *, objects: 
     )
     if sequence not in names and (sequence is not None or len(names) > 1):
         raise ChoiceError(
-            f"A timeline shows one sequence. Choose from {listed(names, most=20, last='or')} (--sequences)."
+            f"A timeline shows one sequence. Choose from {listed(names, most=20, last='or')} (--sequence)."
         )
     sequence = sequence or names[0]
     runs = explanation.timeline.filter(pl.col("video" if joined else "sequence") == sequence)

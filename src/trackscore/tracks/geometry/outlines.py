@@ -9,8 +9,9 @@ from trackscore.arrays import Floats, Ints
 
 
 def outline(spans: Ints, height: int) -> list[Ints]:
-    """Rings of (corners, 2) x and y along the edges of pixels. Filled by the even-odd rule, they are the mask.
+    """Rings of (corners, 2) x and y along the edges of pixels. Filled, they are the mask.
 
+    A hole's ring runs the other way round, so both the even-odd rule and the non-zero rule serve.
     `spans` is (runs, 2): the first pixel of each run, counted down the columns, and the one after its last.
 
     >>> outline(np.array([[1, 3], [5, 7]]), 4)[0].tolist()
@@ -21,6 +22,8 @@ def outline(spans: Ints, height: int) -> list[Ints]:
     by_row = np.argsort(corners[:, 1], kind="stable")
     across = np.empty_like(by_row)
     across[by_row] = by_row.reshape(-1, 2)[:, ::-1].ravel()
+    # A ring begins at its top left corner, and is a hole's if the pixel there is not the mask's.
+    is_outer = (np.searchsorted(spans.ravel(), corners @ (height, 1), side="right") % 2).tolist()
     unvisited, rings = dict(enumerate(across.tolist())), []
     for corner in range(0, len(corners), 2):
         ring = []
@@ -29,7 +32,7 @@ def outline(spans: Ints, height: int) -> list[Ints]:
             del unvisited[corner]
             corner = unvisited.pop(corner ^ 1)
         if ring:
-            rings.append(corners[ring])
+            rings.append(corners[ring if is_outer[ring[0]] else ring[::-1]])
     return rings
 
 

@@ -1,0 +1,1 @@
+"""Frames with the trackers drawn on them: as a filmstrip, or as a clip."""
