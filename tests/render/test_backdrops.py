@@ -148,6 +148,7 @@ def test_shapes_in_space_take_no_video(tmp_path):
         ("absent.mp4", "no such video"),
         ("empty.mp4", "cannot be read as a video"),
         ("cut.mp4", "cannot be read as a video"),
+        ("odd.mkv", "cannot decode its codec"),
         ("gt.txt", "a video"),
         ("nothing", "holds no video"),
         ("broken", "000002.png cannot be read as an image"),
@@ -158,6 +159,8 @@ def test_what_is_no_video_gets_one_line_and_no_file(tmp_path, command, name, mes
     lanes("111").to_mot(tmp_path / "gt.txt")
     (tmp_path / "empty.mp4").touch()
     (tmp_path / "nothing").mkdir()
+    odd = write_video(tmp_path / "odd.mkv", 3)
+    odd.write_bytes(odd.read_bytes().replace(b"V_MPEG4/ISO/AVC", b"V_NO_SUCH_CODEC"))
     (tmp_path / "cut.mp4").write_bytes(write_video(tmp_path / "whole.mp4", 3).read_bytes()[:600])
     (write_images(tmp_path / "broken", [1, 3]) / "000002.png").write_text("no picture")
     output = tmp_path / ("out.mp4" if command == ["clip"] else "out.png")

@@ -67,7 +67,7 @@ class Panel:
             for mark in seen
             if mark.shape.is_point and styles.subject and styles.stands_out(mark)
         ]
-        taken = [self._in_points(point) + [[-_DOT_ROOM], [_DOT_ROOM]] for point in points]
+        taken = [self._in_points(point) + np.array([[-_DOT_ROOM], [_DOT_ROOM]]) for point in points]
         for mark in filter(styles.text, reversed(seen)):
             under = [bounds for bounds in poses if _overlap(bounds, mark.shape.bounds)]
             self._draw_label(mark, np.vstack([mark.shape.bounds, *under]), taken)
@@ -107,9 +107,8 @@ class Panel:
             x, y = mark.trail.T
             self.axes.add_artist(Line2D(x, y, color=ink, alpha=0.5, lw=0.6 * width, zorder=layer))
         if len(shape.dots):
-            self.axes.add_artist(
-                Line2D(*shape.dots.T, **dot_style(mark.role, ink, width, shape.is_point), **shared)
-            )
+            x, y = shape.dots.T
+            self.axes.add_artist(Line2D(x, y, **dot_style(mark.role, ink, width, shape.is_point), **shared))
         self.keys.add(OTHER_TRACK if not strong and mark.role is Role.MATCH else mark.role.name)
         if mark.previous and strong:
             self.keys.add(SWITCH)

@@ -50,7 +50,7 @@ class VideoFile:
                         if index - at > _FARTHEST_DECODED:
                             container.seek(time, stream=stream)
                             decoded = container.decode(stream)
-                        frame = next((each for each in decoded if each.pts >= time), None)
+                        frame = next((each for each in decoded if each.pts is None or each.pts >= time), None)
                         frame = frame if frame is not None and frame.pts == time else None
                     if frame is None:
                         raise InputError(f"{self.path}: picture {index + 1:,} of {self.count:,} is damaged.")
@@ -66,6 +66,10 @@ class VideoFile:
             with av.open(f"file:{self.path}", options=local_only, metadata_errors="replace") as container:
                 if not container.streams.video or container.format.name == "tty":
                     raise InputError(f"{self.path} is not a video. Give a video, or a folder of images.")
+                if container.streams.video[0].codec_context is None:
+                    raise InputError(
+                        f"{self.path}: FFmpeg cannot decode its codec. Save it as H.264, or as images."
+                    )
                 yield container, container.streams.video[0]
         except av.FFmpegError as error:
             raise InputError(
