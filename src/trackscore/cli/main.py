@@ -19,6 +19,7 @@ _COMMANDS = (
     "table",
     "report",
     "plot",
+    "clip",
     "sweep",
     "track",
     "convert",
