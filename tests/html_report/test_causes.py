@@ -77,5 +77,5 @@ def test_a_comparison_gives_the_change_in_each_cause(opened):
     gt, pred = TWO_PLAYERS
     page = opened(gt, {"old": pred, "new": ts.read(gt)}, address="")
     expect(page.locator(".cause-bar").last.locator("li")).to_have_text(["HOTA 100.000"])
-    first_row = page.locator(".cause-changes tbody tr").first.locator("td")
+    first_row = page.locator(".cause-changes tbody tr").first.locator("th, td")
     expect(first_row).to_have_text(["Wrong ids", "28.483", "0.000", "-28.483", "-50.000", "-25.420"])

@@ -59,7 +59,7 @@ def test_trackers_keep_their_own_sequences_and_are_compared_on_the_common_ones(p
 
 @pytest.mark.parametrize("per_frame", [1, 100])
 def test_the_size_stops_growing_with_boxes_and_ids(path, monkeypatch, per_frame):
-    for name in ("COORDINATES", "NAMES", "TIMELINE_RUNS", "TABLE_ROWS", "ERROR_BINS"):
+    for name in ("COORDINATES", "NAMES", "TIMELINE_RUNS", "TABLE_ROWS", "ERROR_BINS", "EVENTS"):
         monkeypatch.setattr(budget, name, 400)
     random, sizes = np.random.default_rng(0), []
     for rows in (2_000, 20_000):
@@ -76,7 +76,7 @@ def test_only_the_worst_sequences_can_be_opened_when_there_are_too_many(path, mo
     monkeypatch.setattr(budget, "VIEWS", 1)
     ts.report({"good": lanes("aa"), "bad": lanes("aa")}, {"good": lanes("11"), "bad": lanes("12")}, path)
     html = path.read_text("utf-8")
-    assert re.findall(r'<a href="#sequence[^>]*>(\w+)', html) == ["bad"]
+    assert re.findall(r'<a href="#sequence=[^>]*>(\w+)', html) == ["bad"]
     assert "the 1 with most errors" in html
 
 

@@ -86,7 +86,7 @@ def test_the_timeline_jumps_and_zooms(opened):
 
 def test_two_trackers_side_by_side(opened):
     page = opened(GT, {"old": PRED, "new": GT}, address="#sequence=&frame=4")
-    expect(page.locator(".comparison h2")).to_have_text("new against old")
+    expect(page.locator(".comparison h3")).to_have_text("new against old")
     expect_frame(page, 4, ["Switch: object a from track 1 to 3.", "No errors in this frame."])
     page.select_option("#listing-tracker", "new")
     page.get_by_role("button", name="Changes").click()

@@ -11,7 +11,7 @@ from trackscore.analysis.shared.request import AnalysisRequest
 from trackscore.errors import InputError, raise_warnings
 from trackscore.evaluation.scoring import Evaluation, Run, ground_truth
 from trackscore.formats.tables.sequence_table import read_sequence_table, table_files
-from trackscore.html_report.overview import overview
+from trackscore.html_report.overview.contents import overview
 from trackscore.html_report.page import page
 from trackscore.html_report.scenes.staging import staged
 from trackscore.output_files import check_output, write_atomically
@@ -57,7 +57,7 @@ def report_on(
     explanations = {tracker: ExplanationData(run, tracker, request.alpha) for tracker in evaluation.trackers}
     comparison = None if videos is None else _comparison(evaluation, run, videos)
     stage = staged(run, explanations, comparison)
-    return page(title, overview(run.result, explanations, comparison, stage), stage), run.result
+    return page(title, overview(run, explanations, comparison, stage), stage), run.result
 
 
 def _videos_compared(evaluation: Evaluation, groups: Any) -> VideoGroups | None:

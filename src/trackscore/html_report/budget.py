@@ -12,6 +12,9 @@ TABLE_ROWS = 200_000
 NAMES = 200_000  # of the ids in the player
 VIEWS = 1_000  # a view is one tracker on one class of one sequence
 SCORE_ROWS = 2_000
+EVENTS = 40_000  # in the overview's lists
+EVENTS_IN_A_LIST = 500
+CLASSES_EXPLAINED = 48  # each by itself in the overview, counted for every tracker
 
 # In each sequence.
 LANES = 1_000
@@ -39,8 +42,9 @@ def fair_shares(wants: Sequence[int], total: int) -> list[int]:
 
 
 def short_name(name: str) -> str:
-    """Printable and of bounded length. A checksum keeps long names apart that begin alike."""
+    """Printable and of bounded length. Both ends are kept, with a checksum of what is cut from between them."""
     name = printable(name)
     if len(name) <= _LONGEST_NAME:
         return name
-    return f"{name[: _LONGEST_NAME - 9]}…{zlib.crc32(name.encode()):08x}"
+    end = (_LONGEST_NAME - 10) // 2
+    return f"{name[:end]}…{zlib.crc32(name[end:-end].encode()):08x}…{name[-end:]}"

@@ -2,12 +2,15 @@
 
 import base64
 import hashlib
+from functools import partial
 from importlib.resources import files
 from typing import Any
 
 import jinja2
 
 from trackscore.html_report.budget import short_name
+from trackscore.html_report.overview.sheets import name_columns, sheets
+from trackscore.html_report.run_names import relabelled, run_labels
 from trackscore.html_report.scenes.staging import Stage
 from trackscore.render.layout.grid import rows_of
 from trackscore.version import VERSION
@@ -15,7 +18,7 @@ from trackscore.wording import listed, printable
 
 _PACKAGE = "trackscore.html_report"
 # Every file of the two folders is taken. Those not named here stand at the "*", in the order of their names.
-_STYLE_ORDER = ("theme", "layout", "tables", "*")
+_STYLE_ORDER = ("theme", "layout", "tables", "*", "print")
 # Scripts share one scope, and the last one starts the page.
 _SCRIPT_ORDER = (
     *("dom", "theme", "sorting", "unpack", "clock", "scene", "state", "shapes", "backdrop", "camera"),
@@ -32,11 +35,21 @@ def page(title: str | None, overview: dict[str, Any], stage: Stage) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"name": short_name, "prose": _prose, "rows": rows_of}
+    labels = run_labels(stage.trackers)
+    environment.filters |= {
+        "name": short_name,
+        "prose": _prose,
+        "run": labels.__getitem__,
+        "relabelled": partial(relabelled, labels=labels),
+        "rows": rows_of,
+        "zip": zip,
+        "sheets": sheets,
+        "name_columns": name_columns,
+    }
     style, script = _joined("styles", ".css", _STYLE_ORDER), _joined("scripts", ".js", _SCRIPT_ORDER)
     return environment.get_template("page.html").render(
         overview,
-        title=title or listed(map(short_name, stage.trackers), most=3),
+        title=title or listed(labels.values(), most=3 if len(labels) <= 4 else 1),
         version=VERSION,
         stage=stage,
         by_class=len({label for _, label in stage.scenes}) > 1,

@@ -87,19 +87,19 @@ class ExplanationData:
 
     @cached_property
     def error_types(self) -> pl.DataFrame:
-        return kind_tables.error_types(self._kinds)
+        return kind_tables.error_types(self.kinds)
 
     @cached_property
     def confusion(self) -> pl.DataFrame:
-        return kind_tables.confusion(self._kinds, self._all_parts)
+        return kind_tables.confusion(self.kinds, self._all_parts)
 
     @cached_property
     def swaps(self) -> pl.DataFrame:
-        return kind_tables.swaps(self._kinds)
+        return kind_tables.swaps(self.kinds)
 
     @cached_property
     def matches(self) -> pl.DataFrame:
-        return matches(self._kinds)
+        return matches(self.kinds)
 
     @cached_property
     def nodes(self) -> pl.DataFrame:
@@ -274,7 +274,7 @@ class ExplanationData:
         return tables.event_runs(events, self.gt_rows, self.pred_rows)
 
     @cached_property
-    def _kinds(self) -> dict[AnalysedPart, ErrorKinds]:
+    def kinds(self) -> dict[AnalysedPart, ErrorKinds]:
         # A class is confused with the others even when it alone is shown.
         others = dict(zip(self._all_parts, other_classes(self._all_parts, self.threshold), strict=True))
         return {part: ErrorKinds.of(part, others[part]) for part in self.parts}

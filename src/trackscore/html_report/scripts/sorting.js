@@ -4,9 +4,11 @@ const naturalOrder = new Intl.Collator("en", { numeric: true }).compare;
 
 function cellOrder(numeric, descending) {
   const sign = descending ? -1 : 1;
-  const value = (text) => (Number.isNaN(parseFloat(text)) ? -Number.MAX_VALUE : parseFloat(text));
+  if (!numeric) return (a, b) => sign * naturalOrder(a, b);
+  // A cell without a number is neither the best nor the worst, so it comes last either way.
+  const isBlank = (text) => Number.isNaN(parseFloat(text));
   // Timestamps that round to the same float are told apart by their digits.
-  return (a, b) => sign * ((numeric && value(a) - value(b)) || naturalOrder(a, b));
+  return (a, b) => isBlank(a) - isBlank(b) || sign * (parseFloat(a) - parseFloat(b) || naturalOrder(a, b));
 }
 
 // Calls `sort` with the order of two cells' texts. Numbers start from the largest.
@@ -19,11 +21,14 @@ function makeSortable(heading, sort) {
     heading.setAttribute("aria-sort", descending ? "descending" : "ascending");
     sort(cellOrder(numeric, descending));
   };
-  heading.replaceChildren(element("button", { type: "button", onclick }, heading.textContent));
+  heading.replaceChildren(element("button", { type: "button", onclick }, ...heading.childNodes));
 }
 
-for (const heading of document.querySelectorAll(".sortable th")) {
+for (const heading of document.querySelectorAll(".sortable thead th")) {
   const body = heading.closest("table").tBodies[0];
   const text = (row) => row.cells[heading.cellIndex].textContent;
-  makeSortable(heading, (order) => body.append(...[...body.rows].sort((a, b) => order(text(a), text(b)))));
+  const isUnscored = (row) => row.classList.contains("unscored");
+  makeSortable(heading, (order) => {
+    body.append(...[...body.rows].sort((a, b) => isUnscored(a) - isUnscored(b) || order(text(a), text(b))));
+  });
 }
