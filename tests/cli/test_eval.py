@@ -1,5 +1,4 @@
 import os
-import pty
 import shutil
 import subprocess
 import sys
@@ -75,8 +74,9 @@ def test_warnings_go_to_standard_error_and_strict_makes_them_fatal(tmp_path):
     assert "empty-prediction" not in lenient.out
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Needs a pseudo-terminal.")
 def test_a_long_run_shows_progress_on_a_terminal():
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     command = [sys.executable, "-m", "trackscore", "eval", GT, "/dev/stdin"]
     environment = os.environ | {"TERM": "xterm", "TTY_INTERACTIVE": "1"}
     with subprocess.Popen(

@@ -79,3 +79,29 @@ pathlib.Path.replace = replace
     assert {path.name: path.read_text() for path in (tmp_path / "out").iterdir()} == {
         "a.txt": "1,-1,0,0,9,9,1\n"
     }
+
+
+def test_a_closed_pipe_as_windows_reports_it():
+    before = """
+import errno, io, sys
+class Closed(io.TextIOWrapper):
+    def write(self, text):
+        raise OSError(errno.EINVAL, "Invalid argument")
+sys.stdout = Closed(open(1, "wb", closefd=False))
+"""
+    finished = run(["eval", *TWO_PLAYERS], before=before)
+    assert (finished.returncode, finished.stdout, finished.stderr) == (0, "", "")
+
+
+def test_redirected_output_is_utf_8_whatever_the_system_s_encoding(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    finished = run(["eval", *TWO_PLAYERS, "--names", "Zoë-跟踪"], encoding="utf-8")
+    assert "Zoë-跟踪" in finished.stdout
+
+
+@pytest.mark.parametrize("flag", ["--version", "--help"])
+def test_the_version_and_the_help_load_no_heavy_library(flag):
+    before = "import sys; sys.modules['numpy'] = sys.modules['polars'] = None"
+    finished = run([flag], before=before)
+    assert (finished.returncode, finished.stderr) == (0, "")
+    assert "trackscore" in finished.stdout

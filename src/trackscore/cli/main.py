@@ -12,20 +12,20 @@ from trackscore.version import VERSION
 
 _BAD_INPUT = 2
 # Each is the function `run` of the module in `commands` that bears its name.
-_COMMANDS = (
-    "eval",
-    "explain",
-    "compare",
-    "table",
-    "report",
-    "plot",
-    "clip",
-    "sweep",
-    "track",
-    "convert",
-    "protocols",
-    "trackeval",
-)
+_COMMANDS = {
+    "eval": "Score trackers against the ground truth.",
+    "explain": "Say why a tracker loses points.",
+    "compare": "Say what changed between trackers, and whether it is significant.",
+    "table": "Make a table for a paper from stored results.",
+    "report": "Write an HTML report with a frame player.",
+    "plot": "Draw a figure for a paper.",
+    "clip": "Write an MP4 of the trackers side by side.",
+    "sweep": "Score at each of several confidence thresholds.",
+    "track": "Give ids to detections with a simple baseline tracker.",
+    "convert": "Write tracks in another format.",
+    "protocols": "List the benchmarks, with their rules.",
+    "trackeval": "Run one of TrackEval's scripts, with its flags and files.",
+}
 
 
 class _Commands(click.Group):
@@ -36,6 +36,10 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return load_command(cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
 
 
 def load_command(name: str) -> click.Command | None:

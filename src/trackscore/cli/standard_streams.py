@@ -1,10 +1,13 @@
 """Standard output and error that are closed, full or without a reader."""
 
+import errno
 import os
 import sys
 from typing import Any
 
 from trackscore.errors import InputError
+
+_READER_GONE = (errno.EPIPE, errno.ESHUTDOWN, errno.EINVAL)  # the last is Windows' word for it
 
 
 def guard_standard_streams() -> None:
@@ -22,7 +25,8 @@ class _Guarded:
 
     def __init__(self, stream: Any, descriptor: int, *, holds_results: bool) -> None:
         self._stream = stream or os.fdopen(descriptor, "w", encoding="utf-8", closefd=False)
-        self._stream.reconfigure(errors="backslashreplace")
+        # A file or a pipe would otherwise get the system's old code page, on Windows or under a locale such as Latin-1.
+        self._stream.reconfigure(encoding=None if self._stream.isatty() else "utf-8", errors="backslashreplace")
         self._holds_results = holds_results
 
     def __getattr__(self, name: str) -> Any:
@@ -38,6 +42,6 @@ class _Guarded:
             self._stream.flush()
         except OSError as error:
             os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
-            if self._holds_results and not isinstance(error, BrokenPipeError):
+            if self._holds_results and error.errno not in _READER_GONE:
                 raise InputError(f"standard output cannot be written: {error.strerror}.") from None
         return len(text)
