@@ -21,7 +21,7 @@ demo: $(DONE)/package
 	$(BIN)/trackscore report $(CLIP)/gt.txt $(CLIP)/last-box.txt $(CLIP)/motion.txt -o report.html
 
 test: $(DONE)/package $(DONE)/group-test
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest -n auto $(ARGS)
 
 # The kernels' tests under AddressSanitizer, with bounds checks, on a copy so that the usual build is left alone.
 # A failed check in a function that cannot raise is only reported, so such reports are made errors.
