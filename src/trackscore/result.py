@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from trackscore.display import Displayed
 from trackscore.errors import ChoiceError, InputError, InputWarning
 from trackscore.forks import require_polars
-from trackscore.metrics.catalogue import field_named, why_absent
+from trackscore.metrics.catalogue import field_named, refuse_if_at_best, why_absent
 from trackscore.metrics.hota import USUAL_ALPHAS
 from trackscore.wording import listed, quoted
 
@@ -67,6 +67,7 @@ class Result(Displayed):
         fields = self._only_row().fields
         if name in fields:
             return fields[name]
+        refuse_if_at_best(str(name), fields)
         known = field_named(str(name))
         if known.name == "Frames" and known.name not in fields:
             raise ChoiceError("Frames is given only for single sequences.")

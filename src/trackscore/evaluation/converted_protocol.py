@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from trackscore.errors import InputError
+from trackscore.formats.nuscenes.facts import DRIVE
 from trackscore.formats.writing.declaration import Target
 from trackscore.formats.writing.fitting import has_confidences
 from trackscore.protocols.auto import pick_benchmark
@@ -43,7 +44,9 @@ def on_protocol(
     is_reduced = any(
         old.geometry.kind != new.geometry.kind or (old.labels and not new.labels) for old, new in pairs
     )
-    if is_reduced and (BENCHMARKS[before].categories or BENCHMARKS[before].label):
+    if any(DRIVE in old.origin.facts for old, _ in pairs):
+        advice = f"It lacks the vehicle's path, which {before} reads."
+    elif is_reduced and (BENCHMARKS[before].categories or BENCHMARKS[before].label):
         advice = f"It lacks the shapes or the classes that {before} reads."
     elif "rule columns" not in target.holds:
         advice = _on_lost_rules(pairs, before) or advice

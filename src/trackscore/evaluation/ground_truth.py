@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from trackscore.errors import InputError, InputWarning
@@ -14,10 +15,14 @@ from trackscore.evaluation.halving import (
     with_their_copies,
 )
 from trackscore.evaluation.pairing import chosen_sequences, pair_sequences
+from trackscore.evaluation.splits import known_facts, within_split
 from trackscore.evaluation.trackers import TrackerInput, named_trackers
 from trackscore.evaluation.workers import Workers
 from trackscore.formats.discovery.sequences import SequenceSources, find_sequences
-from trackscore.formats.discovery.sources import Loaded, Source
+from trackscore.formats.discovery.sources import Source
+from trackscore.formats.files.json_pieces import reporting_to
+from trackscore.formats.nuscenes.facts import SAMPLES
+from trackscore.formats.nuscenes.results import is_submission
 from trackscore.protocols.auto import pick_benchmark
 from trackscore.protocols.choices import Choices
 from trackscore.protocols.options.general import AUTO, MISSING, SEQUENCES
@@ -36,7 +41,8 @@ class GroundTruth:
         self.choices, self.workers, self._given = choices, workers, given
         self._plan = plan or choices.plan()
         self._is_settled = plan is not None or choices.benchmark != AUTO
-        self.everything = find_sequences(given, self._plan.read_options, "ground truth")
+        with reporting_to(workers.progress):
+            self.everything = find_sequences(given, self._plan.read_options, "ground truth")
         halved, names = self._plan.benchmark.half_val, self._plan[SEQUENCES]
         if halved and names:
             names = with_their_copies(names, self.everything)
@@ -47,6 +53,11 @@ class GroundTruth:
         }
         self._profiles: dict[str, GtProfile] = {}
         self._picked: dict[tuple[str, str], tuple[GroundTruth, Plan]] = {}
+
+    def paths(self) -> list[Path]:
+        """Every file of the ground truth, scored or not."""
+        tables = known_facts(self.everything.sources.values()).get(SAMPLES)
+        return [*self.everything.paths(), *(tables.files if tables else ())]
 
     def profiles(self, names: Sequence[str]) -> dict[str, GtProfile]:
         """This reads the sequences, if it is the first to ask about them."""
@@ -90,14 +101,16 @@ class GroundTruth:
         return options == before and all(plan[each] == self._plan[each] for each in (SEQUENCES, MISSING))
 
     def _trackers(self, given: Sequence[Any], plan: Plan) -> dict[str, TrackerInput]:
-        first = next(iter(self.everything.sources.values()))
-        read_options = plan.pred_read_options
-        if isinstance(first, Loaded) and first.rows.origin.facts:
-            read_options = replace(read_options, truth=first.rows.origin.facts)
+        read_options = replace(plan.pred_read_options, truth=known_facts(self.everything.sources.values()))
         wanted = "det" if plan.retrack else "gt"
         find = partial(find_sequences, options=read_options, role="prediction", wanted=wanted)
+        if len(given) == 1 and is_submission(given[0]):
+            # Its keys would be taken for the names of trackers.
+            given = [find(given[0])]
         trackers = {}
-        for name, side in named_trackers(given, self.everything, read_options, find).items():
+        with reporting_to(self.workers.progress):
+            sides = named_trackers(given, self.everything, read_options, find)
+        for name, side in sides.items():
             sources, warnings = self._paired(side, storable(name), plan)
             own_names = list(side.sources) if side.lone else []
             trackers[storable(name)] = TrackerInput(sources, warnings, own_names, side.paths())
@@ -108,11 +121,13 @@ class GroundTruth:
     ) -> tuple[dict[str, Source], list[InputWarning]]:
         if plan.benchmark.half_val:
             return pair_sequences(*on_shared_copies(self.chosen, pred), tracker, plan)
+        gt, pred, of_split = within_split(self.chosen, pred, tracker, plan)
         try:
-            return pair_sequences(self.chosen, pred, tracker, plan)
+            sources, warnings = pair_sequences(gt, pred, tracker, plan)
         except InputError:
-            refuse_half_val_results(self.chosen, pred, plan)
+            refuse_half_val_results(gt, pred, plan)
             raise
+        return sources, [*of_split, *warnings]
 
 
 def _scored_by_any(name: str, trackers: dict[str, TrackerInput]) -> bool:

@@ -17,6 +17,7 @@ from trackscore.evaluation.numbering import aligned_records, alignments_of, as_i
 from trackscore.evaluation.refusals import refuse_unused_columns, refuse_without_truth
 from trackscore.evaluation.rescoring import Rescorer
 from trackscore.evaluation.sequence import SequenceCounts, Study
+from trackscore.evaluation.splits import split_notes
 from trackscore.evaluation.tally import pooled_surveys, tally
 from trackscore.evaluation.trackers import TrackerInput
 from trackscore.evaluation.workers import Progress, Workers
@@ -61,7 +62,7 @@ class Evaluation:
     def paths(self) -> list[Path]:
         """Every file of the input, scored or not, and those that hold options."""
         of_trackers = (path for tracker in self.trackers.values() for path in tracker.paths)
-        return [*self.gt.everything.paths(), *of_trackers, *self.gt.choices.files]
+        return [*self.gt.paths(), *of_trackers, *self.gt.choices.files]
 
     def score(self, study: Study | None = None, variants: Variants | None = None) -> Run:
         """Each tracker under the plan; or else the `variants`, of which each tracker's first is checked."""
@@ -97,7 +98,9 @@ class Evaluation:
         result = Result(
             tuple(rows),
             signature(as_if_given(plan, alignments, len(places)), measure),
-            describe(self.plan, measure) | {"aligned": aligned_records(alignments)},
+            describe(self.plan, measure)
+            | {"aligned": aligned_records(alignments)}
+            | split_notes(self.trackers),
             self.vetted(list(dict.fromkeys(self._warnings(variants, counts)))),
             self._digests({name: profile.digest.whole for name, profile in profiles.items()}),
             _digest_parts={name: profile.digest.read_by(self.plan) for name, profile in profiles.items()},

@@ -166,6 +166,10 @@ def _row(
         suffix = family.suffix
         for name, value in values.items():
             number: Any = value
+            if name in family.pooled_curves:
+                if sequence is None:
+                    curves[name + suffix] = [None if math.isnan(each) else each for each in number.tolist()]
+                continue
             if type(value) is np.ndarray:
                 curve = value.tolist()
                 number = sum(curve) / len(curve)

@@ -53,6 +53,8 @@ class Family(Counting[C]):
     name: ClassVar[str]
     fields: ClassVar[tuple[Field, ...]]
     headline: ClassVar[tuple[str, ...]]  # the fields that a table shows unasked
+    # Further arrays that `derive` gives. They are no fields, and only rows over all sequences hold them.
+    pooled_curves: ClassVar[tuple[str, ...]] = ()
     # What may follow the name in --metrics. Each parser raises ValueError with what the value must be.
     parameters: ClassVar[Mapping[str, Callable[[str], Any]]] = {}
     averages_classes: ClassVar[bool] = (
@@ -92,6 +94,17 @@ class Family(Counting[C]):
     def after_survey(self, pooled: Any) -> Counting[C]:
         """What counts a class in the second pass, given that class's survey, added over all sequences."""
         return self
+
+    def kept_by_shard(self, sequence: Prepared) -> dict[str, Any]:
+        """For a family with a survey: what `recounted` needs of one sequence, as values that JSON can hold."""
+        return {}
+
+    def recounted(self, kept: Sequence[Mapping[str, Any]]) -> list[C]:
+        """The counts of one class in each sequence of several shards, under the survey of them all.
+
+        Raises `LookupError` if `kept` does not hold what that takes.
+        """
+        raise LookupError(self.name)
 
     @abstractmethod
     def derive(self, counts: C) -> dict[str, Value]:

@@ -57,6 +57,8 @@ class VideoViews:
         self.ids_restart, self._plan, self._measure, self._known = ids_restart, plan, measure, known
         self._whole_gt, self._span = gt, _span(gt, pred, plan)
         self.given = gt, pred  # of every class
+        if benchmark.before_class_choice:
+            gt, pred = benchmark.before_class_choice(gt, pred)
         choice = ClassChoice.of(plan)
         gt, pred = choice.of_gt(gt, bool(ids_restart[0])), choice.of_pred(pred, bool(ids_restart[1]))
         # Merging classes has put them into the ids already.

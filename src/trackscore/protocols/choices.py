@@ -12,7 +12,9 @@ from trackscore.formats.files.paths import InputPath
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.options import OPTIONS, values
 from trackscore.protocols.options.general import AUTO, SEQUENCES, is_seqmap
+from trackscore.protocols.options.matching import SIMILARITY
 from trackscore.protocols.plan import Plan
+from trackscore.similarity.catalogue import MEASURES
 from trackscore.wording import flag, quoted, suggestion
 
 SCHEMA = 1
@@ -46,6 +48,10 @@ class Choices:
         for option in reversed(OPTIONS.values()):
             if option.name in self.values:
                 resolved |= option.implies
+        # A benchmark's own kind of distance takes --radius too.
+        own = MEASURES.get(chosen.defaults.get(SIMILARITY.name, ""))
+        if own and issubclass(own, MEASURES.get(resolved[SIMILARITY.name], own)):
+            resolved[SIMILARITY.name] = own.name
         return Plan(chosen, {**resolved, **self.values}, self.protocol_file, reason)
 
     def with_given(self, given: Mapping[str, Any], naming: Callable[[str], str]) -> "Choices":

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from trackscore.formats.benchmarks.clips import FRAMES
 from trackscore.formats.coco.index import ANNOTATED, LISTED, NEGATIVE, NEVER_SEEN, NOT_EXHAUSTIVE, UNANNOTATED
+from trackscore.formats.nuscenes.facts import DRIVE
 from trackscore.protocols.options.classes import CLASSES, GT_CLASSES
 from trackscore.protocols.options.filters import MIN_VISIBILITY, labelled_only
 from trackscore.protocols.options.general import BY_CLASS
@@ -38,6 +39,7 @@ _FOR_SOME_BENCHMARKS = (
     "not-exhaustive-classes",
     "listed-classes",
     "tracks-in-no-frame",
+    "vehicle-path-and-racks",
 )
 
 
@@ -122,6 +124,10 @@ def _of_video(gt: Rows) -> dict[str, str]:
     parts = {"frames": _of_frames(gt), "frame-rate": _of_numbers(origin.frame_rate or 0)}
     if origin.format == "sleap":
         parts[NEGATIVE_FRAMES] = _of_texts(*map(str, origin.facts.get(NEGATIVE_FRAMES, ())))
+    if (drive := origin.facts.get(DRIVE)) is not None:
+        parts["vehicle-path-and-racks"] = _of_bytes(
+            b"".join((column + 0.0).astype("<f8").tobytes() for column in vars(drive).values())
+        )
     # Without a size, predictions that need one are refused; so its absence moves no score.
     if origin.image_size:
         parts[SIZE] = _of_numbers(*origin.image_size)

@@ -27,6 +27,8 @@ def signature(plan: Plan, measure: Measure) -> str:
     parts = {"trackscore": VERSION} | signed(plan, [PROTOCOL]) | {"sim": measure.name} | measure.scale()
     parts |= signed(plan, (option for option in OPTIONS.values() if option.always_signed))
     parts |= {"combine": "pooled"} | _parameters(plan)
+    if plan.benchmark.quirks:
+        parts["quirks"] = ",".join(plan.benchmark.quirks)
     parts |= signed(plan, (option for option in OPTIONS.values() if not option.always_signed))
     return "|".join(f"{key}:{value.replace('|', '%7C')}" for key, value in parts.items())
 

@@ -42,7 +42,7 @@ class FieldCounts:
 
     @property
     def resamples(self) -> int:
-        return _SLOW_RESAMPLES if self._numbers is None else _RESAMPLES
+        return _RESAMPLES if self._numbers and _POOLED in self._numbers else _SLOW_RESAMPLES
 
     def scores_with(self, times: Floats, other: Self, other_times: Floats) -> Floats:
         # With few videos, most samples repeat.
@@ -55,10 +55,14 @@ class FieldCounts:
         if self._numbers is None:
             derived = [self._added_one_by_one(times) for times in samples.astype(np.int64)]
         else:
-            like = self.videos[0][_POOLED]
-            derived = [
-                self.family.derive(_rebuilt(like, iter(sums))) for sums in (samples @ self._numbers).tolist()
+            of_classes = [
+                [
+                    self.family.derive(_rebuilt(like, iter(sums.tolist())))
+                    for sums in samples @ self._numbers[label]
+                ]
+                for label, like in self.videos[0].items()
             ]
+            derived = [self._combined(classes) for classes in zip(*of_classes, strict=True)]
         return np.array([[_mean(each[name]) for name in self.fields] for each in derived])
 
     def differing(self, other: Self) -> Ints:
@@ -68,16 +72,24 @@ class FieldCounts:
         return np.count_nonzero(~np.isclose(moved, observed, rtol=1e-12, atol=1e-14, equal_nan=True), axis=0)
 
     @cached_property
-    def _numbers(self) -> Floats | None:
-        """(videos, numbers) where the counts are plain sums, so that a sample is one product."""
-        if any(list(video) != [_POOLED] for video in self.videos):
+    def _numbers(self) -> dict[str, Floats] | None:
+        """(videos, numbers) of each class, where the counts are plain sums, so that a sample is one product."""
+        first = self.videos[0]
+        if not first or any(video.keys() != first.keys() for video in self.videos):
             return None
-        leaves = [list(_leaves(video[_POOLED])) for video in self.videos]
-        if any(isinstance(leaf, tuple) for leaf in leaves[0]):
+        if any(isinstance(leaf, tuple) for counts in first.values() for leaf in _leaves(counts)):
             return None
-        return np.array(
-            [np.concatenate([np.ravel(leaf) for leaf in each]) for each in leaves], dtype=np.float64
-        )
+        return {
+            label: np.array(
+                [np.concatenate([np.ravel(leaf) for leaf in _leaves(video[label])]) for video in self.videos],
+                dtype=np.float64,
+            )
+            for label in first
+        }
+
+    def _combined(self, classes: Sequence[Mapping[str, Any]]) -> Mapping[str, Any]:
+        is_pooled = any(_POOLED in video for video in self.videos)
+        return classes[0] if is_pooled else self.family.average(classes)
 
     def _added_one_by_one(self, times: Ints) -> Mapping[str, Any]:
         classes: dict[str, list[Any]] = {}
@@ -87,7 +99,7 @@ class FieldCounts:
         derived = [self.family.derive(total(each)) for each in classes.values()]
         if not derived:
             return dict.fromkeys(self.fields, np.nan)
-        return derived[0] if _POOLED in classes else self.family.average(derived)
+        return self._combined(derived)
 
 
 def _leaves(counts: Counts) -> Iterator[Any]:

@@ -10,6 +10,7 @@ from trackscore.analysis.gates.judging import apply_gates
 from trackscore.analysis.gates.rules import parse_gates
 from trackscore.cli import options as shared
 from trackscore.cli.destination import Destination
+from trackscore.cli.devkit_files import DevkitFiles
 from trackscore.cli.messages import show, tell
 from trackscore.cli.options import OUTPUT, option
 from trackscore.cli.running import evaluation_of
@@ -64,6 +65,7 @@ def run(
         gates = parse_gates(require, max_drop, baseline is not None, metrics)
         stored = None if baseline is None else given_result(baseline, "--baseline")
         destination.protect([*evaluation.paths(), *([Path(baseline)] if baseline else [])])
+        devkit_files = DevkitFiles(destination, evaluation)
         result = mergeable_result(evaluation)
     judgements, cautions = apply_gates(result, gates, stored, baseline or "")
     result = replace(result, warnings=result.warnings + evaluation.vetted(cautions))
@@ -81,6 +83,7 @@ def run(
         as_csv=lambda: result_csv(result, columns),
         as_blocks=as_blocks,
         as_latex_blocks=lambda: scores_document(result, columns, per_sequence),
+        figures=devkit_files.contents(result),
     )
     # Whatever else was written, a log must say why the build failed.
     if summary and destination.printed not in ("table", "markdown"):

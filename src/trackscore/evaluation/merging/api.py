@@ -11,10 +11,21 @@ from trackscore.errors import InputError, InputWarning, raise_warnings
 from trackscore.evaluation.accumulator import Accumulator, scored_together
 from trackscore.evaluation.merging.parts import Part, ordered_sequences, with_common_trackers
 from trackscore.evaluation.merging.protocol import common_plan, merged_protocol, merged_signature
+from trackscore.evaluation.merging.recounting import recount
 from trackscore.evaluation.refusals import refuse_without_truth
 from trackscore.evaluation.sequence import ClassCounts, SequenceCounts
-from trackscore.evaluation.stored import MEAN_OF, GivenResult, given_result, restored_counts
+from trackscore.evaluation.stored import (
+    MEAN_OF,
+    GivenResult,
+    counts_behind,
+    given_result,
+    is_counted,
+    kept_by_shard,
+    restored_counts,
+    with_stored,
+)
 from trackscore.evaluation.tally import tally
+from trackscore.metrics.family import Family
 from trackscore.protocols.plan import Plan
 from trackscore.result import GROUP, Result, Row, all_rows, truth_digests, with_places
 from trackscore.wording import counted, listed, quoted
@@ -53,18 +64,29 @@ def _pooled(parts: Sequence[Part], plan: Plan) -> Result:
     names, places = ordered_sequences(parts)
     holders = _holders(parts)
     rows: list[Row] = []
-    for tracker in dict.fromkeys(tracker for tracker, _ in holders):
-        held = {name: holders[tracker, name] for name in names if (tracker, name) in holders}
-        counts = {name: _counts(part, tracker, name, plan) for name, part in held.items()}
-        refuse_without_truth(counts, plan, "merge")
-        rows += tally(tracker, counts, plan)
     # A sequence's own rows stay as they were, to the last bit, and with what a further merge needs.
     own = {_key(row): row for part in parts for row in all_rows(part.result) if row.sequence is not None}
+    is_whole = places is not None and len(names) == places.of
+    are_shards = any(len(part.sequences) < len(names) for part in parts)
+    adding = [family for family in plan.families if not (are_shards and family.survey())]
+    for tracker in dict.fromkeys(tracker for tracker, _ in holders):
+        held = {name: holders[tracker, name] for name in names if (tracker, name) in holders}
+        counts = {name: _counts(part, tracker, name, adding) for name, part in held.items()}
+        refuse_without_truth(counts, plan, "merge")
+        if len(adding) < len(plan.families):
+            recount(counts, [row for name, part in held.items() for row in part.rows[tracker, name]], plan)
+            for row in tally(tracker, counts, plan):
+                if is_counted(row):
+                    kept = None if is_whole else kept_by_shard(own[_key(row)])
+                    row = with_stored(row, counts_behind(row, counts), plan, kept)
+                rows.append(row)
+        else:
+            rows += (own.get(_key(row), row) for row in tally(tracker, counts, plan))
     digests = [truth_digests(part.result) for part in parts]
     whole = {name: digest for each in digests for name, digest in each.whole.items()}
     by_part = {name: of_name for each in digests for name, of_name in each.parts.items()}
     merged = Result(
-        tuple(own.get(_key(row), row) for row in rows),
+        tuple(rows),
         merged_signature(parts, names, places),
         merged_protocol(parts),
         _in_order(_warnings(parts, names, holders), names),
@@ -99,12 +121,12 @@ def _holders(parts: Sequence[Part]) -> dict[tuple[str, str], Part]:
     return holders
 
 
-def _counts(part: Part, tracker: str, sequence: str, plan: Plan) -> SequenceCounts:
+def _counts(part: Part, tracker: str, sequence: str, families: Sequence[Family[Any]]) -> SequenceCounts:
     classes: dict[str, ClassCounts] = {}
     class_blind: dict[str, ClassCounts] = {}
     for row in part.rows[tracker, sequence]:
         counts = {}
-        for family in plan.families:
+        for family in families:
             try:
                 counts[family.key] = restored_counts(row, family)
             except (LookupError, TypeError, ValueError, AttributeError):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from trackscore.errors import InputError
-from trackscore.evaluation.stored import is_counted
+from trackscore.evaluation.stored import is_counted, kept_by_shard
 from trackscore.protocols.signature import signature_parts
 from trackscore.result import Places, Result, Row, all_rows, places_of, truth_digests, with_rows
 from trackscore.wording import listed, natural_key, quoted
@@ -50,7 +50,11 @@ class Part:
         return list(dict.fromkeys(tracker for tracker, _ in self.rows))
 
     def scores(self, tracker: str, sequence: str) -> list[tuple[Any, ...]]:
-        return [(row.label, row.fields, row.curves, row.set_aside) for row in self.rows[tracker, sequence]]
+        """Fields that rest on a shard's own survey may differ between copies, but not what they were counted from."""
+        return [
+            (row.label, kept_by_shard(row) or (row.fields, row.curves), row.set_aside)
+            for row in self.rows[tracker, sequence]
+        ]
 
     def has_truth_of(self, other: "Part", sequence: str) -> bool:
         ours, theirs = truth_digests(self.result), truth_digests(other.result)

@@ -131,14 +131,10 @@ def _refuse_unlike_versions(parts: Sequence[Part], plan: Plan) -> None:
 
 
 def _refuse_whole_run_rules(plan: Plan) -> None:
-    remedy = "Score all sequences in one call, or merge the accumulators themselves."
     if plan.identities.joins_videos:
         raise InputError(
-            f"merge: --identities global matches ids across all videos, so shards do not add. {remedy}"
-        )
-    if surveying := [family.name for family in plan.families if family.survey()]:
-        raise InputError(
-            f"merge: {listed(surveying)} must see every sequence before it scores any, so shards do not add. {remedy}"
+            "merge: --identities global matches ids across all videos, so shards do not add. Score all "
+            "sequences in one call, or merge the accumulators themselves."
         )
 
 

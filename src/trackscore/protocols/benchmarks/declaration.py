@@ -64,6 +64,9 @@ class Benchmark:
     column_major: bool = False  # how TrackEval's matrices end up; see `Graph`
     digest_parts: tuple[str, ...] = ()  # parts of the ground truth that only its rules read; see digest.py
     half_val: bool = False  # only the second half of each video is scored
+    quirks: tuple[str, ...] = ()  # of its own evaluator, which are kept; the signature names them
+    # As `prepare`, for what must see every class, even where --classes keeps only some.
+    before_class_choice: Callable[[Rows, Rows], tuple[Rows, Rows]] | None = None
     # What must happen to the whole sequence, before its classes are told apart.
     prepare: Callable[[Rows, Rows], tuple[Rows, Rows]] | None = None
     # The two sides in `View.UNFILTERED`, if they are not as the rules leave them.

@@ -21,6 +21,8 @@ def summary(explanation: ExplanationData) -> list[str]:
     pooled = ", with its classes pooled" if len({part.label for part in explanation.parts}) > 1 else ""
     headline = listed(f"{name} {100 * scores[name]:.3f}" for name in SCORES)
     sentences = [f"{explanation.tracker} scores {headline}{pooled}."]
+    if scores.fields.get("AMOTA_false") is not None:
+        sentences = [*_on_amota(explanation), f"Without those thresholds, it scores {headline}{pooled}."]
     shares = dict(explanation.causes.filter(field="HOTA").select("cause", "share").rows())
     if not any(shares.values()):
         return [*sentences, "It makes no error." if scores["GT_Dets"] else "There is nothing to score."]
@@ -36,6 +38,22 @@ def summary(explanation: ExplanationData) -> list[str]:
             f"MOTA is negative because the errors outnumber the true {nouns.many}; it has no floor."
         )
     return sentences
+
+
+def _on_amota(explanation: ExplanationData) -> list[str]:
+    scores = explanation.overall
+    causes = {
+        "AMOTA_missed": "to recalls that misses put out of reach",
+        "AMOTA_switches": "to recalls that switches put out of reach",
+        "AMOTA_false": explanation.nouns.fill("to false {shapes}"),
+    }
+    lost = [
+        f"{100 * scores[name]:.1f} {'' if at else 'points '}{causes[name]}"
+        for at, name in enumerate(sorted(causes, key=scores.__getitem__, reverse=True))
+        if scores[name]
+    ]
+    sentences = [f"{explanation.tracker} scores AMOTA {100 * scores['AMOTA']:.3f}, over 40 score thresholds."]
+    return [*sentences, f"It loses {listed(lost)}."] if lost else sentences
 
 
 def _on_causes(shares: dict[str, float], nouns: Nouns) -> str:

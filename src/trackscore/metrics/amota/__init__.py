@@ -1,0 +1,1 @@
+"""AMOTA and AMOTP as the nuScenes devkit defines them."""
