@@ -46,13 +46,15 @@ MIRRORED = [
 ]
 ONE_SIDED = {"OWTA", "MOTA", "MODA", "sMOTA", "MOTAL", "FP_per_frame", "IDSW", "Frag"}
 ONE_SIDED |= {"MT", "PT", "ML", "MTR", "PTR", "MLR", "IDEucl"}
-ONE_SIDED |= {field.name for name in ("track-map", "teta") for field in FAMILIES[name].fields}
+ONE_SIDED |= {field.name for name in ("track-map", "teta", "amota") for field in FAMILIES[name].fields}
 # Track mAP has no value for a range without a true track, and the scene's are all long and of middling size.
 EMPTY_RANGES = {f"{kind}_{key}" for kind in ("AP", "AR") for key in ("area_s", "area_l", "time_s", "time_m")}
 # Without matches, TrackEval calls localisation perfect.
 ONE_WHEN_EMPTY = {"LocA", "LocA(0)", "LocA_paper"}
 # These divide by the number of predictions.
 UNDEFINED_WHEN_EMPTY = {"ALTP", "LIDP", "ALTP_FN", "ALTP_FP", "ALTP_Split", "ALTP_Merge"}
+# The nuScenes devkit gives none of these where it finds no threshold.
+UNDEFINED_WHEN_EMPTY |= {"FP_best", "IDS_best", "Frag_best", "Threshold_best"}
 
 
 def score(family, **sides):
