@@ -1,15 +1,18 @@
 """Rows that no peer can run: trackscore against its own `eval`, or against the clock."""
 
 import sys
+import tempfile
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import trackscore as ts
 from benchmarks.measurement import Outcomes
 from benchmarks.races import process, race, timed
 from benchmarks.scorers import with_trackscore
 from benchmarks.settings import Settings
-from benchmarks.workloads.folders import mot17, published
+from benchmarks.workloads import nuscenes
+from benchmarks.workloads.folders import Folders, mot17, published
 from benchmarks.workloads.scene import Scene
 
 
@@ -33,6 +36,23 @@ def teta_beside_hota(settings: Settings) -> Outcomes:
         {who: partial(process, [*command, "--protocol", name], settings) for who, name in protocols.items()},
         settings.repeats,
     )
+
+
+def nuscenes_beside_eval(settings: Settings) -> Outcomes:
+    """The whole command on nuScenes' mini_val, and on MOT17 half-val."""
+    ours = with_trackscore.command(published(settings.data, "nuscenes-mini-val", "probabilistic"))[:4]
+    usual = with_trackscore.command(published(settings.data, "mot17-halfval", "BoostTrack"))[:4]
+    commands = {"trackscore": ours, "MOT17 half-val": usual}
+    return race(
+        {who: partial(process, command, settings) for who, command in commands.items()}, settings.repeats
+    )
+
+
+def nuscenes_trainval(settings: Settings) -> Outcomes:
+    """Once, since its files take 3.7 GiB and most of a minute to write."""
+    with tempfile.TemporaryDirectory() as root:
+        command = with_trackscore.command(Folders(*nuscenes.write(Path(root)), "nuscenes"))
+        return {"trackscore": process(command, settings)}
 
 
 def one_family(metrics: str, scenes: list[Scene], settings: Settings) -> Outcomes:
