@@ -6,7 +6,14 @@ from functools import partial
 
 from benchmarks.measurement import Outcomes
 from benchmarks.motmetrics_race import beside_motmetrics
-from benchmarks.own_work import beside_eval, million_poses, one_family, teta_beside_hota
+from benchmarks.own_work import (
+    beside_eval,
+    million_poses,
+    nuscenes_beside_eval,
+    nuscenes_trainval,
+    one_family,
+    teta_beside_hota,
+)
 from benchmarks.races import from_arrays, from_files, under_stress
 from benchmarks.reaches import AtMost, FasterThan, Reach, Within
 from benchmarks.scaling import beside_the_floor, more_frames, more_ids, scorer_calls, two_threads
@@ -102,6 +109,13 @@ ROWS = (
         for name, times in (("explain", 4), ("compare", 5))
     ),
     Row("own-teta", "`bdd100k-teta`, 8 BDD100K videos", AtMost(1.5, "bdd100k"), teta_beside_hota),
+    Row("own-nuscenes", "Command, nuScenes mini_val", AtMost(2, "MOT17 half-val"), nuscenes_beside_eval),
+    Row(
+        "own-trainval",
+        "Command, generated nuScenes val, 500 boxes a sample",
+        Within(90, 8),
+        nuscenes_trainval,
+    ),
     Row("own-poses", "Arrays, 1,000,000 frames x 4 poses of 13 nodes, OKS", Within(15, 4), million_poses),
     Row(
         "own-tgospa",

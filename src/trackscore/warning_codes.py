@@ -34,4 +34,6 @@ WARNING_CODES = (
     "world-positions",
     "frame-numbers",
     "not-kept",
+    "unknown-split",
+    "vehicle-coordinates",
 )

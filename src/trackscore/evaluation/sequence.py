@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from trackscore.checks.content.class_tally import ClassTally
+from trackscore.checks.driving import with_driving_mistakes
 from trackscore.checks.finding import Finding
 from trackscore.checks.inspection import inspect
 from trackscore.checks.sample import measure_for_samples
@@ -87,7 +88,8 @@ def score_sequence(
     findings: dict[str, list[Finding]] = {name: [] for name in videos}
     for name, video in videos.items() if checked else ():
         untimed = partial(_untimed, gt[name], pred[name], plan)
-        findings[name] = inspect(*sides[name], video, measures[name], plans[name], untimed)
+        found = inspect(*sides[name], video, measures[name], plans[name], untimed)
+        findings[name] = with_driving_mistakes(found, *sides[name], video, plan)
     views = SequenceViews(videos, plan.identities.joins_videos)
     return SequenceCounts(
         {label: _counted(views, label, plan, study) for label in views.labels},

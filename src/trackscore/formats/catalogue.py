@@ -6,6 +6,7 @@ from trackscore.formats.benchmarks import bdd, detrac, drones, kitti, label_imag
 from trackscore.formats.coco import format as coco
 from trackscore.formats.declaration import Format
 from trackscore.formats.deeplabcut import format as deeplabcut
+from trackscore.formats.nuscenes import format as nuscenes
 from trackscore.formats.sleap import format as sleap
 from trackscore.formats.tables import json_lines, memory
 from trackscore.formats.tables.parquet import format as parquet
@@ -40,6 +41,8 @@ FORMATS: tuple[Format, ...] = (
     kitti.KITTI,
     label_images.DAVIS,
     mots.MOTS,
+    nuscenes.NUSCENES,
+    nuscenes.NUSCENES_RESULTS,
     robmots.ROBMOTS,
     # Annotation tools
     cvat.CVAT,

@@ -1,11 +1,12 @@
 """The table of metric families, and look-ups of families and fields by name."""
 
 import dataclasses
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
 from trackscore.errors import ChoiceError, InputError
+from trackscore.metrics.amota.family import Amota
 from trackscore.metrics.clear import Clear
 from trackscore.metrics.detection import Detection
 from trackscore.metrics.distances.gospa import Gospa
@@ -38,6 +39,7 @@ FAMILIES: dict[str, type[Family[Any]]] = {
         IdEucl,
         TrackMap,
         Teta,
+        Amota,
         JAndF,
         Ospa,
         Gospa,
@@ -48,7 +50,10 @@ FAMILIES: dict[str, type[Family[Any]]] = {
 }
 DEFAULT_METRICS = ("hota", "clear", "identity")
 ANALYSED_METRICS = (*DEFAULT_METRICS, "detection")  # explanations, comparisons and sweeps always need these
-FIELDS = {field.name: field for family in FAMILIES.values() for field in family.fields}
+# Families that never meet in one result may share a name. It stands here for the field of the first.
+FIELDS: dict[str, Field] = {}
+for _field in (field for family in FAMILIES.values() for field in family.fields):
+    FIELDS.setdefault(_field.name, _field)
 
 # What tables call a field, where the field's own name is needlessly long.
 SHORT_NAMES = {"CLR_FP": "FP", "CLR_FN": "FN"}
@@ -73,6 +78,7 @@ def families_named(
         )
         if found.setdefault((name, family.suffix), family) != family:
             raise InputError(f"--metrics: {name} is given twice with different parameters. Score each apart.")
+    _refuse_shared_names(found.values())
     return tuple(family for name in FAMILIES for family in found.values() if family.name == name)
 
 
@@ -87,21 +93,26 @@ def with_analysed(names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(dict.fromkeys((*(as_given.get(name, name) for name in ANALYSED_METRICS), *names)))
 
 
-def field_named(name: str) -> Field:
-    """A field by its name or its short name, in any case, and with any suffix such as "@10"."""
+def field_named(name: str, families: Iterable[Family[Any]] = ()) -> Field:
+    """A field by its name or its short name, in any case, and with any suffix such as "@10".
+
+    A name that several families use means the field of the one among `families`.
+    """
     stem, at, suffix = name.lower().partition("@")
     spellings = {known.lower(): known for known in FIELDS}
     spellings |= {short.lower(): known for known, short in SHORT_NAMES.items()}
     if stem not in spellings:
         raise ChoiceError(f"There is no field {quoted(name)}. {suggestion(name.partition('@')[0], FIELDS)}")
-    field = FIELDS[spellings[stem]]
+    own = (each for family in families for each in family.fields if each.name == spellings[stem])
+    field = next(own, FIELDS[spellings[stem]])
     return dataclasses.replace(field, name=field.name + at + suffix)
 
 
-def reported_field(name: str, families: Iterable[Family[Any]]) -> Field:
+def reported_field(name: str, families: Sequence[Family[Any]]) -> Field:
     """A field that one of these families reports."""
-    field = field_named(name)
     reported = [each.name for family in families for each in family.reported()]
+    refuse_if_at_best(name, reported)
+    field = field_named(name, families)
     if field.name not in reported:
         raise why_absent(field, reported)
     return field
@@ -126,12 +137,32 @@ def fields_named(names: Iterable[str], families: Sequence[Family[Any]]) -> list[
     return list(dict.fromkeys(fields))
 
 
+def refuse_if_at_best(name: str, reported: Collection[str]) -> None:
+    """Papers on driving write MOTA and IDS for MOTA_best and IDS_best. Here they would be CLEAR's MOTA, and IDs."""
+    at_best = next((each for each in reported if each.lower() == f"{name.lower()}_best"), None)
+    if at_best and name not in reported and ("MOTA" not in reported or name.lower() == "ids"):
+        raise ChoiceError(
+            f"There is no {name}. Did you mean {at_best}, which is taken at the best score threshold?"
+        )
+
+
 def why_absent(field: Field, reported: Iterable[str]) -> ChoiceError:
     stem = field.name.partition("@")[0]
     if kin := [name for name in reported if name.partition("@")[0] == stem]:
         return ChoiceError(f"There is no {field.name}. Did you mean {listed(kin, last='or')}?")
-    family = next(name for name, family in FAMILIES.items() if FIELDS[stem] in family.fields)
-    return ChoiceError(f"{field.name} needs {family} among the --metrics.")
+    families = [name for name, family in FAMILIES.items() if any(each.name == stem for each in family.fields)]
+    return ChoiceError(f"{field.name} needs {listed(families, last='or')} among the --metrics.")
+
+
+def _refuse_shared_names(families: Iterable[Family[Any]]) -> None:
+    owners: dict[str, str] = {}
+    for family in families:
+        for field in family.fields:
+            if (other := owners.setdefault(field.name, family.name)) != family.name:
+                raise InputError(
+                    f"--metrics: {other} and {family.name} each have a field {field.name}, with different meanings. "
+                    "Score each apart."
+                )
 
 
 def _requests(names: Iterable[str]) -> Iterator[tuple[str, dict[str, str]]]:

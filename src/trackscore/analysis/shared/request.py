@@ -13,6 +13,7 @@ from trackscore.analysis.causes.repairs import repaired_counts
 from trackscore.analysis.causes.rewriting import FamilyCounts, Rewriter
 from trackscore.analysis.pictures.numbering import PictureNumbering
 from trackscore.analysis.shared.match_details import MatchDetails, match_details
+from trackscore.analysis.shared.matching_note import with_matching_note
 from trackscore.analysis.shared.row_facts import RowFacts
 from trackscore.analysis.shared.row_pairs import clear_pairs, edges_whatever_the_names, with_near_pairs
 from trackscore.analysis.shared.row_terms import RowTerms, SplitTerms, split_terms
@@ -109,7 +110,7 @@ class AnalysisRequest:
     def run(self, evaluation: Evaluation) -> Run:
         require_polars("An explanation, a comparison or a report")
         plan = evaluation.plan.with_values(metrics=with_analysed(evaluation.plan[METRICS]))
-        return replace(evaluation, plan=plan).score(self)
+        return with_matching_note(replace(evaluation, plan=plan).score(self))
 
 
 def nouns_scored(views: SequenceViews, label: str, _plan: Plan) -> Nouns:
