@@ -86,3 +86,12 @@ def printable(text: str) -> str:
 def storable(text: str) -> str:
     """A file's name may hold bytes that are not UTF-8, which no table or document can."""
     return text if text.isascii() else text.encode(errors="backslashreplace").decode()
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters alone.
+
+    >>> capitalised("false 3D boxes")
+    'False 3D boxes'
+    """
+    return text[:1].upper() + text[1:]

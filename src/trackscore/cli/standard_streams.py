@@ -26,7 +26,9 @@ class _Guarded:
     def __init__(self, stream: Any, descriptor: int, *, holds_results: bool) -> None:
         self._stream = stream or os.fdopen(descriptor, "w", encoding="utf-8", closefd=False)
         # A file or a pipe would otherwise get the system's old code page, on Windows or under a locale such as Latin-1.
-        self._stream.reconfigure(encoding=None if self._stream.isatty() else "utf-8", errors="backslashreplace")
+        self._stream.reconfigure(
+            encoding=None if self._stream.isatty() else "utf-8", errors="backslashreplace"
+        )
         self._holds_results = holds_results
 
     def __getattr__(self, name: str) -> Any:

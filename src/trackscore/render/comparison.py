@@ -26,6 +26,7 @@ from trackscore.render.layout.grid import (
 )
 from trackscore.render.scores import chosen_fields, scoring_notes
 from trackscore.result import CLASS_MEAN
+from trackscore.wording import capitalised
 
 USUAL_TOP = 5
 _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"))
@@ -123,7 +124,7 @@ def _causes_columns(comparison: ComparisonData, tracker: str) -> list[Column]:
     causes, nouns = comparison.causes.filter(tracker=tracker), comparison.parts[tracker][0].nouns
     hota = causes.filter(field="HOTA").sort(pl.col("delta").abs(), descending=True, maintain_order=True)
     grid = [
-        words("Cause", [nouns.fill(CAUSE_NAMES[cause]).capitalize() for cause in hota["cause"]]),
+        words("Cause", [capitalised(nouns.fill(CAUSE_NAMES[cause])) for cause in hota["cause"]]),
         *(
             replace(column, title=column.title.lower(), over="HOTA lost")
             for column in frame_grid(hota.select("before", "after"))
@@ -142,7 +143,7 @@ def by_condition(comparison: ComparisonData, tracker: str, top: int) -> list[Blo
     if not comparison.slices.width:
         return []
     blocks: list[Block] = []
-    shapes = comparison.parts[tracker][0].nouns.many.capitalize()
+    shapes = capitalised(comparison.parts[tracker][0].nouns.many)
     for (name,), table in comparison.slices.filter(tracker=tracker).group_by(
         "condition", maintain_order=True
     ):
@@ -150,7 +151,7 @@ def by_condition(comparison: ComparisonData, tracker: str, top: int) -> list[Blo
         shown, most = table, 0 if table["high"].count() else top
         if 0 < most < table.height:
             shown = table.sort(pl.col("HOTA").abs(), descending=True, maintain_order=True).head(top)
-        grid = [words(str(name).capitalize(), shown["bin"].to_list())]
+        grid = [words(capitalised(str(name)), shown["bin"].to_list())]
         # These columns count true shapes, so they say nothing of the row of false positives.
         no_truth = (shown["bin"] == FALSE_POSITIVES) & (shown["gt_before"] == 0)
         for title, count in ((shapes, "gt"), ("Misses", "misses"), ("Switches", "switches")):

@@ -11,7 +11,7 @@ from trackscore.analysis.comparison.video_groups import VideoGroups
 from trackscore.errors import InputWarning
 from trackscore.result import CLASS_MEAN, Result
 from trackscore.tracks.geometry.nouns import Nouns
-from trackscore.wording import counted, listed
+from trackscore.wording import capitalised, counted, listed
 
 _NOTHING = 1e-12
 _CLASSES_NAMED = 3
@@ -79,7 +79,7 @@ def on_noise(row: Mapping[str, Any], videos: VideoGroups, rivals: int, pooled: b
     if row["p_uncorrected"] < LEVEL:
         corrected += f" allowing for {rivals} comparisons, {row['p_uncorrected']:.2g} without"
     if not row["too_few"]:
-        return [f"{change.capitalize()} could be noise ({videos}, {corrected})."]
+        return [f"{capitalised(change)} could be noise ({videos}, {corrected})."]
     too_few = f"too few to tell whether {change} is noise"
     if len(videos) < FEWEST_TO_TELL:
         few = "One video is" if len(videos.of_sequence) == 1 else f"{videos} are"

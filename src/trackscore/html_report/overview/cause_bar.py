@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from trackscore.analysis.causes.fixes import CAUSE_NAMES
 from trackscore.analysis.explanation.data import ExplanationData
+from trackscore.wording import capitalised
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ def cause_bar(explanation: ExplanationData, ranked: bool = True) -> CauseBar:
     Where a share is negative the others pass 100, and it runs from their end back to 100.
     """
     names = {"score": "HOTA"} | {
-        cause: explanation.nouns.fill(name[0].upper() + name[1:]) for cause, name in CAUSE_NAMES.items()
+        cause: explanation.nouns.fill(capitalised(name)) for cause, name in CAUSE_NAMES.items()
     }
     parts = [("score", "HOTA", explanation.overall["HOTA"])]
     shares = dict(explanation.causes.filter(field="HOTA").select("cause", "share").rows())

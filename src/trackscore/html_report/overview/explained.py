@@ -27,7 +27,7 @@ from trackscore.render.explanation.vocabulary import KIND_MEANINGS
 from trackscore.render.layout.data_frames import frame_grid
 from trackscore.render.layout.document import Table
 from trackscore.render.layout.grid import Column, Grid, numbers, words
-from trackscore.wording import counted, listed
+from trackscore.wording import capitalised, counted, listed
 
 _ERRORS = {
     MISS: ("miss", "misses"),
@@ -113,7 +113,7 @@ def _cause_events(leads: _Leads) -> dict[str, int | None]:
         ),
     }
     return {
-        cause: leads.listed(f"{_capital(nouns.fill(CAUSE_NAMES[cause]))}: {which}", events)
+        cause: leads.listed(f"{capitalised(nouns.fill(CAUSE_NAMES[cause]))}: {which}", events)
         for cause, (which, events) in found.items()
     }
 
@@ -127,7 +127,7 @@ def _kinds(leads: _Leads, error: str) -> Titled:
         for kind, count in counts.items()
     ]
     grid = [
-        words("Kind", [_capital(kind.replace("-", " ")) for kind in counts]),
+        words("Kind", [capitalised(kind.replace("-", " ")) for kind in counts]),
         Column("Count", cells),
         words("Where", [meanings[kind] for kind in counts]),
     ]
@@ -165,7 +165,7 @@ def _slices(leads: _Leads, sliced: Sliced) -> Titled:
         return Column(title, cells)
 
     grid = [
-        words(_capital(condition.name.replace("_", " ")), table["bin"].to_list()),
+        words(capitalised(condition.name.replace("_", " ")), table["bin"].to_list()),
         numbers(f"True {nouns.many}", table["gt"]),
     ]
     if condition.name == GAP:
@@ -184,7 +184,3 @@ def _slices(leads: _Leads, sliced: Sliced) -> Titled:
 
 def _rates(title: str, rates: pl.Series, spec: str) -> Column:
     return Column(title, [RichCell("-" if each is None else format(each, spec), bar=each) for each in rates])
-
-
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]

@@ -12,7 +12,7 @@ from trackscore.render.layout.data_frames import frame_grid, more_rows
 from trackscore.render.layout.document import Block, Heading, Prose, Table
 from trackscore.render.layout.grid import Column, digits, numbers, words
 from trackscore.tracks.geometry.nouns import Nouns
-from trackscore.wording import exact
+from trackscore.wording import capitalised, exact
 
 _NEGLIGIBLE = 5e-6
 
@@ -21,7 +21,7 @@ def causes_grid(explanation: ExplanationData, value: str = "share") -> list[Colu
     """The costliest first. The shares end in their total."""
     causes = explanation.causes
     order = causes.filter(field="HOTA")["cause"].to_list()
-    names = [explanation.nouns.fill(CAUSE_NAMES[cause]).capitalize() for cause in order]
+    names = [capitalised(explanation.nouns.fill(CAUSE_NAMES[cause])) for cause in order]
     meanings = [CAUSE_MEANINGS[cause] for cause in order]
     columns = []
     for score in SCORES:
@@ -58,8 +58,8 @@ def slices(sliced: Sliced, nouns: Nouns, top: int) -> list[Block]:
     cut = bool(top) and not sliced.bins.edges and table.height > top
     shown = table.sort("HOTA_lost", descending=True, maintain_order=True).head(top) if cut else table
     grid = [
-        words(condition.name.capitalize(), shown["bin"].to_list()),
-        numbers(nouns.many.capitalize(), shown["gt"]),
+        words(capitalised(condition.name), shown["bin"].to_list()),
+        numbers(capitalised(nouns.many), shown["gt"]),
     ]
     if condition.name == GAP:
         grid += [numbers("Switches", shown["switches"]), numbers("Id kept", shown["id_kept"], ".2%")]

@@ -8,7 +8,7 @@ from trackscore.analysis.slices.conditions import GAP
 from trackscore.analysis.slices.notable import Concentration, GapEffect
 from trackscore.render.explanation.vocabulary import KIND_MEANINGS
 from trackscore.tracks.geometry.nouns import Nouns
-from trackscore.wording import counted, exact, listed
+from trackscore.wording import capitalised, counted, exact, listed
 
 _ERROR_OF = {MISSED: MISS, FALSE: FALSE_POSITIVE, IDS: SWITCH}
 _ERRORS = {MISS: "misses", FALSE_POSITIVE: "false {shapes}", SWITCH: "switches"}
@@ -68,16 +68,16 @@ def _on_causes(shares: dict[str, float], nouns: Nouns) -> str:
     (first, most), *others = points.items()
     whole = f"the {100 * lost:.{digits}f} HOTA points lost"
     if not others:
-        return f"{_capital(first)} cost all of {whole}."
+        return f"{capitalised(first)} cost all of {whole}."
     if below := [f"{name} ({value})" for name, value in others if float(value) < 0]:
         rest = [f"{name} ({value})" for name, value in others if float(value) > 0]
         then = f", then {listed(rest)}" if rest else ""
         return (
-            f"{_capital(first)} cost most of {whole} ({most}){then}; the share of {listed(below)} is negative, "
+            f"{capitalised(first)} cost most of {whole} ({most}){then}; the share of {listed(below)} is negative, "
             "since that fix lowers the score while other errors remain."
         )
     if most == f"{100 * lost:.{digits}f}":
-        return f"{_capital(first)} cost nearly all of {whole}."
+        return f"{capitalised(first)} cost nearly all of {whole}."
     leaders = [name for name, value in points.items() if value == most]
     each = " each" if leaders[1:] else ""
     rest = [
@@ -86,7 +86,7 @@ def _on_causes(shares: dict[str, float], nouns: Nouns) -> str:
         if name not in leaders
     ]
     then = f", then {listed(rest)}" if rest else ""
-    return f"{_capital(listed(leaders))} cost most: {most}{each} of {whole}{then}."
+    return f"{capitalised(listed(leaders))} cost most: {most}{each} of {whole}{then}."
 
 
 def _on_counts(explanation: ExplanationData, largest: str) -> str:
@@ -147,7 +147,7 @@ def _on_loose(explanation: ExplanationData, near_pairs: int) -> str:
         clauses.append(
             f"{shapes} {'is' if near_pairs == 1 else 'are'} too far off to match, and so both missed and false"
         )
-    return _capital("; ".join(clauses) or "it sees objects, but places them badly") + "."
+    return capitalised("; ".join(clauses) or "it sees objects, but places them badly") + "."
 
 
 def _on_conditions(shares: dict[str, float], explanation: ExplanationData) -> list[str]:
@@ -197,7 +197,3 @@ def _percent(share: float) -> str:
     if 0 < share < 0.01:
         return "under 1%"
     return "over 99%" if 0.99 < share < 1 else f"{share:.0%}"
-
-
-def _capital(text: str) -> str:
-    return text[0].upper() + text[1:]

@@ -18,7 +18,7 @@ from trackscore.analysis.slices.conditions import GAP
 from trackscore.analysis.slices.sliced import Sliced
 from trackscore.errors import ChoiceError
 from trackscore.render.figures.canvas import COLOURS, add_legend, label, panels
-from trackscore.wording import listed, quoted
+from trackscore.wording import capitalised, listed, quoted
 
 _CAUSE_COLOURS = dict(zip(CAUSES, ("#0072B2", "#E69F00", "#CC79A7", "#009E73"), strict=True))
 _HATCHES = ("", "////", "....", "xxxx")
@@ -60,7 +60,7 @@ def causes(explanations: Mapping[str, ExplanationData], field: str) -> Figure:
     nouns = next(iter(explanations.values())).nouns
     names = [nouns.fill(CAUSE_NAMES[cause]) for cause in CAUSES]
     add_legend(
-        figure, [Patch(color=_CAUSE_COLOURS[cause]) for cause in CAUSES], list(map(_sentence, names)), 4
+        figure, [Patch(color=_CAUSE_COLOURS[cause]) for cause in CAUSES], list(map(capitalised, names)), 4
     )
     return figure
 
@@ -68,7 +68,7 @@ def causes(explanations: Mapping[str, ExplanationData], field: str) -> Figure:
 def slices(explanations: Mapping[str, ExplanationData], condition: str, edges: Any) -> Figure:
     """For each bin: the share that is missed, the switches and the HOTA lost. All trackers share the bins."""
     conditions = [each.conditions.named(condition) for each in explanations.values()]
-    bins, title = Bins.of(conditions, edges), _sentence(conditions[0].meaning.rstrip(","))
+    bins, title = Bins.of(conditions, edges), capitalised(conditions[0].meaning.rstrip(","))
     sliced = [
         Sliced(each.parts, own, bins) for each, own in zip(explanations.values(), conditions, strict=True)
     ]
@@ -129,7 +129,3 @@ def _decimal(number: float) -> str:
 def _bar_style(series: int) -> dict[str, Any]:
     turn, colour = divmod(series, len(COLOURS))
     return {"fc": COLOURS[colour], "hatch": _HATCHES[turn % len(_HATCHES)], "ec": "white", "lw": 0.3}
-
-
-def _sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]

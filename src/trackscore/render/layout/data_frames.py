@@ -7,7 +7,7 @@ import polars as pl
 from trackscore.render.layout.document import Block, Prose, Table
 from trackscore.render.layout.grid import Column, digits, numbers, words
 from trackscore.render.layout.markup import csv_table
-from trackscore.wording import counted
+from trackscore.wording import capitalised, counted
 
 # The titles of columns that several tables share.
 _TITLES = {"gt": "Object", "pred": "Track", "previous": "Previous track"}
@@ -25,7 +25,7 @@ def frame_grid(table: pl.DataFrame, titles: Mapping[str, str] | None = None, sig
     grid = []
     for column in table:
         title = {**_TITLES, **(titles or {})}.get(column.name) or column.name.replace("_", " ")
-        title = title[0].upper() + title[1:]
+        title = capitalised(title)
         if column.dtype.is_float():
             grid.append(numbers(title, (100 * column).to_list(), f"{sign}z.{digits()}f"))
         elif column.dtype.is_integer():

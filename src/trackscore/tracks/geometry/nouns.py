@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from trackscore.tracks.geometry.declaration import Geometry
+from trackscore.wording import capitalised
 
 
 @dataclass(frozen=True)
@@ -21,4 +22,4 @@ class Nouns:
         >>> Nouns("3D box", "3D boxes").fill("{Shapes}: one {shape} among {shapes}")
         '3D boxes: one 3D box among 3D boxes'
         """
-        return template.format(shape=self.one, shapes=self.many, Shapes=self.many[0].upper() + self.many[1:])
+        return template.format(shape=self.one, shapes=self.many, Shapes=capitalised(self.many))
