@@ -129,3 +129,23 @@ def test_a_comparison_leads_to_its_switches_and_its_objects(opened):
     page.locator(".comparison").get_by_role("link", name="a", exact=True).click()
     expect(page.locator(".errors:visible")).to_have_count(2)
     expect(page.locator("#selection")).to_contain_text("Object a")
+
+
+def test_every_link_leads_to_a_place_in_the_file(opened):
+    # The baseline lacks a sequence and a class, and most ranges of these timestamps start between two frames.
+    times = [7, 123_456_789, 987_654_321]
+    gt = tracks(*((time, 1, 0) for time in times), label=["car"] * 3)
+    more = tracks((times[0], 1, 0), (times[1], 2, 0), (times[2], 3, 50), label=["car", "car", "fox"])
+    page = opened(
+        {"x": gt, "y": gt}, {"old": {"x": gt}, "new": {"x": more, "y": gt}}, "", by_class=True, missing="skip"
+    )
+    links = set(page.locator("#overview tbody a").evaluate_all("all => all.map((link) => link.hash)"))
+    assert all(
+        any(part in link for link in links) for part in ("sequence=y", "class=fox", f"frame={times[1]}")
+    )
+    for link in links:
+        page.click("#to-overview")
+        expect(page.locator("#overview")).to_be_visible()
+        page.evaluate("(link) => location.hash = link", link)
+        expect(page.locator("#sequence")).to_be_visible()
+        expect(page.locator("#failure")).to_be_hidden()

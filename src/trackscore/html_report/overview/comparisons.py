@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from trackscore.analysis.comparison.data import ComparisonData
-from trackscore.analysis.shared.tables import PLACE, video_of
+from trackscore.analysis.shared.tables import PLACE, gathered, own_frames, video_of
 from trackscore.html_report import budget
 from trackscore.html_report.overview.links import Links
 from trackscore.html_report.overview.sheets import RichCell
@@ -117,11 +117,20 @@ class _Differences:
         return {(*place, None, gt): {"gt": gt} for *place, gt in table.select(*PLACE, "gt").rows()}
 
     def _ranges(self) -> dict[tuple[Any, ...], dict[str, Any]]:
-        table = self._largest(self._comparison.windows)
+        """A range leads to the first of its frames that has a shape, since timestamps have none between them."""
+        table, runs = self._largest(self._comparison.windows), self._comparison.parts
+        parts = [*runs[self._comparison.baseline], *runs[self._tracker]]
+        frames = gathered(parts, lambda part: own_frames(part, part.details.frames)).sort("frame")
+        by = [*PLACE, *video_of(table)]
+        table = table.sort("first").join_asof(
+            frames, left_on="first", right_on="frame", by=by, strategy="forward", check_sortedness=False
+        )
         videos = pl.col("video") if video_of(table) else pl.lit(None)
         return {
-            (*place, video, frame_range(first, last)): {"video": video, "frame": first}
-            for *place, video, first, last in table.select(*PLACE, videos, "first", "last").rows()
+            (*place, video, frame_range(first, last)): {"video": video, "frame": frame}
+            for *place, video, first, last, frame in table.select(
+                *PLACE, videos, "first", "last", "frame"
+            ).rows()
         }
 
     def _largest(self, table: pl.DataFrame) -> pl.DataFrame:

@@ -26,7 +26,7 @@ def overview(
     run: Run, explanations: Mapping[str, ExplanationData], comparison: ComparisonData | None, stage: Stage
 ) -> dict[str, Any]:
     """The variables of templates/overview.html."""
-    result, links = run.result, Links(stage)
+    result, links = run.result, Links(stage, explanations)
     roster, event_lists = Roster(result), EventLists(links)
     tables = ScoreTables(result, roster, next(iter(explanations.values())).nouns)
     notes = list(stage.notes)

@@ -149,7 +149,7 @@ def _on_the_class_mean(rows: Sequence[Row]) -> list[str]:
     scored = [row.fields["HOTA"] for row in own if row.class_kind == "class" and has_objects(row)]
     if not (means and scored) or f"{100 * means[0]:.3f}" == f"{100 * fmean(scored):.3f}":
         return []
-    whose = f" for {budget.short_name(own[0].tracker)}" if len(own) < len(rows) else ""
+    whose = f" for {own[0].tracker}" if len(own) < len(rows) else ""
     return [
         "The mean of the classes still counts such a class, with a HOTA of 0; over the "
         f"{counted(len(scored), 'class', 'classes')} with objects it would be {100 * fmean(scored):.3f}{whose}."
