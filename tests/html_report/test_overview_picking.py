@@ -46,6 +46,14 @@ def test_twelve_similar_runs_have_twelve_curves_apart(opened):
     )
 
 
+def test_of_many_trackers_a_printout_explains_the_chosen_one(opened):
+    page = opened(lanes("aa"), dict.fromkeys("abcd", lanes("1")), address="")
+    page.locator("#causes").get_by_label("Tracker to explain").select_option(label="c")
+    page.emulate_media(media="print")
+    expect(page.locator("#causes h3:visible")).to_have_text(["c"])
+    expect(page.locator("#side-by-side tbody th:visible")).to_have_text(list("abcd"))
+
+
 def test_the_trackers_that_are_picked_are_shown_everywhere(opened):
     page = opened(lanes("aaaa"), {"a": lanes("1111"), "b": lanes("111."), "c": lanes("11..")}, address="")
     page.locator("#pick-tracker summary").click()

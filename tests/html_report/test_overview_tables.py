@@ -2,12 +2,16 @@
 
 import re
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
+from support.json_benchmarks import write_pair
+from support.open_world import burst_pair, open_world_pair, write_robmots
 from support.shared import DATA, needs_shared
 from support.small import lanes, tracks
 
 import trackscore as ts
+from trackscore.html_report import budget
 
 GT = lanes("aaaaaaaaaa", "bbbbbbbbbb")
 PRED = lanes("1113333344", "22222..222", ".9")
@@ -149,3 +153,25 @@ def test_every_link_leads_to_a_place_in_the_file(opened):
         page.evaluate("(link) => location.hash = link", link)
         expect(page.locator("#sequence")).to_be_visible()
         expect(page.locator("#failure")).to_be_hidden()
+
+
+def test_past_the_budget_the_sequences_that_lose_most_are_kept(opened, monkeypatch):
+    monkeypatch.setattr(budget, "SCORE_ROWS", 1)
+    page = opened({"x": GT, "y": GT}, {"x": GT, "y": PRED}, address="")
+    assert column(page, "#sequence-scores", "Sequence") == ["y"]
+    expect(page.locator("#sequence-scores")).to_contain_text("1 of 2 rows")
+
+
+@pytest.mark.parametrize("protocol", ["tao-ow", "burst", "robmots"])
+def test_a_benchmarks_further_rows_are_shown_but_lose_no_points(opened, tmp_path, protocol):
+    random = np.random.default_rng(0)
+    if protocol == "robmots":
+        gt, pred = write_robmots(tmp_path, random, "ovis")
+    else:
+        gt, pred = write_pair(tmp_path, *(burst_pair if protocol == "burst" else open_world_pair)(random))
+    page, result = opened(gt, [pred, pred], "", protocol=protocol), ts.evaluate(gt, pred, protocol=protocol)
+    shown = {row["Class"]: row["HOTA"] for row in rows(page, "#scores")}
+    groups = result.select(class_kind="group").classes
+    assert [shown[label] for label in groups] == [f"{100 * each['HOTA']:.3f}" for each in groups.values()]
+    assert all(row["Points lost"] == "-" for row in rows(page, "#sequence-scores") if row["Class"] in groups)
+    assert ("OWTA" in page.inner_text("#scores")) == (protocol == "tao-ow")

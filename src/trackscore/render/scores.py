@@ -53,7 +53,7 @@ def scores_document(result: Result, fields: Sequence[Field] = (), per_sequence: 
 
 def scores_grid(result: Result, fields: Sequence[Field] = (), per_sequence: bool = False) -> list[Column]:
     rows = list(all_rows(result)) if per_sequence else headline_rows(result)
-    fields = fields or _headline(result)
+    fields = fields or headline_fields(result)
     grid = [words("Tracker", [row.tracker for row in rows])]
     if len({(row.label, row.class_kind) for row in rows}) > 1:
         grid.append(words("Class", [_class_name(row) for row in rows]))
@@ -75,7 +75,7 @@ def scores_grid(result: Result, fields: Sequence[Field] = (), per_sequence: bool
     ]
 
 
-def _headline(result: Result) -> list[Field]:
+def headline_fields(result: Result) -> list[Field]:
     benchmark = BENCHMARKS.get(result.protocol.get("name", ""))
     computed = {name for row in headline_rows(result) for name in row.fields}
     own = [field_named(name) for name in (benchmark.headline if benchmark else ()) if name in computed]

@@ -14,7 +14,9 @@ def curves(result: Result, roster: Roster) -> dict[str, Any]:
     # A tracker with one class has no pooled rows, though another tracker may.
     numbered = [(0, row) for own in result.trackers.values() for row in all_rows(overall(own))]
     numbered += [(number, row) for row in all_rows(result) if (number := roster.classes[class_key(row)])]
-    numbered = sorted((each for each in numbered if has_objects(each[1])), key=lambda each: each[0])
+    numbered = sorted(
+        (each for each in numbered if each[1].curves and has_objects(each[1])), key=lambda each: each[0]
+    )
     combined = [(number, row) for number, row in numbered if row.sequence is None]
     marks: dict[tuple[str, int], list[dict[str, Any]]] = {}
     if len(result.sequences) > 1:

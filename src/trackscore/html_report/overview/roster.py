@@ -3,7 +3,7 @@
 from typing import TypeAlias
 
 from trackscore.html_report.overview.sheets import RowTags
-from trackscore.result import CLASS_MEAN, POOLED, Result, Row, all_rows
+from trackscore.result import CLASS_MEAN, GROUP, POOLED, Result, Row, all_rows
 
 ClassKey: TypeAlias = tuple[str, str]  # a label and its kind, since a user's class may be called "pooled"
 _COMBINATIONS = {POOLED: "All classes, pooled", CLASS_MEAN: "Mean of the classes"}
@@ -15,7 +15,7 @@ class Roster:
     def __init__(self, result: Result) -> None:
         self.trackers = {name: at for at, name in enumerate(result.trackers)}
         keys = dict.fromkeys(class_key(row) for row in all_rows(result))
-        kinds = [POOLED, CLASS_MEAN, "all", "class", "group"]
+        kinds = [POOLED, CLASS_MEAN, "all", "class", GROUP]
         self.classes = {key: at for at, key in enumerate(sorted(keys, key=lambda key: kinds.index(key[1])))}
 
     def tags(self, row: Row) -> RowTags:
@@ -32,4 +32,5 @@ def class_title(key: ClassKey) -> str:
 
 
 def has_objects(row: Row) -> bool:
-    return bool(row.fields["CLR_TP"] + row.fields["CLR_FN"])
+    """A benchmark's final score is made of other rows, and has no counts."""
+    return (row.fields["CLR_TP"], row.fields["CLR_FN"]) != (0, 0)

@@ -1,6 +1,6 @@
 """The tables of scores: over all sequences, and for each sequence with its part in the loss and in the change."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import TypeAlias
@@ -17,8 +17,8 @@ from trackscore.html_report.overview.sheets import RichCell, RichColumn, RowTags
 from trackscore.metrics.catalogue import SHORT_NAMES
 from trackscore.metrics.family import Field
 from trackscore.render.layout.grid import Cell, Column, Grid, numbers, words
-from trackscore.render.scores import chosen_fields, scores_grid
-from trackscore.result import CLASS_MEAN, POOLED, Result, Row, all_rows, with_rows
+from trackscore.render.scores import headline_fields, scores_grid
+from trackscore.result import CLASS_MEAN, GROUP, POOLED, Result, Row, all_rows, with_rows
 from trackscore.tracks.geometry.nouns import Nouns
 from trackscore.wording import counted
 
@@ -29,6 +29,7 @@ _TITLES = {
     "DetA": "Detection",
     "AssA": "Association",
     "LocA": "Localisation",
+    "DetRe": "Detection recall",
     "IDSW": "ID switches",
     "CLR_FP": "False positives",
     "CLR_FN": "Misses",
@@ -56,12 +57,12 @@ class ScoreTable:
 class ScoreTables:
     def __init__(self, result: Result, roster: Roster, nouns: Nouns) -> None:
         self._result, self._roster, self._nouns = result, roster, nouns
-        self._fields = chosen_fields((), result.protocol["metrics"])
+        self._fields = headline_fields(result)
 
     def combined(self) -> ScoreTable:
         rows = [row for row in all_rows(self._result) if row.sequence is None]
         rows.sort(key=lambda row: self._roster.classes[class_key(row)])
-        shown = _within_budget(rows)
+        shown = _within_budget(rows, lambda row: not has_objects(row))
         grid = [*self._names(shown), *self._scores(shown)]
         return self._table(grid, shown, len(rows), _on_the_class_mean(rows))
 
@@ -72,13 +73,11 @@ class ScoreTables:
         order = {name: at for at, name in enumerate(names)}
         rows = [row for row in all_rows(self._result) if row.sequence is not None]
         rows.sort(key=lambda row: (order[str(row.sequence)], self._roster.classes[class_key(row)]))
-        shown = _within_budget(rows)
         lost = {
             name: _by_place(each.parts, _terms(each.parts).losses()) for name, each in explanations.items()
         }
-        losses = [100 * lost[row.tracker][_place(row)] for row in shown]
-        most = max([*losses, 0]) or 1
-        loss_cells = [RichCell(f"{loss:z.3f}", bar=max(0, loss) / most) for loss in losses]
+        shown = _within_budget(rows, lambda row: -(_part_in(lost, row) or 0))
+        loss_cells = _loss_cells([_part_in(lost, row) for row in shown])
         grid = [
             Column("Sequence", _sequence_cells(shown, lost, comparison, links), numeric=False),
             *self._names(shown, named=True),
@@ -131,8 +130,10 @@ class ScoreTables:
         return ScoreTable(grid, list(map(self._roster.tags, rows)), notes)
 
 
-def _within_budget(rows: Sequence[Row]) -> list[Row]:
-    return sorted(rows, key=lambda row: not has_objects(row))[: budget.SCORE_ROWS]
+def _within_budget(rows: Sequence[Row], rank: Callable[[Row], float]) -> list[Row]:
+    """Those that rank first, in the order given, but with the rows that have no objects last."""
+    kept = set(map(id, sorted(rows, key=rank)[: budget.SCORE_ROWS]))
+    return sorted((row for row in rows if id(row) in kept), key=lambda row: not has_objects(row))
 
 
 def _title(field: Field) -> str:
@@ -157,7 +158,20 @@ def _on_the_class_mean(rows: Sequence[Row]) -> list[str]:
 
 
 def _place(row: Row) -> _Place:
-    return str(row.sequence), None if row.class_kind == POOLED else row.label
+    return str(row.sequence), None if row.class_kind in (POOLED, GROUP) else row.label
+
+
+def _part_in(parts: Mapping[str, Mapping[_Place, float]], row: Row) -> float | None:
+    """A group's row is scored apart from the classes, and so is no part of their pool."""
+    return None if row.class_kind == GROUP else parts.get(row.tracker, {}).get(_place(row))
+
+
+def _loss_cells(losses: Sequence[float | None]) -> list[Cell]:
+    most = max((each for each in losses if each and each > 0), default=1)
+    return [
+        Cell("-") if each is None else RichCell(f"{100 * each:z.3f}", bar=max(0, each) / most)
+        for each in losses
+    ]
 
 
 def _terms(parts: Sequence[AnalysedPart]) -> ScoreTerms:
@@ -179,7 +193,7 @@ def _sequence_cells(
     comparison: ComparisonData | None,
     links: Links,
 ) -> list[RichCell]:
-    """A row of pooled classes opens the class that loses most."""
+    """A row of several classes opens the class that loses most."""
     costliest = {
         (tracker, sequence): label
         for tracker, losses in lost.items()
@@ -197,18 +211,19 @@ def _sequence_cells(
 
 def _changes(shown: Sequence[Row], rows: Sequence[Row], comparison: ComparisonData) -> list[Column]:
     baseline = comparison.baseline
-    before = {_place(row): row.fields["HOTA"] for row in rows if row.tracker == baseline and has_objects(row)}
+    before = {
+        (row.sequence, class_key(row)): row for row in rows if row.tracker == baseline and has_objects(row)
+    }
+    olds = [before.get((row.sequence, class_key(row)), row) for row in shown]
     own = [
-        100 * (row.fields["HOTA"] - before[_place(row)])
-        if row.tracker != baseline and _place(row) in before
-        else None
-        for row in shown
+        None if old is row else 100 * (row.fields["HOTA"] - old.fields["HOTA"])
+        for row, old in zip(shown, olds, strict=True)
     ]
     parts = {
         name: _parts_of_change(comparison.parts[baseline], comparison.parts[name])
         for name in comparison.rivals
     }
-    of_whole = [parts.get(row.tracker, {}).get(_place(row)) for row in shown]
+    of_whole = [_part_in(parts, row) for row in shown]
     return [
         RichColumn(
             "Part of change",

@@ -4,6 +4,7 @@ const WHOLE = 0; // the pooled classes, or the only one
 const picked = { tracker: picking("tracker"), label: picking("label") };
 const inOverview = (selector) => [...byId("overview").querySelectorAll(selector)];
 const tagsOf = ({ dataset }) => ({ tracker: Number(dataset.tracker), label: Number(dataset.label) });
+const MOST_EXPLAINED_ON_PAPER = 3;
 let rivalChosen = null;
 
 function picking(key) {
@@ -53,9 +54,9 @@ function showPicked() {
   dispatchEvent(new Event("pickchange"));
 }
 
-// Paper has no controls, so it gets every tracker that is shown.
+// Paper has no controls, so it gets every tracker that is shown, if they are few.
 function showArticle(article, isShown, isChosen) {
-  article.hidden = !isShown;
+  article.hidden = !isShown || (!isChosen && picked.tracker.shown.length > MOST_EXPLAINED_ON_PAPER);
   article.classList.toggle("on-paper", !isChosen);
 }
 
