@@ -77,7 +77,9 @@ def test_a_class_without_objects_has_no_score_and_sorts_last_either_way(opened):
             )
         assert {row["Class"]: row["HOTA"] for row in scored}["dog"] == "0.000"
     assert {row["Class"]: row["HOTA"] for row in rows(page, "#scores")}["Mean of the classes"] == "33.333"
-    expect(page.locator("#scores")).to_contain_text("over the 2 classes with objects it would be 50.000")
+    expect(page.locator("#scores")).to_contain_text(
+        "over the 2 classes with objects, its HOTA would be 50.000"
+    )
     assert page.locator("#sequence-scores tbody tr:not(:has(a))").count() == 0
 
 

@@ -20,7 +20,7 @@ from trackscore.render.layout.grid import Cell, Column, Grid, numbers, words
 from trackscore.render.scores import headline_fields, scores_grid
 from trackscore.result import CLASS_MEAN, GROUP, POOLED, Result, Row, all_rows, with_rows
 from trackscore.tracks.geometry.nouns import Nouns
-from trackscore.wording import counted
+from trackscore.wording import capitalised, counted
 
 _Place: TypeAlias = tuple[str, str | None]  # a sequence, and a class or None for all its classes
 
@@ -30,14 +30,23 @@ _TITLES = {
     "AssA": "Association",
     "LocA": "Localisation",
     "DetRe": "Detection recall",
+    "AssocA": "TETA association",
+    "ClsA": "TETA classification",
     "IDSW": "ID switches",
     "CLR_FP": "False positives",
     "CLR_FN": "Misses",
 }
-_TITLES_ALONE = {"Det_Precision": "Precision", "Det_Recall": "Recall", "AR_all": "Track recall"}
-_ENDINGS = {
+_TITLES_ALONE = {
+    "Det_Precision": "Precision",
+    "Det_Recall": "Recall",
+    "AR_all": "Track recall",
+    "TETA_LocA": "TETA localisation",
+}
+_WORDS = {
     "loc": "distance",
     "card": "count",
+    "best": "at best cutoff",
+    "IDS": "ID switches",
     "FN": "misses",
     "FP": "false positives",
     "Split": "splits",
@@ -139,7 +148,8 @@ def _within_budget(rows: Sequence[Row], rank: Callable[[Row], float]) -> list[Ro
 def _title(field: Field) -> str:
     stem, at, setting = field.name.partition("@")
     first, *others = stem.split("_")
-    title = (_TITLES | _TITLES_ALONE).get(stem) or " ".join([first, *(_ENDINGS.get(w, w) for w in others)])
+    start = capitalised(_WORDS[first]) if first in _WORDS else first
+    title = (_TITLES | _TITLES_ALONE).get(stem) or " ".join([start, *(_WORDS.get(w, w) for w in others)])
     return f"{title} at {setting}" if at else title
 
 
@@ -153,7 +163,8 @@ def _on_the_class_mean(rows: Sequence[Row]) -> list[str]:
     whose = f" for {own[0].tracker}" if len(own) < len(rows) else ""
     return [
         "The mean of the classes still counts such a class, with a HOTA of 0; over the "
-        f"{counted(len(scored), 'class', 'classes')} with objects it would be {100 * fmean(scored):.3f}{whose}."
+        f"{counted(len(scored), 'class', 'classes')} with objects, its HOTA would be "
+        f"{100 * fmean(scored):.3f}{whose}."
     ]
 
 
