@@ -28,7 +28,7 @@ from trackscore.protocols.options.general import BY_CLASS
 from trackscore.protocols.options.timing import MOST_LISTED_FRAMES
 from trackscore.protocols.plan import Plan
 from trackscore.protocols.rules.common import DontCare, SameName
-from trackscore.protocols.rules.context import Rule, RuleContext
+from trackscore.protocols.rules.context import RowLog, Rule, RuleContext
 from trackscore.protocols.without_ids import with_ids_if_unneeded
 from trackscore.similarity.known_edges import KnownEdges
 from trackscore.similarity.measure import Measure
@@ -69,9 +69,9 @@ class VideoViews:
         self.chosen = gt, pred  # as the options for classes leave them
         if benchmark.prepare:
             gt, pred = benchmark.prepare(gt, pred)
-        self._regions = None
+        self.regions: Rows | None = None
         if "region" in gt.flags:
-            gt, self._regions = gt.where(~gt.flags["region"]), gt.where(gt.flags["region"])
+            gt, self.regions = gt.where(~gt.flags["region"]), gt.where(gt.flags["region"])
         self._gt, self._pred = gt, pred
         self.classes_apart = bool(benchmark.categories or plan[BY_CLASS])
         self.classes: dict[str, Prepared] = {}
@@ -120,6 +120,21 @@ class VideoViews:
             1
         ]
 
+    def rows_set_aside(self, label: str) -> RowLog:
+        """By the filters and the rules. They are applied again, so that scoring need not hold on to such rows."""
+        log: RowLog = []
+        if not self.set_aside[label]:
+            return log
+        rules = list(self._plan.benchmark.rules)
+        if self.classes_apart:
+            own = [each for each in self._categories if each.name == label]
+            sides = of_categories(self._gt, self._pred, own)
+            rules[:0] = (rule for each in own for rule in each.rules)
+        else:
+            sides = self._with_identities(self._gt, self._pred)
+        self._ruled(label, *sides, rules, Counter(), log)
+        return log
+
     @cached_property
     def _all_classes(self) -> Prepared:
         benchmark = self._plan.benchmark
@@ -159,14 +174,20 @@ class VideoViews:
         return context.prepared(self._span, benchmark.column_major, label)
 
     def _ruled(
-        self, key: Hashable, gt: Rows, pred: Rows, rules: Iterable[Rule], set_aside: Counter[str]
+        self,
+        key: Hashable,
+        gt: Rows,
+        pred: Rows,
+        rules: Iterable[Rule],
+        set_aside: Counter[str],
+        log: RowLog | None = None,
     ) -> RuleContext:
         """After the user's filters, these rules, and then the user's own."""
         plan = self._plan
-        gt = kept_ground_truth(gt, self._whole_gt, plan, set_aside)
-        pred = kept_predictions(pred, self._whole_gt, plan, set_aside)
+        gt = kept_ground_truth(gt, self._whole_gt, plan, set_aside, log)
+        pred = kept_predictions(pred, self._whole_gt, plan, set_aside, log)
         find_edges = partial(self._known.edges, key, self._measure) if self._known else None
-        context = RuleContext(gt, pred, self._measure, set_aside, self._regions, find_edges)
+        context = RuleContext(gt, pred, self._measure, set_aside, self.regions, find_edges, log)
         for rule in (*rules, DontCare(plan.threshold, plan[MIN_VISIBILITY])):
             rule.apply(context)
         if plan.identities.names_must_agree:

@@ -40,6 +40,7 @@ class Overlaps:
     pred: Index
     frames: Index
     chosen: Mask
+    first_step: Index  # at which they do
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +107,13 @@ def match_details(sequence: Prepared, family: Clear, alpha: float) -> MatchDetai
         clear.switched_from,
         clear.resumed,
         np.where(pred_right >= 0, pred_right, _closest_objects(graph, threshold)),
-        Overlaps(pairs.gt[met], pairs.pred[met], pairing.overlaps[met], chosen[met]),
+        Overlaps(
+            pairs.gt[met],
+            pairs.pred[met],
+            pairing.overlaps[met],
+            chosen[met],
+            _first_steps(graph, threshold)[met],
+        ),
     )
 
 
@@ -132,6 +139,14 @@ def _partners(graph: Graph, edge: Index) -> tuple[Index, Index]:
     of_gt, of_pred = (np.full(len(side), NOBODY, dtype=np.int32) for side in (graph.gt, graph.pred))
     of_gt[gt_row], of_pred[pred_row] = graph.pred.track[pred_row], graph.gt.track[gt_row]
     return of_gt, of_pred
+
+
+def _first_steps(graph: Graph, threshold: float) -> Index:
+    """For each of `track_pairs`, where it first reaches the threshold, if it does."""
+    pairs, reaching = track_pairs(graph), graph.edges.similarity >= threshold
+    first = np.full(len(pairs), np.iinfo(np.int32).max, dtype=np.int32)
+    np.minimum.at(first, pairs.of_edge[reaching], graph.gt.steps()[graph.edges.gt_row()[reaching]])
+    return first
 
 
 def _closest_objects(graph: Graph, threshold: float) -> Index:

@@ -12,6 +12,7 @@ from trackscore.analysis.causes.fixes import Fixed, Fixer
 from trackscore.analysis.causes.repairs import repaired_counts
 from trackscore.analysis.causes.rewriting import FamilyCounts, Rewriter
 from trackscore.analysis.pictures.numbering import PictureNumbering
+from trackscore.analysis.shared.left_out import LeftOut
 from trackscore.analysis.shared.match_details import MatchDetails, match_details
 from trackscore.analysis.shared.matching_note import with_matching_note
 from trackscore.analysis.shared.row_facts import RowFacts
@@ -55,7 +56,13 @@ class AnalysedPart:
     # Under global identities; the frames above then run on from one video to the next.
     videos: tuple[JoinedVideo, ...]
     pictures: tuple[PictureNumbering, ...]  # of each of those videos, or of the sequence if it joins none
+    left_out: tuple[LeftOut, ...]  # likewise, if it was requested
     sequence: str = ""  # given by `parts_of`, since rows are scored without their sequence's name
+
+    @property
+    def video_names(self) -> list[str | None]:
+        """A sequence that joins no videos is one without a name."""
+        return [video.name for video in self.videos] or [None]
 
     @property
     def facts(self) -> RowFacts:
@@ -70,6 +77,7 @@ class AnalysisRequest:
     alpha: float = 0.5
     window: int | None = None
     repairs: bool = False
+    left_out: bool = False  # the rows that were set aside are returned too
     abridged: bool = False  # nothing that grows with the boxes is returned
 
     @classmethod
@@ -105,6 +113,7 @@ class AnalysisRequest:
             views.videos_with(label)[0].classes_apart,
             sequence.timeline.videos,
             tuple(PictureNumbering.of(*video.given, is_moved) for video in views.videos_with(label)),
+            tuple(LeftOut.of(video, label) for video in views.videos_with(label) if self.left_out),
         )
 
     def run(self, evaluation: Evaluation) -> Run:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from trackscore.matching.prepared import Prepared, Timeline
 from trackscore.similarity.measure import Measure
 from trackscore.tracks.reasons import GT_PREFIX
 from trackscore.tracks.rows import Rows, distinct_frames
+
+# Takes the rows that are set aside, each time with their key of `Result.set_aside`.
+RowLog: TypeAlias = list[tuple[str, Rows]]
 
 
 class Rule(ABC):
@@ -33,12 +37,14 @@ class RuleContext:
         set_aside: Counter[str],
         regions: Rows | None = None,
         find_edges: Callable[[Rows, Index, Rows, Index], Edges] | None = None,
+        log: RowLog | None = None,
     ) -> None:
         """`find_edges` stands in for the measure's own, where some of the edges may be known already."""
         self.gt, self.pred, self.measure, self.set_aside = gt, pred, measure, set_aside
         # The ground truth's rows whose flag "region" marks an area, not an object.
         self.regions = regions
         self._first_matching: dict[float, Ints] = {}
+        self._log = log
         self.named = False
         self.frames: Ints = distinct_frames(
             np.sort(np.concatenate([gt.frames(), pred.frames()]), kind="stable")
@@ -48,10 +54,10 @@ class RuleContext:
         self.keep_gt, self.keep_pred = np.ones(len(gt), dtype=np.bool_), np.ones(len(pred), dtype=np.bool_)
 
     def drop_gt(self, which: Mask, reason: str) -> None:
-        self._drop(self.keep_gt, which, GT_PREFIX + reason)
+        self._drop(self.gt, self.keep_gt, which, GT_PREFIX + reason)
 
     def drop_pred(self, which: Mask, reason: str) -> None:
-        self._drop(self.keep_pred, which, reason)
+        self._drop(self.pred, self.keep_pred, which, reason)
 
     def matched_to(self, which_gt: Mask, threshold: float) -> Mask:
         """The predictions that one matching of all kept rows gives to some of the ground truth."""
@@ -100,9 +106,11 @@ class RuleContext:
         self._first_matching.setdefault(threshold, gt_row)
         return gt_row
 
-    def _drop(self, keep: Mask, which: Mask, reason: str) -> None:
+    def _drop(self, rows: Rows, keep: Mask, which: Mask, reason: str) -> None:
         if dropped := int(np.count_nonzero(keep & which)):
             self.set_aside[reason] += dropped
+            if self._log is not None:
+                self._log.append((reason, rows.where(keep & which)))
             keep &= ~which
 
     def _kept(self) -> tuple[Index, Index, Edges]:
