@@ -22,7 +22,7 @@ def browser():
 @pytest.fixture
 def opened(browser, tmp_path):
     """A function that writes a report and opens it, by default at its first sequence."""
-    context, faults = browser.new_context(viewport={"width": 1280, "height": 1000}, offline=True), []
+    context, faults = browser.new_context(viewport={"width": 1280, "height": 900}, offline=True), []
     context.on("console", lambda message: message.type == "error" and faults.append(message.text))
     context.on("weberror", lambda error: faults.append(error.error.stack))
     context.on("request", lambda sent: sent.url.startswith(("file:", "blob:")) or faults.append(sent.url))

@@ -1,7 +1,8 @@
-"""The report in Chromium: the overview, the player, the timeline and the tables."""
+"""The report in Chromium: the player, the timeline and the tables."""
 
 import pytest
 from playwright.sync_api import expect
+from support.player import expect_frame, listed_rows
 from support.small import lanes, tracks
 
 import trackscore as ts
@@ -12,38 +13,14 @@ GT = lanes("aaaaaaaaaa", "bbbbbbbbbb")
 PRED = lanes("1113333344", "22222..222", ".9")
 
 
-def expect_frame(page, frame, errors=None):
-    expect(page.locator("#screens")).to_have_attribute("data-frame", str(frame))
-    expect(page.locator("#frame")).to_have_value(str(frame))
-    if errors:
-        expect(page.locator(".errors:visible")).to_have_text(errors)
-
-
-def listed_rows(page):
-    return [row.split("\t") for row in page.locator("#listing tbody tr").all_inner_texts()]
-
-
-def test_scores_sort_and_lead_to_their_sequence(opened):
-    page = opened({"x": GT, "y": GT}, {"x": PRED, "y": GT}, address="")
-    names = page.locator("#sequence-scores tbody a")
-    for order in (["y", "x"], ["x", "y"]):
-        page.locator("#sequence-scores").get_by_role("button", name="HOTA").click()
-        expect(names).to_have_text(order)
-    expect(page.locator(".chart")).to_have_count(4)
-    names.last.click()
-    expect(page.locator(".screen:visible .scores")).to_contain_text("HOTA 100.000")
-    page.go_back()
-    expect(page.locator("#scores")).to_be_visible()
-
-
 def test_clicking_an_event_shows_its_frame(opened):
     page = opened(GT, PRED)
     assert listed_rows(page) == [
-        ["2", "false-positive", "", "", "9"],
-        ["4", "switch", "a", "1", "3"],
-        ["6-7", "miss", "b", "", ""],
-        ["8", "fragment", "b", "", "2"],
-        ["9", "switch", "a", "3", "4"],
+        ["2", "false-positive", "ghost", "", "", "9"],
+        ["4", "switch", "split", "a", "1", "3"],
+        ["6-7", "miss", "gap", "b", "", ""],
+        ["8", "fragment", "", "b", "", "2"],
+        ["9", "switch", "split", "a", "3", "4"],
     ]
     for row, frame, errors in [
         (1, 4, "Switch: object a from track 1 to 3."),
@@ -88,8 +65,7 @@ def test_two_trackers_side_by_side(opened):
     page = opened(GT, {"old": PRED, "new": GT}, address="#sequence=&frame=4")
     expect(page.locator(".comparison h3")).to_have_text("new against old")
     expect_frame(page, 4, ["Switch: object a from track 1 to 3.", "No errors in this frame."])
-    page.select_option("#listing-tracker", "new")
-    page.get_by_role("button", name="Changes").click()
+    page.locator("#listing-tabs").get_by_role("button", name="Changes").click()
     assert [row[:2] for row in listed_rows(page)] == [["4", "fixed"], ["9", "fixed"]]
     page.select_option("#tracker-choice", label="new")
     expect(page.locator(".tracker:visible")).to_have_text(["new", "old"])
@@ -105,7 +81,7 @@ def test_markup_in_names_stays_text(opened):
     expect(page.locator(".errors").first).to_have_text(
         f"Switch: object {name} from track {name} to __proto__."
     )
-    assert listed_rows(page) == [["2", "switch", name, name, "__proto__"]]
+    assert listed_rows(page) == [["2", "switch", "split", name, name, "__proto__"]]
     assert page.inner_text("h1") == page.text_content("#scene-choice option") == name
     assert page.locator("img").count() == 0
 
@@ -177,7 +153,7 @@ def test_the_frames_to_check_go_object_by_object(opened):
         ["a", "9", "switch"],
         ["b", "6-7", "miss"],
     ]
-    page.select_option("#listing-object", "b")
+    page.fill("#listing-filter", "b")
     page.locator("#listing tbody tr").click()
     expect_frame(page, 6, ["Missed: b."])
 
@@ -194,10 +170,10 @@ def test_global_identities_show_each_video_with_its_own_frames(opened, spacing):
         "long": {"day": video("11111"), "night": video("1133")},
     }
     page = opened(gt, trackers, identities="global")
-    assert listed_rows(page) == [["night", str(3 * spacing), "switch", "a", "1", "2"]]
+    assert listed_rows(page) == [["night", str(3 * spacing), "switch", "split", "a", "1", "2"]]
     page.locator("#listing tbody tr").click()
     expect_frame(page, 3 * spacing, [f"Switch: object a from track 1 to {track}." for track in (2, 3)])
-    page.wait_for_url(f"**video=night&frame={3 * spacing}&object=a")
+    page.wait_for_url(f"**video=night&frame={3 * spacing}&object=a*")
     page.reload()
     expect(page.locator("#video-choice")).to_have_value("night")
     page.select_option("#video-choice", "day")
@@ -206,5 +182,5 @@ def test_global_identities_show_each_video_with_its_own_frames(opened, spacing):
     expect_frame(page, 5 * spacing, ["Nothing in this frame.", "False: 1."])
     page.click("#next-frame")
     expect(page.locator("#scrubber")).to_have_attribute("aria-valuetext", f"night, frame {spacing}")
-    page.get_by_role("button", name="Objects").click()
+    page.locator("#listing-tabs").get_by_role("button", name="Objects").click()
     assert listed_rows(page)[0][:3] == ["a", f"day {spacing}", f"night {4 * spacing}"]

@@ -1,6 +1,7 @@
 """`report`: scores, explanations and a frame player as one HTML file."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +54,7 @@ def report_on(
     evaluation: Evaluation, request: AnalysisRequest, title: str | None, groups: Any
 ) -> tuple[str, Result]:
     videos = _videos_compared(evaluation, groups)
-    run = request.run(evaluation)
+    run = replace(request, left_out=True).run(evaluation)
     explanations = {tracker: ExplanationData(run, tracker, request.alpha) for tracker in evaluation.trackers}
     comparison = None if videos is None else _comparison(evaluation, run, videos)
     stage = staged(run, explanations, comparison)

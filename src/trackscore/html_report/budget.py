@@ -7,6 +7,7 @@ from trackscore.wording import printable
 
 # In the whole file.
 COORDINATES = 6_000_000  # of the shapes in the player; a box has four
+LEFT_OUT_COORDINATES = 1_500_000  # of the rows that were set aside, and of ignored regions
 TIMELINE_RUNS = 200_000
 TABLE_ROWS = 200_000
 NAMES = 200_000  # of the ids in the player

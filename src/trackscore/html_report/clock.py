@@ -1,16 +1,17 @@
 """A sequence's time axis. The page counts positions from 0, since frame numbers may not fit in its floats."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from trackscore.arrays import Ints
+from trackscore.analysis.pictures.numbering import PictureNumbering
+from trackscore.arrays import Ints, Mask
 from trackscore.html_report.budget import short_name
 from trackscore.matching.prepared import JoinedVideo
-from trackscore.protocols.half_val import training_frames
-from trackscore.tracks.origin import Origin
 from trackscore.wording import storable
 
 # Frame numbers sparser than this are taken for timestamps.
@@ -39,37 +40,57 @@ class Clock:
         shifts = {storable(each.name): each.shift for each in self.videos}
         return self.positions(table[frame] + table[video].replace_strict(shifts, return_dtype=pl.Int64))
 
-    def document(self, kept: Ints | None) -> dict[str, Any]:
-        """`kept` is the positions that the player has, if not all."""
+    def span_of(self, video: str | None) -> tuple[int, int]:
+        """A video's first position, and the one after its last."""
+        return self._spans[video] if video is not None else (0, self.count)
+
+    def find(self, frames: Ints, video: str | None) -> tuple[Ints, Mask]:
+        """The positions of any of a video's own frames, and which of them the clock has."""
+        if video is not None:
+            frames = frames + next(each.shift for each in self.videos if each.name == video)
+        positions, (start, end) = self.positions(frames), self.span_of(video)
+        is_there = (start <= positions) & (positions < end)
+        return positions, is_there if self.regular else is_there & np.isin(frames, self.frames)
+
+    def document(self, kept: Ints | None, pictures: Mapping[str | None, PictureNumbering]) -> dict[str, Any]:
+        """`kept` is the positions that the player has, if not all. `pictures` is by the names of the videos."""
         listed = None if self.regular else self.frames if kept is None else self.frames[kept]
+        # Only those that have a position.
+        videos = [
+            {"name": short_name(video.name), "shift": str(video.shift), "size": video.image_size}
+            | self._video_document(video.name, pictures)
+            for video in self.videos
+            if range(*self.span_of(video.name))
+        ]
+        whole = {"shift": "0"} | self._video_document(None, {None: next(iter(pictures.values()))})
         return {
             "count": self.count,
             "first": str(self.first),
             "kept": kept,
             "frames": None if listed is None else list(map(str, listed.tolist())),
-            "videos": self._videos_shown(),
+            "videos": videos or [whole],
         }
 
-    def _videos_shown(self) -> list[dict[str, Any]]:
-        """Those that have a position. `end` is the position after a video's last."""
+    def _video_document(
+        self, video: str | None, pictures: Mapping[str | None, PictureNumbering]
+    ) -> dict[str, Any]:
+        start, end = self.span_of(video)
+        return {"start": start, "end": end, "pictures": numbering_document(pictures[video])}
+
+    @cached_property
+    def _spans(self) -> dict[str, tuple[int, int]]:
         starts = self.positions([video.start + 1 for video in self.videos])
         edges = np.append(starts.clip(0, self.count), self.count).tolist()
-        return [
-            {
-                "name": short_name(video.name),
-                "start": start,
-                "end": end,
-                "shift": str(video.shift),
-                "size": video.image_size,
-            }
-            for video, start, end in zip(self.videos, edges, edges[1:], strict=False)
-            if start < end
-        ]
+        return dict(zip((video.name for video in self.videos), pairwise(edges), strict=True))
 
 
-def first_picture(gt: Origin, videos: Sequence[JoinedVideo]) -> int:
-    """The frame number of the video's first picture. Half-val numbers its frames from the video's middle."""
-    # Joined videos differ in length, and share one origin.
-    if (whole := gt.facts.get("whole-length")) and not videos:
-        return 1 - training_frames(whole)
-    return 0 if gt.pictures_from_zero else 1
+def numbering_document(numbering: PictureNumbering) -> dict[str, Any]:
+    """For scripts/picture-numbering.js."""
+    return {
+        "firstFrame": str(numbering.first_frame),
+        "firstImage": str(numbering.first_image),
+        "length": numbering.length,
+        "lengthIsDeclared": numbering.length_is_declared,
+        "rate": numbering.rate,
+        "cutLength": numbering.cut_length,
+    }

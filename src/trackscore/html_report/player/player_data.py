@@ -75,16 +75,20 @@ def shapes_and_matches(
 
     gt, gt_order = side(gt_rows, pred_rows, details.gt)
     pred, pred_order = side(pred_rows, gt_rows, details.pred)
-    objects, (gt["id"], pred["partner"]) = _renumbered(
+    objects, (gt["id"], pred["partner"]) = renumbered(
         details.gt.names, details.gt.track[gt_order], details.pred.clear[pred_order]
     )
-    tracks, (pred["id"], gt["partner"], gt["previous"]) = _renumbered(
+    tracks, (pred["id"], gt["partner"], gt["previous"]) = renumbered(
         details.pred.names,
         details.pred.track[pred_order],
         details.gt.clear[gt_order],
         details.switched_from[gt_order],
     )
     return {"gt": gt | {"names": objects}, "pred": pred | {"names": tracks}}
+
+
+def distance_to_errors(positions: Ints, details: MatchDetails, clock: Clock) -> Ints:
+    return _distance(positions, clock.positions(np.concatenate(list(error_frames(details).values()))))
 
 
 def _row_matches(part: AnalysedPart) -> tuple[RowMatches, RowMatches]:
@@ -117,7 +121,7 @@ def _by_track(position: Ints, matches: RowMatches, kept: Ints | None) -> Ints:
     return np.flatnonzero(wanted)[np.argsort(matches.track[wanted], kind="stable")]
 
 
-def _renumbered(names: list[str], *columns: Any) -> tuple[list[str], list[Ints]]:
+def renumbered(names: list[str], *columns: Any) -> tuple[list[str], list[Ints]]:
     """Only the names that these columns of codes use."""
     used = np.unique(np.concatenate([[NOBODY], *columns]))
     kept_names = [budget.short_name(names[code]) for code in used[1:].tolist()]

@@ -1,7 +1,7 @@
 """A scene is one class of one sequence, with a view for each tracker. This shares out the budget and packs them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,16 +13,18 @@ from trackscore.analysis.shared.request import AnalysedPart, parts_of
 from trackscore.analysis.shared.tables import PLACE, named
 from trackscore.evaluation.scoring import Run
 from trackscore.html_report import budget
-from trackscore.html_report.clock import Clock, first_picture
-from trackscore.html_report.player import player_data
+from trackscore.html_report.clock import Clock
+from trackscore.html_report.player import left_out, player_data
 from trackscore.html_report.player.match_radius import MatchRadius
 from trackscore.html_report.player.shapes import extent_of
 from trackscore.html_report.scenes import timeline
 from trackscore.html_report.scenes.common_frames import on_common_frames
-from trackscore.html_report.scenes.listings import listed_tables, listing
+from trackscore.html_report.scenes.event_groups import RowGroups, row_groups
+from trackscore.html_report.scenes.listings import Listing, listed_tables, listing_document
 from trackscore.html_report.scenes.packing import packed
 from trackscore.matching.prepared import JoinedVideo
 from trackscore.metrics.catalogue import FIELDS, SHORT_NAMES
+from trackscore.protocols.plan import Plan
 from trackscore.render.layout.grid import field_text
 from trackscore.result import POOLED, all_rows
 from trackscore.tracks.rows import Rows
@@ -46,7 +48,9 @@ class _View:
     part: AnalysedPart
     fields: dict[str, Any]
     runs: pl.DataFrame
-    tables: dict[str, tuple[str, pl.DataFrame]]  # by title: the caption and the rows
+    tables: dict[str, Listing]  # by title
+    groups: RowGroups
+    layers: list[left_out.Layer]
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,7 @@ class _Share:
     ids: int
     runs: int  # in each view
     rows: int  # in each table
+    left_out: int  # coordinates in each view
 
 
 def staged(run: Run, explanations: Mapping[str, ExplanationData], comparison: ComparisonData | None) -> Stage:
@@ -79,14 +84,15 @@ def staged(run: Run, explanations: Mapping[str, ExplanationData], comparison: Co
     coordinates = budget.fair_shares(list(map(player_data.coordinate_count, casts)), budget.COORDINATES)
     ids = budget.fair_shares(list(map(player_data.id_count, casts)), budget.NAMES)
     most_runs = max(budget.fair_shares([view.runs.height for view in views], budget.TIMELINE_RUNS))
-    heights = [table.height for view in views for _, table in view.tables.values()]
+    heights = [table.rows.height for view in views for table in view.tables.values()]
     most_rows = max(budget.fair_shares(heights, budget.TABLE_ROWS))
+    unscored = [left_out.layer_coordinates(view.layers) for view in views]
+    most_left_out = max(budget.fair_shares(unscored, budget.LEFT_OUT_COORDINATES))
 
     packs, thinned = {}, 0
     for at, (place, scene) in enumerate(scenes.items()):
-        share = _Share(coordinates[at], ids[at], most_runs, most_rows)
-        match_radius = MatchRadius.of(casts[at][0].measure, run.plan.threshold)
-        document = _document(scene, list(explanations), share, match_radius)
+        share = _Share(coordinates[at], ids[at], most_runs, most_rows, most_left_out)
+        document = _document(scene, list(explanations), share, run.plan)
         packs[place] = packed(document)
         thinned += document["clock"]["kept"] is not None
     trackers = list(explanations)
@@ -104,15 +110,19 @@ def _worst_places(parts: Mapping[Place, Mapping[str, AnalysedPart]], most: int) 
 
 
 def _views(
-    parts: Sequence[AnalysedPart], explanation: ExplanationData, tables: dict[str, Any]
+    parts: Sequence[AnalysedPart], explanation: ExplanationData, tables: dict[str, Listing]
 ) -> Iterator[_View]:
     rows = all_rows(explanation.result)
     fields = {(row.sequence, row.label): row.fields for row in rows if row.class_kind != POOLED}
     runs = _of_each(parts, explanation.timeline)
-    split = {title: (caption, _of_each(parts, table)) for title, (caption, table) in tables.items()}
+    split = {title: _of_each(parts, table.rows) for title, table in tables.items()}
+    groups = row_groups(explanation)
+    # The parts of an explanation are its own copies.
+    groups_at = {(part.sequence, part.label): each for part, each in groups.items()}
     for at, part in enumerate(parts):
-        own = {title: (caption, each[at]) for title, (caption, each) in split.items()}
-        yield _View(part, fields[part.sequence, part.label], runs[at], own)
+        place = part.sequence, part.label
+        own = {title: replace(table, rows=split[title][at]) for title, table in tables.items()}
+        yield _View(part, fields[place], runs[at], own, groups_at[place], left_out.layers_of(part))
 
 
 def _of_each(parts: Sequence[AnalysedPart], table: pl.DataFrame) -> list[pl.DataFrame]:
@@ -122,16 +132,21 @@ def _of_each(parts: Sequence[AnalysedPart], table: pl.DataFrame) -> list[pl.Data
     return [groups.get(key, empty) for key in keys]
 
 
-def _document(
-    views: Mapping[str, _View], trackers: list[str], share: _Share, match_radius: MatchRadius | None
-) -> dict[str, Any]:
-    parts = on_common_frames([view.part for view in views.values()])
+def _document(views: Mapping[str, _View], trackers: list[str], share: _Share, plan: Plan) -> dict[str, Any]:
+    own_parts = [view.part for view in views.values()]
+    pictures = {
+        video: each
+        for part in reversed(own_parts)
+        for video, each in zip(part.video_names, part.pictures, strict=True)
+    }
+    parts = on_common_frames(own_parts)
+    match_radius = MatchRadius.of(parts[0].measure, plan.threshold)
     sides = [rows for part in parts for rows in player_data.sides_of(part)]
     videos, radius = parts[0].videos, match_radius.radius if match_radius else 0
     clock = Clock([rows.frames() for rows in sides], videos)
     extent = extent_of(sides, radius, _image_sizes(sides, videos))
     kept = player_data.kept_positions(parts, clock, share.coordinates, share.ids)
-    object_tables = [view.tables["Objects"][1] for view in views.values()]
+    object_tables = [view.tables["Objects"].rows for view in views.values()]
     objects = timeline.lane_objects(object_tables, min(budget.LANES, share.runs))
 
     def view_document(view: _View, part: AnalysedPart) -> dict[str, Any]:
@@ -139,7 +154,11 @@ def _document(
             "scores": {SHORT_NAMES.get(n, n): field_text(FIELDS[n], view.fields[n]) for n in _SCORES_SHOWN},
             "runs": timeline.lanes(view.runs, objects, clock, share.runs),
             "errors": timeline.errors_over_time(part.details, clock),
-            "listings": [listing(title, *table, clock, share.rows) for title, table in view.tables.items()],
+            "listings": [
+                listing_document(title, table, part, view.groups, clock, share.rows)
+                for title, table in view.tables.items()
+            ],
+            "leftOut": left_out.layers_document(view.layers, part, clock, kept, extent, share.left_out),
         }
 
     documents = dict(zip(views, map(view_document, views.values(), parts), strict=True))
@@ -154,11 +173,10 @@ def _document(
     if not all(document["runs"]["complete"] for document in documents.values()):
         timeline_note += "To bound the file's size, the shortest stretches are left blank."
     return {
-        "clock": clock.document(kept),
+        "clock": clock.document(kept, pictures),
         "extent": extent.document(),
         "reach": radius / extent.step,
-        "firstFrame": first_picture(sides[0].origin, videos),
-        "frameRate": sides[0].origin.frame_rate,
+        "regions": left_out.option_regions(plan, extent),
         "lanes": list(map(budget.short_name, objects)),
         "views": [documents.get(tracker) for tracker in trackers],
         "playerNote": player_note,

@@ -1,6 +1,9 @@
 // Places in the report, by name, as the part of a link after "#". addresses.py writes the same.
 
-const ADDRESS_KEYS = ["sequence", "class", "tracker", "beside", "video", "frame", "object", "track", "of", "tab", "kind", "by", "bin"];
+const ADDRESS_KEYS = [
+  ...["sequence", "class", "tracker", "beside", "video", "frame", "object", "track", "of"],
+  ...["tab", "list", "kind", "by", "bin", "only"],
+];
 
 // A place has some of the keys above. The empty sequence is the file's first.
 function addressOf(place) {

@@ -1,82 +1,47 @@
-// The reader's own video or images behind the shapes. They are read in the browser, and go nowhere.
+// The pictures behind the shapes: which source each video has, and its controls.
 
-const USUAL_FRAME_RATE = 25;
-const backdrops = new Map(); // by scene and video: { source, frameRate, firstFrame }
+const backdrops = new Map(); // by the name of the video, which its classes share: { source, refusal, searched }
+let chosenFiles = []; // the latest, in which other videos look for their own
 
-class VideoSource {
-  static async open(file) {
-    const video = element("video", { muted: true, preload: "auto", src: URL.createObjectURL(file) });
-    await new Promise((resolve, reject) => Object.assign(video, { onloadeddata: resolve, onerror: reject }));
-    if (!video.videoWidth) throw new Error("no picture");
-    return Object.assign(new VideoSource(), { video, name: file.name });
-  }
-
-  async picture(offset, frameRate) {
-    // The middle of the frame, since its start may round into the frame before.
-    const time = (Number(offset) + 0.5) / frameRate;
-    if (time < 0 || time > this.video.duration) return null;
-    await new Promise((resolve, reject) => {
-      Object.assign(this.video, { onseeked: resolve, onerror: reject, currentTime: time });
-    });
-    return { image: this.video, width: this.video.videoWidth, height: this.video.videoHeight };
-  }
-
-  close() {
-    URL.revokeObjectURL(this.video.src);
-  }
+function backdropOf(scene, position = state.position) {
+  const video = scene.clock.videoAt(position);
+  const name = video.name ?? scene.sequence;
+  if (!backdrops.has(name)) backdrops.set(name, { name, numbering: video.pictures, source: null, refusal: "", searched: null });
+  return backdrops.get(name);
 }
 
-class ImageSource {
-  // Images go by the last number in their names, so that a missing one shifts nothing; failing that, by order.
-  constructor(files) {
-    files.sort((a, b) => naturalOrder(a.name, b.name));
-    let numbers = files.map((file) => parseFrame(file.name.match(/(\d+)\D*\.\w+$/)?.[1]));
-    const numbered = !numbers.includes(null) && new Set(numbers).size === files.length;
-    if (!numbered) numbers = files.map((_, at) => BigInt(at));
-    const lowest = numbers.reduce((a, b) => (a < b ? a : b));
-    this.firstNumber = numbered ? lowest : null;
-    this.files = new Map(files.map((file, at) => [numbers[at] - lowest, file]));
-    this.name = files.length === 1 ? files[0].name : `${files.length} images`;
-  }
-
-  async picture(offset) {
-    if (!this.files.has(offset)) return null;
-    const image = await createImageBitmap(this.files.get(offset));
-    return { image, width: image.width, height: image.height };
-  }
-
-  close() {}
-}
-
-function backdropOf({ index, frameRate, clock, firstFrame: usual }, position = state.position) {
-  const video = clock.videoAt(position);
-  const key = `${index} ${video.index}`;
-  if (!backdrops.has(key)) {
-    const first = clock.joined ? clock.frame(video.start) : clock.first;
-    const firstFrame = clock.timestamps || first < usual ? first : BigInt(usual);
-    backdrops.set(key, { source: null, frameRate: frameRate || USUAL_FRAME_RATE, firstFrame });
-  }
-  return backdrops.get(key);
-}
-
+// { picture, caption }. No camera's picture lines up with a view from above.
 async function pictureAt(scene, position) {
-  const { source, frameRate, firstFrame } = backdropOf(scene, position);
-  const status = byId("backdrop-status");
-  if (!source) return null;
+  const { source } = backdropOf(scene, position);
   const frame = scene.clock.frame(position);
+  if (!source || scene.extent.fromAbove) return { caption: "" };
   try {
-    const picture = await source.picture(frame - firstFrame, frameRate);
-    showText(status, picture ? `Showing ${source.name}.` : `No picture for frame ${frame} in ${source.name}.`);
-    return picture;
+    const picture = await source.picture(frame);
+    return { picture, caption: picture ? `Showing ${picture.name}` : `No picture for frame ${frame} in ${source.name}` };
   } catch {
-    status.textContent = `The picture for frame ${frame} cannot be read.`;
-    return null;
+    return { caption: `The picture for frame ${frame} cannot be read` };
   }
 }
 
-function changeBackdrop(changes, backdrop = backdropOf(state.scene)) {
-  if ("source" in changes) backdrop.source?.close();
-  Object.assign(backdrop, changes);
+async function fillBackdrop(backdrop, onlyIfNamed) {
+  const files = (backdrop.searched = chosenFiles);
+  try {
+    const source = await sourceAmong(files, backdrop.name, backdrop.numbering, onlyIfNamed);
+    if (backdrop.searched !== files) source?.close();
+    else if (source) setSource(backdrop, source);
+  } catch (error) {
+    backdrop.refusal = error.message;
+    showBackdropControls();
+  }
+}
+
+function setSource(backdrop, source) {
+  backdrop.source?.close();
+  Object.assign(backdrop, { source, refusal: "" });
+  backdropChanged();
+}
+
+function backdropChanged() {
   showBackdropControls();
   dispatchEvent(new Event("backdropchange"));
 }
@@ -84,44 +49,39 @@ function changeBackdrop(changes, backdrop = backdropOf(state.scene)) {
 let controlledBackdrop;
 function showBackdropControls() {
   const { clock, extent } = state.scene;
-  const { source, frameRate, firstFrame } = (controlledBackdrop = backdropOf(state.scene));
-  const whose = clock.joined ? ` for ${clock.videoAt(state.position).name}` : "";
-  // No camera's picture lines up with a view from above.
-  byId("backdrop").firstElementChild.textContent = extent.fromAbove ? "Speed" : `Your video or images${whose}`;
-  for (const part of document.querySelectorAll(".of-picture")) part.hidden = extent.fromAbove;
-  byId("frame-rate").value = frameRate;
-  byId("first-frame").value = firstFrame;
-  byId("backdrop-remove").disabled = !source;
-  if (!source) byId("backdrop-status").textContent = "Files stay on this computer: nothing is uploaded or saved.";
-}
-
-async function chooseBackdrop(files) {
-  const images = files.filter((file) => file.type.startsWith("image/") && !file.name.startsWith("."));
-  if (images.length) {
-    const source = new ImageSource(images);
-    // Images named by their timestamps say for themselves where they start.
-    const ownStart = state.scene.clock.timestamps && source.firstNumber;
-    return changeBackdrop(ownStart ? { source, firstFrame: ownStart } : { source });
-  }
-  const video = files.find((file) => file.type.startsWith("video/")) ?? files[0];
-  // The player may move on to another video while this one opens.
-  const backdrop = backdropOf(state.scene);
-  try {
-    changeBackdrop({ source: await VideoSource.open(video) }, backdrop);
-  } catch {
-    byId("backdrop-status").textContent = `This browser cannot show ${video.name}. Try MP4, WebM or images.`;
-  }
+  const { name, source, refusal } = (controlledBackdrop = backdropOf(state.scene));
+  byId("backdrop").hidden = extent.fromAbove;
+  byId("backdrop").firstElementChild.textContent = `Your video or images${clock.joined ? ` for ${name}` : ""}`;
+  byId("backdrop-placing").hidden = byId("backdrop-remove").disabled = !source;
+  byId("first-picture").textContent = source?.firstName;
+  byId("first-frame").value = source?.firstFrame ?? "";
+  byId("frame-rate").closest("label").hidden = !source?.rate;
+  byId("frame-rate").value = source?.rate ? Number(source.rate.toFixed(2)) : "";
+  showText(byId("backdrop-doubts"), [refusal, ...(source?.doubts() ?? [])].filter(Boolean).join(" "));
 }
 
 for (const input of [byId("backdrop-files"), byId("backdrop-folder")]) {
   input.onchange = () => {
-    if (input.files.length) chooseBackdrop([...input.files]);
+    if (!input.files.length) return;
+    chosenFiles = [...input.files];
     input.value = "";
+    fillBackdrop(backdropOf(state.scene), false);
   };
 }
-byId("backdrop-remove").onclick = () => changeBackdrop({ source: null });
-byId("frame-rate").onchange = ({ target }) => changeBackdrop(target.value > 0 ? { frameRate: +target.value } : {});
-byId("first-frame").onchange = ({ target }) => {
-  changeBackdrop({ firstFrame: parseFrame(target.value) ?? backdropOf(state.scene).firstFrame });
+byId("backdrop-remove").onclick = () => setSource(backdropOf(state.scene), null);
+byId("frame-rate").onchange = ({ target }) => {
+  if (target.value > 0) backdropOf(state.scene).source.rate = +target.value;
+  backdropChanged();
 };
-watch(["scene", "position"], () => backdropOf(state.scene) !== controlledBackdrop && showBackdropControls());
+byId("first-frame").onchange = ({ target }) => {
+  const { source } = backdropOf(state.scene);
+  source.firstFrame = parseFrame(target.value) ?? source.firstFrame;
+  backdropChanged();
+};
+watch(["scene"], () => (controlledBackdrop = null));
+watch(["scene", "position"], () => {
+  const backdrop = backdropOf(state.scene);
+  if (backdrop === controlledBackdrop) return;
+  showBackdropControls();
+  if (!backdrop.source && backdrop.searched !== chosenFiles) fillBackdrop(backdrop, true);
+});

@@ -24,12 +24,25 @@ function openingCamera({ extent: { usualSize, rectangle, step } }) {
 }
 
 // Never nearer than suits a usual shape, so that the scale holds still while nodes come and go.
-function closeUpOn(figure, whole, { extent: { usualSize }, reach }) {
-  const [left, top, right, bottom] = boundsOf(figure);
+function closeUpOn([left, top, right, bottom], whole, { extent: { usualSize }, reach }) {
   const context = Math.min((whole[2] - whole[0]) / 30, 1.8 * usualSize || Infinity);
   const size = Math.max(right - left, bottom - top, context, usualSize, 2 * reach);
   const [x, y, half] = [(left + right) / 2, (top + bottom) / 2, (size * CLOSE_UP_ROOM) / 2 / state.closeUpZoom];
   return [x - half, y - half, x + half, y + half];
+}
+
+const boundsAround = (boxes) => [0, 1, 2, 3].map((edge) => Math[edge < 2 ? "min" : "max"](...boxes.map((box) => box[edge])));
+const centreOfBounds = ([left, top, right, bottom]) => [(left + right) / 2, (top + bottom) / 2];
+const holdsCentre = (area, box) => centreOfBounds(box).every((value, axis) => area[axis] <= value && value <= area[axis + 2]);
+
+// Keeps the reader's zoom, as far as these bounds fit in it.
+function panToShow(boxes) {
+  const { area } = state;
+  if (!area || !boxes.length) return;
+  const box = boundsAround(boxes);
+  if (boundsAround([area, box]).every((edge, at) => edge === area[at])) return;
+  const [from, to] = [area, box].map(centreOfBounds);
+  update({ area: boundsAround([area.map((edge, at) => edge + to[at % 2] - from[at % 2]), box]) });
 }
 
 // Ctrl and the wheel zoom, and a drag pans. A click that was no drag is passed on.

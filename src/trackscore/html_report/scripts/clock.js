@@ -7,10 +7,9 @@ class Clock {
     this.kept = kept;
     this.timestamps = frames?.map(BigInt);
     // A sequence that joins no videos is one without a name.
-    this.joined = videos.length > 0;
-    const all = this.joined ? videos : [{ start: 0, end: count, shift: 0 }];
-    this.videos = all.map((video, index) => ({ ...video, index, shift: BigInt(video.shift) }));
-    this.ends = all.map((video) => video.end);
+    this.joined = "name" in videos[0];
+    this.videos = videos.map((video, index) => ({ ...video, index, shift: BigInt(video.shift) }));
+    this.ends = videos.map((video) => video.end);
   }
 
   videoAt(position) {

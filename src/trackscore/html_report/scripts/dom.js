@@ -16,6 +16,14 @@ function showText(target, text) {
   target.hidden = !text;
 }
 
+// For a part of the page that is made anew: the control at the same place has the focus again.
+function keepingFocus(part, remake) {
+  const controls = () => [...part.querySelectorAll("button, input")];
+  const at = controls().indexOf(document.activeElement);
+  remake();
+  controls()[at]?.focus({ preventScroll: true });
+}
+
 // The first index whose value is not below the one given.
 function lowerBound(sorted, value) {
   let [low, high] = [0, sorted.length];

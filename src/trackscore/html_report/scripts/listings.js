@@ -1,102 +1,154 @@
 // A sequence's tables, a page at a time. Choosing a row jumps to its frame.
 
-const PAGE_ROWS = 12;
-const KIND_NAMES = { switch: "Switches", miss: "Misses", "false-positive": "False positives", fragment: "Fragments" };
-const MOST_OBJECTS_OFFERED = 50;
-const listing = { title: "Events", view: null, table: null, order: [], rows: [], page: 0 };
-const cellsUnder = (title) => listing.table.columns.find((column) => column.title === title)?.cells ?? [];
+const ROW_HEIGHT = 26; // as in sequence.css
+const listing = {
+  tab: "Events", // as chosen; a sequence that lacks it shows its first
+  tracker: null, // whose tables, as chosen
+  view: null,
+  table: null,
+  leads: new Map(), // the rows that pass the filter, each with the position that it leads to
+  rows: [], // the same, in the order shown
+  top: 0, // an index into them that is on the page in view
+  marked: null,
+  anchor: null,
+  bookmark: null,
+};
+const sortings = new Map(); // by table: { title, descending }
+const bookmarks = new Map(); // by scene, tracker and table: the page and the anchor, and the filter that they are for
+
+const tableOf = (view, title) => view.listings.find((table) => table.title === title);
+const pageRows = () => Math.max(3, Math.floor(byId("listing").clientHeight / ROW_HEIGHT) - 1);
+const firstOnPage = () => listing.top - (listing.top % pageRows());
+const turnToRow = (row) => (listing.top = listing.rows.indexOf(row));
+
+// Changes belong to a tracker other than the first, and are offered whichever is in view.
+function viewHaving(title) {
+  const chosen = state.views.filter((view) => view.tracker === listing.tracker);
+  return [...chosen, ...state.views, ...state.scene.views].find((view) => view && tableOf(view, title));
+}
+
+function openTab(title) {
+  const view = viewHaving((listing.tab = title));
+  if (view && !state.views.includes(view)) update({ views: [state.views[0], view] });
+  else refreshListing();
+}
+
+function refreshListing() {
+  if (listing.bookmark) Object.assign(listing.bookmark, { top: listing.top, anchor: listing.anchor });
+  const title = state.views.includes(viewHaving(listing.tab)) ? listing.tab : state.views[0].listings[0].title;
+  const view = viewHaving(title);
+  const table = tableOf(view, title);
+  const [filter, sorting] = [filterOn(table), sortings.get(title)];
+  const leads = filteredRows(view, table, filter);
+  Object.assign(listing, { view, table, leads, rows: sortedRows([...leads.keys()], table, sorting), marked: null });
+
+  const [key, shows] = [`${state.scene.index} ${view.tracker} ${title}`, JSON.stringify([filter, sorting])];
+  const bookmark = bookmarks.get(key);
+  listing.anchor = bookmark?.anchor ?? null;
+  listing.marked = rowAtPlayer();
+  listing.top = bookmark?.shows === shows ? bookmark.top : 0;
+  bookmarks.set(key, (listing.bookmark = { shows }));
+
+  showListingTabs();
+  showFilterControls(view, table);
+  showListingHeadings(table, sorting);
+  showListingPage();
+  update({ listings: state.listings + 1 });
+}
+
+function sortedRows(rows, table, sorting) {
+  const column = table.columns.find(({ title }) => title === sorting?.title);
+  if (!column) return rows;
+  const order = cellOrder(column.numeric, sorting.descending);
+  return rows.sort((a, b) => order(column.cells[a], column.cells[b]));
+}
 
 function showListingTabs() {
-  listing.view = state.views[byId("listing-tracker").selectedIndex];
-  const titles = listing.view.listings.map((table) => table.title);
-  const tab = (title) => element("button", { type: "button", onclick: () => openListing(title) }, title);
-  byId("listing-tabs").replaceChildren(...titles.map(tab));
-  openListing(titles.includes(listing.title) ? listing.title : titles[0]);
-}
-
-function openListing(title) {
-  const table = listing.view.listings.find((each) => each.title === title);
-  Object.assign(listing, { title, table, order: [...table.position.keys()] });
-  for (const tab of byId("listing-tabs").children) tab.setAttribute("aria-pressed", tab.textContent === title);
+  const { view, table } = listing;
+  const titles = (viewHaving("Changes") ?? view).listings.map(({ title }) => title);
+  const tabs = byId("listing-tabs");
+  // The buttons stay, so that the focus does.
+  if (titles.join() !== [...tabs.children].map(({ value }) => value).join()) {
+    tabs.replaceChildren(...titles.map((title) => element("button", { type: "button", value: title, onclick: () => openTab(title) })));
+  }
+  for (const tab of tabs.children) {
+    tab.ariaPressed = String(tab.value === table.title);
+    tab.replaceChildren(tab.value, tab.value === "Changes" ? introducedBadge(viewHaving("Changes")) : "");
+  }
+  const option = (each) => Object.assign(new Option(each.name, each.tracker), { disabled: !tableOf(each, table.title) });
+  byId("listing-tracker").replaceChildren(...state.views.map(option));
+  byId("listing-tracker").value = view.tracker;
+  byId("listing-tracker").hidden = state.views.length < 2;
   byId("listing-caption").textContent = table.caption;
+}
 
-  const kinds = Object.keys(KIND_NAMES).filter((kind) => table.kinds[kind]);
-  const options = kinds.map((kind) => new Option(`${KIND_NAMES[kind]} (${table.kinds[kind]})`, kind));
-  byId("listing-kind").replaceChildren(new Option("All events", ""), ...options);
-  byId("listing-kind").value = title === "Events" && table.kinds.switch && table.position.length > PAGE_ROWS ? "switch" : "";
-  byId("listing-kind").hidden = !kinds.length;
-  offerObjects(title === "To check" ? cellsUnder("Object") : []);
+function introducedBadge(view) {
+  const count = kindCells(tableOf(view, "Changes")).filter((change) => change === "introduced").length;
+  return count ? element("b", { className: "badge", title: `Switches introduced by ${view.name}` }, `+${count}`) : "";
+}
 
-  const headings = table.columns.map(({ title, numeric, cells }) => {
-    const heading = element("th", { scope: "col", className: numeric ? "number" : "" }, title);
-    makeSortable(heading, (order) => {
-      listing.order.sort((a, b) => order(cells[a], cells[b]));
-      filterListing();
-    });
-    return heading;
+function showListingHeadings(table, sorting) {
+  const headings = table.columns.map(({ title, numeric }) => {
+    const isSorted = sorting?.title === title;
+    const onclick = () => {
+      sortings.set(table.title, { title, descending: isSorted ? !sorting.descending : numeric });
+      keepingFocus(byId("listing"), refreshListing);
+    };
+    const ariaSort = isSorted ? (sorting.descending ? "descending" : "ascending") : null;
+    return element("th", { scope: "col", className: numeric ? "number" : "", ariaSort }, element("button", { type: "button", onclick }, title));
   });
-  byId("listing").querySelector("thead").replaceChildren(element("tr", {}, ...headings));
-  filterListing();
+  const seen = element("th", { scope: "col", className: "seen" }, "Seen");
+  byId("listing").querySelector("thead").replaceChildren(element("tr", {}, ...headings, seen));
 }
 
-// A few animals are quicker chosen than typed.
-function offerObjects(cells) {
-  const groups = Map.groupBy(cells, (object) => object);
-  const offered = groups.size <= MOST_OBJECTS_OFFERED ? [...groups] : [];
-  const options = offered.map(([object, rows]) => new Option(`${object} (${rows.length})`, object));
-  byId("listing-object").replaceChildren(new Option("All objects", ""), ...options);
-  byId("listing-object").hidden = !offered.length;
-  byId("listing-filter").hidden = offered.length > 0;
-}
-
-function filterListing() {
-  const [kind, object] = [byId("listing-kind").value, byId("listing-object").value];
-  const id = byId("listing-filter").hidden ? "" : byId("listing-filter").value.trim();
-  const [kinds, ids] = [cellsUnder("Kind"), ["Object", "Track", "Was"].map(cellsUnder)];
-  const hasId = (row) => (object ? ids[0][row] === object : !id || ids.some((cells) => cells[row] === id));
-  listing.rows = listing.order.filter((row) => (!kind || kinds[row] === kind) && hasId(row));
-  showListingPage(0);
-}
-
-function showListingPage(page) {
-  const [start, total] = [page * PAGE_ROWS, listing.rows.length];
-  const shown = listing.rows.slice(start, start + PAGE_ROWS);
-  listing.page = page;
-  byId("listing").querySelector("tbody").replaceChildren(...shown.map(listingRow));
-  byId("listing-range").textContent = total ? `Rows ${start + 1}–${start + shown.length} of ${total}` : "None.";
-  byId("previous-page").disabled = page === 0;
-  byId("next-page").disabled = start + PAGE_ROWS >= total;
-  markCurrentRows();
+function showListingPage() {
+  const { rows, marked, anchor } = listing;
+  const [start, size] = [firstOnPage(), pageRows()];
+  const shown = rows.slice(start, start + size);
+  keepingFocus(byId("listing"), () => byId("listing").querySelector("tbody").replaceChildren(...shown.map(listingRow)));
+  const [at, seen] = [rows.indexOf(marked ?? anchor), seenRows(state.scene).size && rows.filter(isRowSeen).length];
+  byId("listing-count").textContent = at >= 0 ? `${at + 1} of ${rows.length}` : counted(rows.length, "row");
+  showText(byId("listing-seen"), seen ? `${seen} seen` : "");
+  byId("forget-seen").hidden = !seen;
+  byId("listing-range").textContent = `Page ${start / size + 1} of ${Math.max(1, Math.ceil(rows.length / size))}`;
+  byId("listing-empty").hidden = rows.length > 0 || !listing.table.position.length;
+  byId("previous-page").disabled = start === 0;
+  byId("next-page").disabled = start + size >= rows.length;
+  byId("previous-row").disabled = byId("next-row").disabled = !rows.length;
 }
 
 function listingRow(row) {
   const cells = listing.table.columns.map(({ cells, numeric }, at) => {
     const content = at ? cells[row] : element("button", { type: "button", title: "Show in the player" }, cells[row]);
-    return element("td", { className: numeric ? "number" : "" }, content);
+    return element("td", { className: numeric ? "number" : "", title: cells[row].length > 10 ? cells[row] : "" }, content);
   });
-  const onclick = () => {
-    jumpTo(listing.table.position[row], selectionOf(cellsUnder("Object")[row], cellsUnder("Track")[row], listing.view));
-    byId("screens").scrollIntoView({ block: "nearest" });
+  const onclick = (event) => {
+    event.stopPropagation();
+    toggleSeen(row);
   };
-  return element("tr", { onclick }, ...cells);
+  const mark = element("input", { type: "checkbox", ariaLabel: "Seen", checked: isRowSeen(row), onclick });
+  const properties = { onclick: () => chooseRow(row), ariaCurrent: row === listing.marked ? "true" : null };
+  return element("tr", { ...properties, className: row === listing.anchor ? "anchor" : "" }, ...cells, element("td", { className: "seen" }, mark));
 }
 
-function markCurrentRows() {
-  [...byId("listing").querySelector("tbody").rows].forEach((line, at) => {
-    const row = listing.rows[listing.page * PAGE_ROWS + at];
-    const figure = { object: cellsUnder("Object")[row], track: cellsUnder("Track")[row] };
-    line.ariaCurrent = listing.table.position[row] === state.position && isSelected(figure, listing.view) ? "true" : null;
-  });
+function turnPage(direction) {
+  listing.top = firstOnPage() + direction * pageRows();
+  showListingPage();
 }
 
-byId("listing-tracker").onchange = showListingTabs;
-byId("listing-kind").onchange = byId("listing-object").onchange = byId("listing-filter").oninput = filterListing;
-byId("previous-page").onclick = () => showListingPage(listing.page - 1);
-byId("next-page").onclick = () => showListingPage(listing.page + 1);
+byId("listing-tracker").onchange = ({ target }) => {
+  listing.tracker = +target.value;
+  refreshListing();
+};
+byId("previous-page").onclick = () => turnPage(-1);
+byId("next-page").onclick = () => turnPage(1);
+byId("previous-row").onclick = () => stepRow(-1);
+byId("next-row").onclick = () => stepRow(1);
+byId("forget-seen").onclick = forgetSeenRows;
 
-watch(["views"], () => {
-  byId("listing-tracker").replaceChildren(...state.views.map((view) => new Option(view.name)));
-  byId("listing-tracker").hidden = state.views.length < 2;
-  showListingTabs();
+// A change of sequence moves the player too, but must not turn the page.
+watch(["views", "position", "selection", "jumps", "playing"], (changed) => {
+  if (changed.includes("views")) refreshListing();
+  else followPlayer(changed.includes("jumps") || changed.includes("selection"));
 });
-watch(["position", "selection"], markCurrentRows);
+watchAndRepaint([], byId("listing"), showListingPage);

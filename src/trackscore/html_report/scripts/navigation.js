@@ -3,6 +3,7 @@
 const ADDRESS_DELAY = 250; // browsers limit how often the address may change
 const leftAt = new Map(); // by scene: the place where the reader last was
 let addressTimer;
+let addressOfChoice; // set by the sequence's own controls, which leave the table as it is
 
 async function followAddress() {
   const address = location.hash;
@@ -22,9 +23,12 @@ async function followAddress() {
   if (byId("sequence").hidden) scrollTo(0, 0);
   showPage("sequence");
   update({ scene, views: trackers.views, position: moment.position, selection: moment.selection, message: "", ...camera });
-  sayLacking(moment.lacking);
+  panToShow(selectedFigures(state.views, state.position).map(boundsOf));
+  const lackingTable = address === addressOfChoice ? null : openListingAt(place);
+  addressOfChoice = null;
+  sayLacking(moment.lacking || lackingTable);
   // The address stays as it was typed, to be corrected.
-  if (moment.lacking) clearTimeout(addressTimer);
+  if (moment.lacking || lackingTable) clearTimeout(addressTimer);
 }
 
 function showOverview(lacking) {
@@ -53,7 +57,12 @@ function chooseScene() {
   const { tracker, beside } = currentPlace();
   const { video, frame, object } = leftAt.get(index) ?? {};
   const ifThere = (key) => (key === "" || trackersOn(index).includes(key) ? key : null);
-  location.hash = addressOf({ ...placeOfScene(index), tracker: ifThere(tracker), beside: ifThere(beside), video, frame, object });
+  goToChoice({ ...placeOfScene(index), tracker: ifThere(tracker), beside: ifThere(beside), video, frame, object });
+}
+
+function goToChoice(place) {
+  location.hash = addressOf(place);
+  addressOfChoice = location.hash;
 }
 
 const trackersOn = (index) => sceneOptions[index].dataset.trackers.split(" ").map((at) => trackerOptions[at].value);
@@ -62,7 +71,7 @@ function chooseTrackers() {
   const [tracker, beside] = [byId("tracker-choice").value, byId("beside-choice").value];
   // Choosing the tracker that stands beside this one exchanges the two.
   const trackers = { tracker, beside: beside === tracker ? state.views[0].key : beside };
-  location.hash = addressOf({ ...currentPlace(), ...trackers, track: null, of: null });
+  goToChoice({ ...currentPlace(), ...trackers, track: null, of: null });
 }
 
 watch(["views"], () => {
@@ -75,7 +84,7 @@ watch(["views"], () => {
     byId("beside-choice").options[tracker + 1].disabled = !view || view === views[0];
   });
 });
-watch(["views", "position", "selection"], () => {
+watch(["views", "position", "selection", "listings"], () => {
   const [place, before] = [currentPlace(), location.hash];
   const address = addressOf(place);
   leftAt.set(state.scene.index, place);

@@ -57,6 +57,7 @@ function currentPlace() {
     object: selection?.object,
     track: selection?.track,
     of: selection?.track !== undefined && selection.tracker !== views[0].tracker ? scene.views[selection.tracker].key : null,
+    ...currentListingPlace(),
   };
 }
 

@@ -4,20 +4,28 @@ const NOBODY = -1;
 const trackerOptions = [...byId("tracker-choice").options];
 
 async function loadScene(index) {
-  const scene = await unpack(byId(`scene-${index}`).textContent);
+  const pack = byId(`scene-${index}`).textContent;
+  const scene = await unpack(pack);
   scene.index = index;
   scene.sequence = sceneOptions[index].dataset.sequence;
+  scene.checksum = checksumOf(`${scene.sequence}\t${sceneOptions[index].dataset.class}\t${pack}`);
   scene.clock = new Clock(scene.clock);
   scene.views.forEach((view, tracker) => {
     if (!view) return;
     view.tracker = tracker;
     view.name = trackerOptions[tracker].textContent;
     view.key = trackerOptions[tracker].value; // in addresses
-    indexByPosition(view.gt);
-    indexByPosition(view.pred);
+    for (const side of [view.gt, view.pred, ...view.leftOut.layers]) indexByPosition(side);
     view.switches = switchesOf(view);
   });
   return scene;
+}
+
+// FNV-1a.
+function checksumOf(text) {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return `${text.length}-${hash >>> 0}`;
 }
 
 function indexByPosition(side) {
@@ -43,10 +51,12 @@ function firstShowing({ gt, pred }, { object, track }, first = 0, last = Infinit
   return positions.find((position) => isThere(position) && isDrawn(position)) ?? positions.find(isThere);
 }
 
-function switchesOf({ gt }) {
+function switchesOf({ gt, pred }) {
   const switches = [];
   gt.previous.forEach((previous, row) => {
-    if (previous !== NOBODY) switches.push({ position: gt.position[row], object: gt.names[gt.id[row]] });
+    if (previous === NOBODY) return;
+    const tracks = [pred.names[previous], pred.names[gt.partner[row]]];
+    switches.push({ position: gt.position[row], object: gt.names[gt.id[row]], tracks });
   });
   return switches;
 }
@@ -65,4 +75,11 @@ function figuresAt({ gt, pred }, position) {
     return { role, shapes: pred.shapes, centres: pred.centres, row, object, track: pred.names[pred.id[row]], previous };
   });
   return [...truths, ...predictions];
+}
+
+// The shapes of a frame that were not scored. Those that last are given at their video's first position.
+function leftOutAt({ leftOut }, position, clock) {
+  return leftOut.layers.flatMap(({ role, reason, shapes, names, id, lasts, rowsAt }) =>
+    rowsAt(lasts ? clock.videoAt(position).start : position).map((row) => ({ role, reason, shapes, row, id: names[id[row]] })),
+  );
 }

@@ -4,12 +4,15 @@ const state = {
   scene: null,
   views: [], // one tracker's, or two side by side
   position: 0,
-  selection: null, // { object }, or { track, tracker } for a false positive
+  selection: null, // see selection.js
   playing: false,
   closeUp: false,
   closeUpZoom: 1,
   area: null, // the bounds that the reader zoomed or panned to
+  showsLeftOut: false,
   message: "",
+  jumps: 0, // counts the moves that were neither a step nor play
+  listings: 0, // counts the changes of table and filter
 };
 const watchers = [];
 
@@ -21,7 +24,7 @@ function update(changes) {
   const changed = Object.keys(changes).filter((key) => changes[key] !== state[key]);
   Object.assign(state, changes);
   if (!state.scene) return;
-  for (const { keys, react } of watchers) if (keys.some((key) => changed.includes(key))) react();
+  for (const { keys, react } of watchers) if (keys.some((key) => changed.includes(key))) react(changed);
 }
 
 // For drawing, which also depends on the theme and on the room there is.
@@ -37,5 +40,5 @@ function jumpTo(wanted, selection = state.selection) {
   const position = clock.nearest(wanted);
   const leftOut = clock.kept && position !== wanted;
   const message = leftOut ? "That frame is not in this file; this is the nearest that is." : "";
-  update({ position, selection, message, playing: false });
+  update({ position, selection, message, playing: false, jumps: state.jumps + 1 });
 }

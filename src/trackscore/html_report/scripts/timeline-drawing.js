@@ -1,7 +1,7 @@
 // Drawing the errors over time, the frame axis and the lanes. `axis` maps positions to pixels.
 
 const GUTTER = 76;
-const STRIP_HEIGHT = 54;
+const STRIP_HEIGHT = 40;
 const AXIS_HEIGHT = 22;
 const VIDEOS_HEIGHT = 18;
 const BAND_HEIGHT = 15;
@@ -12,25 +12,26 @@ function drawErrors(context, axis) {
   const peak = Math.max(1, ...state.views.map((view) => view.errors.peak));
   state.views.forEach(({ errors, name }, at) => {
     const [top, base] = [at * STRIP_HEIGHT, (at + 1) * STRIP_HEIGHT];
-    const unit = (STRIP_HEIGHT - 18) / peak;
+    const unit = (STRIP_HEIGHT - 13) / peak;
     context.fillStyle = colour("faint");
     context.textAlign = "right";
-    context.fillText(peak, GUTTER - 8, top + 20);
+    context.fillText(peak, GUTTER - 8, top + 16);
     context.fillText("errors", GUTTER - 8, base - 7);
     context.textAlign = "left";
     withinPlot(context, axis, () => {
       context.fillStyle = colour("rule");
       context.fillRect(GUTTER, base, axis.width, 1);
+      const gap = axis.x(errors.width) - axis.x(0) > 5 ? 1 : 0;
       errors.misses.forEach((misses, bin) => {
         const [left, right] = [bin, bin + 1].map((edge) => Math.round(axis.x(edge * errors.width)));
-        const [width, falses] = [Math.max(1, right - left - (right - left > 5)), errors.falsePositives[bin]];
+        const [width, falses] = [Math.max(1, right - left - gap), errors.falsePositives[bin]];
         context.fillStyle = colour("miss-bar");
         context.fillRect(left, base, width, -misses * unit);
         context.fillStyle = colour("false-bar");
         context.fillRect(left, base - misses * unit, width, -falses * unit);
       });
-      errors.switches.forEach((count, bin) => count && drawDiamond(context, axis.x((bin + 0.5) * errors.width), top + 10, 4));
-      if (state.views.length > 1) drawTag(context, shortened(context, name, axis.width / 2), top + 24);
+      errors.switches.forEach((count, bin) => count && drawDiamond(context, axis.x((bin + 0.5) * errors.width), top + 7, 4));
+      if (state.views.length > 1) drawTag(context, shortened(context, name, axis.width / 2), top + 20);
     });
   });
 }

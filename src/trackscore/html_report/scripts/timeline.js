@@ -16,8 +16,7 @@ function timeAxis() {
 // The canvas is only as tall as its window, and draws the lanes that are scrolled into it.
 function paintTimeline() {
   const strips = state.views.length * STRIP_HEIGHT;
-  errorsCanvas.style.height = `${strips + axisHeight()}px`;
-  lanesCanvas.style.height = `${lanesScroller.clientHeight}px`;
+  lanesCanvas.style.height = `${Math.min(lanesScroller.clientHeight, state.scene.lanes.length * laneHeight())}px`;
   const [axis, above, below] = [timeAxis(), freshContext(errorsCanvas), freshContext(lanesCanvas)];
   drawErrors(above.context, axis);
   drawFrameAxis(above.context, axis, strips);
@@ -117,10 +116,11 @@ watch(["scene"], () => {
 });
 watch(["views"], () => {
   const [first, second] = state.views;
+  errorsCanvas.style.height = `${state.views.length * STRIP_HEIGHT + axisHeight()}px`;
   lanesScroller.firstElementChild.style.height = `${state.scene.lanes.length * laneHeight()}px`;
-  const bands = second ? `: ${first.name} above, ${second.name} below` : "";
-  const bins = first.errors.width > 1 ? ` Each bar of errors spans ${first.errors.width} frames.` : "";
-  byId("lanes-order").textContent = `A lane for each object, worst first${bands}.${bins}`;
+  const bands = second ? `; ${first.name} above` : "";
+  const bins = first.errors.width > 1 ? ` A bar spans ${first.errors.width} frames.` : "";
+  byId("lanes-order").textContent = byId("lanes-order").title = `Objects, worst first${bands}.${bins}`;
 });
 watch(["position"], () => {
   const outside = state.position < zoom.start || state.position + 1 > zoom.start + zoom.span;
@@ -128,7 +128,7 @@ watch(["position"], () => {
   showRange(state.position - zoom.span / 2, zoom.span);
   paintTimeline();
 });
-watch(["selection"], () => {
+watch(["views", "selection"], () => {
   const top = state.scene.lanes.indexOf(state.selection?.object) * laneHeight();
   const { scrollTop, clientHeight } = lanesScroller;
   if (top >= 0) lanesScroller.scrollTop = clamp(scrollTop, top + laneHeight() - clientHeight, top);

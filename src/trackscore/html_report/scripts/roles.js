@@ -1,0 +1,53 @@
+// What a shape can be to the scorer. Roles differ in line and label as well as in colour.
+//   label(figure)  in a crowd of numbers
+//   fullLabel(figure)  for the selection, and for objects with real names
+
+const isNumber = (name) => /^-?\d+$/.test(name);
+const objectLabel = (object) => (isNumber(object) ? `object ${object}` : object);
+
+// In the order of drawing.
+const ROLES = {
+  "ignored-region": { width: 1, dash: [], tint: "truth", isLeftOut: true, fill: 0.18, label: () => "" },
+  "unscored-truth": { width: 1, dash: [5, 4], tint: "truth", isLeftOut: true, label: () => "" },
+  "unscored-prediction": { width: 1, dash: [5, 4], tint: "match", isLeftOut: true, label: () => "" },
+  truth: { width: 1, dash: [], label: () => "" },
+  match: {
+    width: 1.5,
+    dash: [],
+    label: ({ track }) => track,
+    fullLabel: ({ object, track }) => (object === track && !isNumber(object) ? object : `${objectLabel(object)} · track ${track}`),
+  },
+  miss: { width: 2, dash: [6, 4], isError: true, fill: 0.16, label: ({ object }) => `miss ${object}` },
+  "false-positive": { width: 2, dash: [2, 3], isError: true, fill: 0.16, label: ({ track }) => `FP ${track}` },
+  switch: {
+    width: 3.5,
+    dash: [],
+    isError: true,
+    fill: 0.16,
+    label: ({ previous, track }) => `${previous} → ${track}`,
+    fullLabel: ({ object, previous, track }) => `${objectLabel(object)} · track ${previous} → ${track}`,
+  },
+};
+
+const isTruth = ({ role }) => ["truth", "miss", "unscored-truth"].includes(role);
+const tintOf = ({ role }) => colour(ROLES[role].tint ?? role);
+
+function labelOf(figure, isChosen) {
+  const { label, fullLabel = label } = ROLES[figure.role];
+  return (isChosen || (figure.object !== undefined && !isNumber(figure.object)) ? fullLabel : label)(figure);
+}
+
+function errorsInWords(figures) {
+  const having = (role) => figures.filter((figure) => figure.role === role);
+  const switches = having("switch").map((each) => `Switch: object ${each.object} from track ${each.previous} to ${each.track}.`);
+  const named = (lead, role, key) => (having(role).length ? [`${lead} ${having(role).map((each) => each[key]).join(", ")}.`] : []);
+  const sentences = [...switches, ...named("Missed:", "miss", "object"), ...named("False:", "false-positive", "track")];
+  return sentences.join(" ") || (figures.length ? "No errors in this frame." : "Nothing in this frame.");
+}
+
+// Why a shape was not scored.
+function leftOutInWords({ role, id, reason }) {
+  if (role === "ignored-region") return "An ignored region.";
+  const subject = `${role === "unscored-truth" ? "Ground truth" : "Prediction"}${id === undefined ? "" : ` ${id}`}`;
+  return `${subject} was set aside: ${reason}.`;
+}
