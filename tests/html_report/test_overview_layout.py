@@ -108,3 +108,19 @@ def test_without_scripts_every_tracker_is_explained(browser, tmp_path):
         expect(page.locator("#causes h3:visible")).to_have_text(["a", "b"])
         expect(page.locator("#scores tbody tr:visible")).to_have_count(2)
         expect(page.locator("#overview :is(select, .picker, .chart):visible")).to_have_count(0)
+
+
+def test_back_returns_to_the_row_that_was_opened(opened):
+    names = [f"clip{number}" for number in range(40)]
+    page = opened(dict.fromkeys(names, lanes("aa")), dict.fromkeys(names, lanes("1")), address="")
+    page.set_viewport_size({"width": 1280, "height": 600})
+    page.get_by_role("link", name="By sequence").click()
+    row = page.locator("#sequence-scores tbody a").nth(35)
+    row.scroll_into_view_if_needed()
+    top = row.bounding_box()["y"]
+    for _ in range(2):
+        row.click()
+        expect(page.locator("#sequence")).to_be_visible()
+        page.go_back()
+        expect(row).to_be_in_viewport()
+        assert row.bounding_box()["y"] == pytest.approx(top, abs=1)
