@@ -8,6 +8,7 @@ from typing import Any
 
 from trackscore.errors import InputError, InputWarning
 from trackscore.evaluation.cached_source import CachedSource
+from trackscore.evaluation.cameras import benchmark_of_text, on_same_cameras, with_regions
 from trackscore.evaluation.halving import (
     SecondHalf,
     on_shared_copies,
@@ -43,6 +44,10 @@ class GroundTruth:
         self._is_settled = plan is not None or choices.benchmark != AUTO
         with reporting_to(workers.progress):
             self.everything = find_sequences(given, self._plan.read_options, "ground truth")
+        if not self._is_settled and (name := benchmark_of_text(self.everything, self._plan)):
+            self._plan, self._is_settled = choices.plan(name, "from the format"), True
+        if self._plan.benchmark.across_cameras:
+            self.everything = with_regions(self.everything, given, self._plan)
         halved, names = self._plan.benchmark.half_val, self._plan[SEQUENCES]
         if halved and names:
             names = with_their_copies(names, self.everything)
@@ -121,6 +126,8 @@ class GroundTruth:
     ) -> tuple[dict[str, Source], list[InputWarning]]:
         if plan.benchmark.half_val:
             return pair_sequences(*on_shared_copies(self.chosen, pred), tracker, plan)
+        if plan.benchmark.across_cameras:
+            pred = on_same_cameras(self.everything, pred)
         gt, pred, of_split = within_split(self.chosen, pred, tracker, plan)
         try:
             sources, warnings = pair_sequences(gt, pred, tracker, plan)

@@ -129,6 +129,8 @@ class Format:
     _: KW_ONLY
     file_types: tuple[FileType, ...] = ()
     claim: Callable[[Glance], Claim] = lambda _: Claim.GENERAL  # asked only about files of those types
+    # For a benchmark's `text_format`: whether a file that no format recognises has its columns.
+    fits: Callable[[Glance], bool] = lambda _: False
     read: Callable[[InputPath, ReadOptions], Sequences] | None = None
     remedy: str = ""  # in place of `read`, for a format that is only recognised: how to export it
     # Such a file is read as soon as it is found. Any other is read when it is scored.

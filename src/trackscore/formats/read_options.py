@@ -16,6 +16,7 @@ class ReadOptions:
     duplicates: Duplicates = "error"
     shapes: str | None = None  # the kind to take from a file that holds several, such as boxes and masks
     format: str | None = None  # by its name in the table of formats; None to tell it from the input
+    text_format: str | None = None  # the benchmark's own, for text without a header that fits it
     format_option: str = "--gt-format"  # the flag that names this side's format, for messages
     column_order: tuple[str, ...] = ()  # names that stand in for a table's header
     columns_option: str = "--columns"  # the flag that names this side's columns, for messages

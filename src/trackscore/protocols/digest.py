@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trackscore.formats.benchmarks.clips import FRAMES
+from trackscore.formats.cameras.regions import CAMERA, REGIONS
 from trackscore.formats.coco.index import ANNOTATED, LISTED, NEGATIVE, NEVER_SEEN, NOT_EXHAUSTIVE, UNANNOTATED
 from trackscore.formats.nuscenes.facts import DRIVE
 from trackscore.protocols.options.classes import CLASSES, GT_CLASSES
@@ -40,6 +41,7 @@ _FOR_SOME_BENCHMARKS = (
     "listed-classes",
     "tracks-in-no-frame",
     "vehicle-path-and-racks",
+    "region-of-interest",
 )
 
 
@@ -128,6 +130,8 @@ def _of_video(gt: Rows) -> dict[str, str]:
         parts["vehicle-path-and-racks"] = _of_bytes(
             b"".join((column + 0.0).astype("<f8").tobytes() for column in vars(drive).values())
         )
+    if REGIONS in origin.facts:
+        parts["region-of-interest"] = _of_bytes(origin.facts[REGIONS][origin.facts[CAMERA]].content)
     # Without a size, predictions that need one are refused; so its absence moves no score.
     if origin.image_size:
         parts[SIZE] = _of_numbers(*origin.image_size)

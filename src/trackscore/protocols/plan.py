@@ -17,6 +17,7 @@ from trackscore.protocols.options import OPTIONS
 from trackscore.protocols.options.declaration import Adjust, Filter, Option
 from trackscore.protocols.options.general import METRICS
 from trackscore.protocols.options.matching import ALPHAS, IDENTITIES, SIMILARITY, THRESHOLD
+from trackscore.protocols.options.placing import scaled
 from trackscore.protocols.options.reading import (
     COLUMNS,
     DUPLICATES,
@@ -86,7 +87,11 @@ class Plan:
         similarity = self[SIMILARITY]
         shapes = MEASURES[similarity].needs if isinstance(similarity, str) else None
         options = ReadOptions(
-            duplicates=self[DUPLICATES], shapes=shapes, format=self[GT_FORMAT], is_truth=True
+            duplicates=self[DUPLICATES],
+            shapes=shapes,
+            format=self[GT_FORMAT],
+            text_format=self.benchmark.text_format,
+            is_truth=True,
         )
         return self._with_columns(options, GT_COLUMNS)
 
@@ -96,6 +101,8 @@ class Plan:
             self.read_options, format=self[PRED_FORMAT], format_option="--pred-format", is_truth=False
         )
         options = self._with_columns(options, PRED_COLUMNS)
+        if self.benchmark.across_cameras and options.duplicates == "error":
+            return replace(options, duplicates="allow")
         # Detectors fill the id column with -1, 0 or anything else, so a repeat there is no fault.
         return replace(options, duplicates="allow") if self.retrack else options
 
@@ -113,9 +120,16 @@ class Plan:
     @cached_property
     def adjustments(self) -> list[Adjust]:
         adjustments = [option.adjust for option in OPTIONS.values() if option.adjust]
+        if self.benchmark.unit:
+            adjustments.append(_in_metres)
         # Last, so that it sees the frame numbers that the user's own options give.
         return [*adjustments, numbered_from_the_half] if self.benchmark.half_val else adjustments
 
     @cached_property
     def filters(self) -> list[Filter]:
         return [option.filter for option in OPTIONS.values() if option.filter]
+
+
+def _in_metres(gt: Rows, pred: Rows, plan: Plan) -> tuple[Rows, Rows]:
+    unit = plan.benchmark.unit or 1
+    return scaled(gt, (unit, unit)), scaled(pred, (unit, unit))

@@ -36,7 +36,15 @@ def format_of(glance: Glance, options: ReadOptions) -> Format:
     # A tracker that found nothing leaves an empty file, whatever its format.
     if options.format and _opening(glance):
         return readable_formats()[options.format]
-    return only_strongest(file_claims(glance), glance.path, options)
+    claims = file_claims(glance)
+    if options.column_order:
+        # The user's columns outrank those of a format that is known by little more than its file's name.
+        claims = {format: claim for format, claim in claims.items() if not (claim and format.fits(glance))}
+    elif options.text_format and not is_recognised(claims):
+        own = readable_formats()[options.text_format]
+        if own in claims and own.fits(glance):
+            return own
+    return only_strongest(claims, glance.path, options)
 
 
 def format_of_object(given: Any, options: ReadOptions, where: str) -> Format:

@@ -110,7 +110,16 @@ def _refuse_third_name(grid: Grid, first: int, options: ReadOptions) -> None:
         f"{grid.origin.name}: the columns are not in MOTChallenge's order, frame,id,left,top,width,height. Three "
         f"stand before the box, and the tracks are smoothest with {found}. Pass {options.columns_option} "
         f"{in_order(roles)} (with {instead} in place of {other} if that is what it holds; a camera is a sequence)."
+        + _benchmark_with(roles)
     )
+
+
+def _benchmark_with(roles: dict[str, int]) -> str:
+    if in_order(roles).startswith("sequence,id,frame,left"):
+        return " For CityFlow's official scores, pass --protocol cityflow instead."
+    if in_order(roles).startswith("sequence,frame,id,_"):
+        return " For WILDTRACK or MultiviewX, pass --protocol wildtrack or --protocol multiviewx instead."
+    return ""
 
 
 def _is_fractions_or_none(grid: Grid, first: int) -> bool:

@@ -1,0 +1,1 @@
+"""The files of benchmarks with several cameras: CityFlow, WILDTRACK and MultiviewX."""
