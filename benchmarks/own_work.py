@@ -39,8 +39,29 @@ def teta_beside_hota(settings: Settings) -> Outcomes:
 
 
 def nuscenes_beside_eval(settings: Settings) -> Outcomes:
-    """The whole command on nuScenes' mini_val, and on MOT17 half-val."""
-    ours = with_trackscore.command(published(settings.data, "nuscenes-mini-val", "probabilistic"))[:4]
+    return _beside_half_val(published(settings.data, "nuscenes-mini-val", "probabilistic"), settings)
+
+
+def cityflow_beside_eval(settings: Settings) -> Outcomes:
+    return _beside_half_val(published(settings.data, "cityflow-s02", "yolov7-w6-resnet50"), settings)
+
+
+def kitti_3d_beside_kitti(settings: Settings) -> Outcomes:
+    """The whole command on all three classes, and `eval` under KITTI's own protocol on its training set."""
+    usual = published(settings.data, "kitti", "CIWT")
+    solid = replace(usual, pred=settings.data / "kitti" / "samota" / "generated-ab3dmot-pointrcnn")
+    commands = {
+        "trackscore": [*with_trackscore.command(solid)[:4], "--protocol", "kitti-3d"],
+        "kitti": with_trackscore.command(usual)[:4],
+    }
+    return race(
+        {who: partial(process, command, settings) for who, command in commands.items()}, settings.repeats
+    )
+
+
+def _beside_half_val(files: Folders, settings: Settings) -> Outcomes:
+    """The whole command on these files, and on MOT17 half-val."""
+    ours = with_trackscore.command(files)[:4]
     usual = with_trackscore.command(published(settings.data, "mot17-halfval", "BoostTrack"))[:4]
     commands = {"trackscore": ours, "MOT17 half-val": usual}
     return race(

@@ -14,7 +14,14 @@ from numpy.typing import NDArray
 from trackscore.display import Displayed
 from trackscore.errors import ChoiceError, InputError, InputWarning
 from trackscore.forks import require_polars
-from trackscore.metrics.catalogue import field_named, refuse_if_at_best, why_absent
+from trackscore.metrics.catalogue import (
+    DEFAULT_METRICS,
+    families_named,
+    field_named,
+    refuse_if_at_best,
+    why_absent,
+)
+from trackscore.metrics.family import Family
 from trackscore.metrics.hota import USUAL_ALPHAS
 from trackscore.wording import listed, quoted
 
@@ -362,6 +369,11 @@ def _key_parts(names: Mapping[Any, str], reserved: Iterable[str]) -> dict[Any, s
 
 def _distinct(items: Iterable[Any]) -> list[Any]:
     return list(dict.fromkeys(items))
+
+
+def families_of(result: Result) -> tuple[Family[Any], ...]:
+    """They say what its fields mean, where several families have one of that name."""
+    return families_named(tuple(result.protocol.get("metrics", DEFAULT_METRICS)), 0.5)
 
 
 def alphas_of(result: Result) -> list[float]:

@@ -46,7 +46,9 @@ MIRRORED = [
 ]
 ONE_SIDED = {"OWTA", "MOTA", "MODA", "sMOTA", "MOTAL", "FP_per_frame", "IDSW", "Frag"}
 ONE_SIDED |= {"MT", "PT", "ML", "MTR", "PTR", "MLR", "IDEucl"}
-ONE_SIDED |= {field.name for name in ("track-map", "teta", "amota") for field in FAMILIES[name].fields}
+ONE_SIDED |= {
+    field.name for name in ("track-map", "teta", "amota", "samota") for field in FAMILIES[name].fields
+}
 # Track mAP has no value for a range without a true track, and the scene's are all long and of middling size.
 EMPTY_RANGES = {f"{kind}_{key}" for kind in ("AP", "AR") for key in ("area_s", "area_l", "time_s", "time_m")}
 # Without matches, TrackEval calls localisation perfect.
@@ -87,6 +89,10 @@ def test_perfect_input(family):
 
 def test_no_predictions(family):
     fields = score(family, pred=SCENE.pred[:0])
+    if family.name in ("samota", "motp"):
+        # Their evaluators give no number without a prediction.
+        assert set(fields.values()) == {None}
+        return
     assert all(fields.pop(name) is None for name in UNDEFINED_WHEN_EMPTY & fields.keys())
     assert all(np.isfinite(value).all() for value in fields.values())
     for field in family.fields:

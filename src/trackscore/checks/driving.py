@@ -1,10 +1,14 @@
 """Mistakes in results for a driving benchmark, which its own evaluator scores without a word."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from trackscore.checks.finding import Finding
 from trackscore.formats.nuscenes.facts import DRIVE
 from trackscore.metrics.amota.family import Amota
+from trackscore.metrics.samota.candidates import BOXLESS
+from trackscore.metrics.samota.family import Samota
 from trackscore.protocols.applying import VideoViews
 from trackscore.protocols.plan import Plan
 from trackscore.tracks.rows import Rows
@@ -18,6 +22,7 @@ def with_driving_mistakes(
     findings: list[Finding], gt: Rows, pred: Rows, video: VideoViews, plan: Plan
 ) -> list[Finding]:
     """Boxes in the wrong coordinates explain all other findings."""
+    findings = [*findings, *_without_image_boxes(video, plan)]
     if len(pred) < _FEWEST_ROWS:
         return findings
     if DRIVE in gt.origin.facts and _around_the_origin(gt, pred):
@@ -27,7 +32,7 @@ def with_driving_mistakes(
             f"they seem to be in the coordinates of the vehicle or a sensor. {TO_THE_MAP}"
         )
         return [Finding("vehicle-coordinates", evidence, only_if_most_sequences=True)]
-    if not any(isinstance(family, Amota) for family in plan.families):
+    if not any(isinstance(family, Amota | Samota) for family in plan.families):
         return findings
     if _without_ranking(pred):
         evidence = (
@@ -38,6 +43,25 @@ def with_driving_mistakes(
     if _is_only_cluttered(video, plan.threshold):
         return [each for each in findings if each.code != "poor-score"]
     return findings
+
+
+def _without_image_boxes(video: VideoViews, plan: Plan) -> Iterator[Finding]:
+    """Those that KITTI's other rules excuse too, since they are out of the camera's view, are no mistake."""
+    if not any(isinstance(family, Samota) and family.boxless == "ignored" for family in plan.families):
+        return
+    boxless = [
+        each.pred.where(each.pred.flags[BOXLESS])
+        for each in video.classes.values()
+        if BOXLESS in each.pred.flags
+    ]
+    if count := sum(map(len, boxless)):
+        first = min(filter(len, boxless), key=lambda rows: int(rows.source_line[0]))
+        evidence = (
+            f"{first.at(0)}: the prediction has no image box ({count:,} in this sequence). AB3DMOT's evaluator takes "
+            "such rows for under 25 pixels high, so none counts as a false positive, and sAMOTA is too high. Write "
+            "the projected boxes in columns 7 to 10, or count them with --metrics samota:boxless=counted"
+        )
+        yield Finding("no-image-boxes", evidence)
 
 
 def _is_only_cluttered(video: VideoViews, threshold: float) -> bool:

@@ -1,6 +1,6 @@
 """Results that are for one split of a data set, whose ground truth holds several."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -34,7 +34,7 @@ def within_split(
     """The ground truth that these predictions answer for. Sequences that the user chose stand in for the split."""
     split = split_among(pred.sources.values())
     if split is None:
-        return gt, pred, []
+        return _within_own_split(gt, pred, plan)
     # Even one scene pairs only by its name.
     gt, pred = replace(gt, lone=False), replace(pred, lone=False)
     if plan[SEQUENCES] is not None:
@@ -58,6 +58,26 @@ def within_split(
         pred,
         warnings,
     )
+
+
+def own_split(sequences: Collection[str], plan: Plan) -> tuple[str, ...]:
+    """The benchmark's, if these sequences of the ground truth hold it and the user has chosen none outside it."""
+    split = plan.benchmark.split
+    return split if {*(plan[SEQUENCES] or ())} <= {*split} <= {*sequences} else ()
+
+
+def _within_own_split(
+    gt: SequenceSources, pred: SequenceSources, plan: Plan
+) -> tuple[SequenceSources, SequenceSources, list[InputWarning]]:
+    if split := own_split(gt.sources, plan):
+        # A tracker is often run on all sequences that have labels.
+        others = gt.sources.keys() - split
+        if pred.sources.keys() - others:
+            pred = replace(
+                pred, sources={name: each for name, each in pred.sources.items() if name not in others}
+            )
+        gt = replace(gt, sources={name: gt.sources[name] for name in split})
+    return gt, pred, []
 
 
 def split_notes(trackers: Mapping[str, TrackerInput]) -> dict[str, list[str]]:

@@ -10,7 +10,7 @@ import numpy as np
 from trackscore.errors import InputError
 from trackscore.evaluation.scoring import Evaluation, Run
 from trackscore.evaluation.sequence import ClassCounts, SequenceCounts
-from trackscore.evaluation.splits import split_among
+from trackscore.evaluation.splits import own_split, split_among
 from trackscore.formats.files.paths import InputPath
 from trackscore.metrics.family import Family
 from trackscore.protocols.plan import Plan
@@ -99,6 +99,8 @@ def _with_counts(row: Row, run: Run) -> Row:
 
 def _whole(evaluation: Evaluation) -> list[str]:
     """The sequences of which a shard has some: those of the results' split, or else all."""
+    if own := own_split(evaluation.gt.everything.sources, evaluation.plan):
+        return list(own)
     splits = [split_among(tracker.sources.values()) for tracker in evaluation.trackers.values()]
     return [
         name

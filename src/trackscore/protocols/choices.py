@@ -12,7 +12,7 @@ from trackscore.formats.files.paths import InputPath
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.options import OPTIONS, values
 from trackscore.protocols.options.general import AUTO, SEQUENCES, is_seqmap
-from trackscore.protocols.options.matching import SIMILARITY
+from trackscore.protocols.options.matching import SIMILARITY, THRESHOLD
 from trackscore.protocols.plan import Plan
 from trackscore.similarity.catalogue import MEASURES
 from trackscore.wording import flag, quoted, suggestion
@@ -52,6 +52,10 @@ class Choices:
         own = MEASURES.get(chosen.defaults.get(SIMILARITY.name, ""))
         if own and issubclass(own, MEASURES.get(resolved[SIMILARITY.name], own)):
             resolved[SIMILARITY.name] = own.name
+        if isinstance(similarity := self.values.get(SIMILARITY.name), str):
+            resolved[THRESHOLD.name] = chosen.threshold_by_similarity.get(
+                similarity, resolved[THRESHOLD.name]
+            )
         return Plan(chosen, {**resolved, **self.values}, self.protocol_file, reason)
 
     def with_given(self, given: Mapping[str, Any], naming: Callable[[str], str]) -> "Choices":

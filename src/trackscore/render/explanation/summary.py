@@ -23,6 +23,8 @@ def summary(explanation: ExplanationData) -> list[str]:
     sentences = [f"{explanation.tracker} scores {headline}{pooled}."]
     if scores.fields.get("AMOTA_false") is not None:
         sentences = [*_on_amota(explanation), f"Without those thresholds, it scores {headline}{pooled}."]
+    if scores.fields.get("sAMOTA") is not None:
+        sentences = [*_on_samota(explanation), f"Without those thresholds, it scores {headline}{pooled}."]
     shares = dict(explanation.causes.filter(field="HOTA").select("cause", "share").rows())
     if not any(shares.values()):
         return [*sentences, "It makes no error." if scores["GT_Dets"] else "There is nothing to score."]
@@ -54,6 +56,16 @@ def _on_amota(explanation: ExplanationData) -> list[str]:
     ]
     sentences = [f"{explanation.tracker} scores AMOTA {100 * scores['AMOTA']:.3f}, over 40 score thresholds."]
     return [*sentences, f"It loses {listed(lost)}."] if lost else sentences
+
+
+def _on_samota(explanation: ExplanationData) -> list[str]:
+    score, unreached = explanation.overall["sAMOTA"], explanation.overall["sAMOTA_unreached"]
+    sentence = f"{explanation.tracker} scores sAMOTA {100 * score:.3f}."
+    losses = (
+        f"It loses {100 * unreached:.1f} points to recalls that it does not reach, and "
+        f"{100 * max(0, 1 - score - unreached):.1f} to errors above the score thresholds of the others."
+    )
+    return [sentence, losses] if score < 1 else [sentence]
 
 
 def _on_causes(shares: dict[str, float], nouns: Nouns) -> str:
