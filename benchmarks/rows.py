@@ -8,6 +8,8 @@ from benchmarks.measurement import Outcomes
 from benchmarks.motmetrics_race import beside_motmetrics
 from benchmarks.own_work import (
     beside_eval,
+    cityflow_beside_eval,
+    kitti_3d_beside_kitti,
     million_poses,
     nuscenes_beside_eval,
     nuscenes_trainval,
@@ -116,6 +118,10 @@ ROWS = (
         Within(90, 8),
         nuscenes_trainval,
     ),
+    Row(
+        "own-kitti-3d", "`kitti-3d`, three classes on 11 sequences", AtMost(4, "kitti"), kitti_3d_beside_kitti
+    ),
+    Row("own-cityflow", "Command, CityFlow S02", AtMost(2, "MOT17 half-val"), cityflow_beside_eval),
     Row("own-poses", "Arrays, 1,000,000 frames x 4 poses of 13 nodes, OKS", Within(15, 4), million_poses),
     Row(
         "own-tgospa",

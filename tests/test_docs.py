@@ -9,7 +9,7 @@ from support import reference
 from support.command import trackscore
 from support.shared import EXAMPLES, ROOT
 
-from trackscore.metrics.catalogue import FIELDS
+from trackscore.metrics.catalogue import FAMILIES
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.choices import Choices
 from trackscore.tracks.geometry.nouns import Nouns
@@ -84,7 +84,9 @@ def test_every_code_that_the_source_raises_can_be_allowed():
 def test_every_field_protocol_and_warning_is_listed():
     wanted = {
         "metrics.md more-metrics.md": [
-            f"| `{field.name}` | {Nouns('box', 'boxes').fill(field.meaning)} |" for field in FIELDS.values()
+            f"| `{field.name}` | {Nouns('box', 'boxes').fill(field.meaning)} |"
+            for family in FAMILIES.values()
+            for field in family.fields
         ],
         "protocols.md": [f"`{name}`" for name in BENCHMARKS],
         "warnings.md": [f"| `{code}` |" for code in WARNING_CODES],

@@ -36,4 +36,7 @@ WARNING_CODES = (
     "not-kept",
     "unknown-split",
     "vehicle-coordinates",
+    "repeated-ids",
+    "one-camera-ids",
+    "no-image-boxes",
 )

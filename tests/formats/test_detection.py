@@ -136,6 +136,7 @@ def test_every_format_has_a_sample_and_a_name_of_its_own():
     # These are folders that their own tests write, and results that need one.
     sampled = {*FILES.values(), *FOLDERS.values(), *IN_THE_FIELD, "detrac-results", "ultralytics-pose-xy"}
     sampled |= {"nuscenes", "nuscenes-results"}
+    sampled |= {"cityflow", "wildtrack"}  # known by their files' names; see test_cameras.py
     assert sampled == set(readable_formats())
     assert len({format.name for format in catalogue.FORMATS}) == len(catalogue.FORMATS)
 

@@ -48,7 +48,7 @@ OTHERS = {
     "image_size": "1000x1000",
     "metrics": "hota,clear,ospa:c=0.5:p=1",
 }
-OTHERS |= {"gt_format": "parquet", "pred_format": "parquet"}
+OTHERS |= {"gt_format": "parquet", "pred_format": "parquet", "rois": "none"}
 UNSIGNED = {"strict", "allow", "jobs"}
 
 

@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeAlias
 
+from trackscore.checks.cameras import with_camera_mistakes
 from trackscore.checks.content.class_tally import ClassTally
 from trackscore.checks.driving import with_driving_mistakes
 from trackscore.checks.finding import Finding
 from trackscore.checks.inspection import inspect
 from trackscore.checks.sample import measure_for_samples
 from trackscore.checks.timing import fits_as_numbered
+from trackscore.evaluation.cameras import marked_across_cameras
 from trackscore.matching.prepared import View
 from trackscore.protocols.alignment import Alignment, alignment
 from trackscore.protocols.applying import VideoViews
@@ -77,6 +79,10 @@ def score_sequence(
         for name, (true, detections) in sides.items():
             tracks, unused[name] = plan.retrack(detections, plan)
             scored[name] = true, tracks
+    if plan.benchmark.across_cameras:
+        scored = marked_across_cameras(
+            scored, plan, lambda name, true, found: _adjusted(true, found, for_video(plan, name))
+        )
     measures = measures_for(scored, plan)
     ids_restart = restarting_ids(list(scored.values()), plan.identities)
     videos = {
@@ -89,6 +95,7 @@ def score_sequence(
     for name, video in videos.items() if checked else ():
         untimed = partial(_untimed, gt[name], pred[name], plan)
         found = inspect(*sides[name], video, measures[name], plans[name], untimed)
+        found = with_camera_mistakes(found, *scored[name], video, plan)
         findings[name] = with_driving_mistakes(found, *sides[name], video, plan)
     views = SequenceViews(videos, plan.identities.joins_videos)
     return SequenceCounts(

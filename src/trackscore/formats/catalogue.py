@@ -3,6 +3,7 @@
 from trackscore.formats import unread
 from trackscore.formats.animals import idtrackerai, movement, numpy_files, trex
 from trackscore.formats.benchmarks import bdd, detrac, drones, kitti, label_images, mots, robmots
+from trackscore.formats.cameras import text as cameras
 from trackscore.formats.coco import format as coco
 from trackscore.formats.declaration import Format
 from trackscore.formats.deeplabcut import format as deeplabcut
@@ -30,6 +31,8 @@ FORMATS: tuple[Format, ...] = (
     text.MOT,
     # Benchmarks
     bdd.BDD100K,
+    cameras.CITYFLOW,
+    cameras.WILDTRACK,
     coco.BURST,
     coco.COCO,
     coco.COCO_RESULTS,

@@ -20,6 +20,8 @@ from trackscore.metrics.identity import Identity
 from trackscore.metrics.ideucl import IdEucl
 from trackscore.metrics.jf.family import JAndF
 from trackscore.metrics.local.family import Local
+from trackscore.metrics.motp import Motp
+from trackscore.metrics.samota.family import Samota
 from trackscore.metrics.sizes import Sizes
 from trackscore.metrics.teta.family import Teta
 from trackscore.metrics.track_map.family import TrackMap
@@ -40,6 +42,8 @@ FAMILIES: dict[str, type[Family[Any]]] = {
         TrackMap,
         Teta,
         Amota,
+        Samota,
+        Motp,
         JAndF,
         Ospa,
         Gospa,

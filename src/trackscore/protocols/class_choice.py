@@ -53,7 +53,8 @@ class ClassChoice:
         return _chosen(gt, self.gt, ids_restart, self._read_by_rules(gt)) if self.gt else gt
 
     def of_pred(self, pred: Rows, ids_restart: bool) -> Rows:
-        return _chosen(pred, self.pred, ids_restart, frozenset()) if self.pred else pred
+        read = self.benchmark.pred_distractors if self.reported else frozenset()
+        return _chosen(pred, self.pred, ids_restart, read) if self.pred else pred
 
     def keeps(self, pred: Rows) -> Mask:
         return is_kept(pred, self.pred)

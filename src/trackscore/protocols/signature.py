@@ -54,7 +54,11 @@ def signature_parts(text: str) -> dict[str, str]:
 def describe(plan: Plan, measure: Measure) -> dict[str, Any]:
     """The protocol as it stands in JSON."""
     match = measure.match_rule(plan.threshold)
-    if plan.benchmark.defaults.get(SIMILARITY.name, measure.name) != measure.name:
+    official = (
+        plan.benchmark.defaults.get(SIMILARITY.name, measure.name),
+        *plan.benchmark.threshold_by_similarity,
+    )
+    if measure.name not in official:
         match += " (not the official protocol)"
     return {
         "name": plan.benchmark.name,
@@ -71,7 +75,7 @@ def describe(plan: Plan, measure: Measure) -> dict[str, Any]:
         "alphas": list(plan[ALPHAS]),
         "region": [[list(corner) for corner in region.corners] for region in plan[REGION]],
         "ignore_region": [[list(corner) for corner in region.corners] for region in plan[IGNORE_REGION]],
-    }
+    } | ({"notes": list(plan.benchmark.notes)} if plan.benchmark.notes else {})
 
 
 def signed(plan: Plan, options: Iterable[Option[Any]]) -> dict[str, str]:

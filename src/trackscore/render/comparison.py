@@ -25,7 +25,7 @@ from trackscore.render.layout.grid import (
     words,
 )
 from trackscore.render.scores import chosen_fields, scoring_notes
-from trackscore.result import CLASS_MEAN
+from trackscore.result import CLASS_MEAN, Result, families_of
 from trackscore.wording import capitalised
 
 USUAL_TOP = 5
@@ -53,7 +53,7 @@ def details(comparison: ComparisonData, top: int) -> list[Block]:
     blocks: list[Block] = []
     for tracker in comparison.rivals:
         blocks += [Heading(f"{tracker} against {comparison.baseline}"), Prose([comparison.verdicts[tracker]])]
-        blocks += [Table(changes_grid(comparison.changes.filter(tracker=tracker)))]
+        blocks += [Table(changes_grid(comparison.changes.filter(tracker=tracker), comparison.result))]
         blocks += [Heading("Points lost, by cause"), Table(_causes_columns(comparison, tracker))]
         blocks += [Prose(["These are points lost, so a change below 0 is a gain."])]
         blocks += by_condition(comparison, tracker, top)
@@ -77,7 +77,12 @@ def headline(comparison: ComparisonData) -> list[Block]:
     usual = [*_SHOWN, *(field.name for field in (chosen_fields((), more) if more else ()))]
     for name in comparison.fields if comparison.fields_were_chosen else usual:
         values = [comparison.overall[tracker][name] for tracker in trackers]
-        column = field_column(SHORT_NAMES.get(name, name), field_named(name), values, [0] * len(values))
+        column = field_column(
+            SHORT_NAMES.get(name, name),
+            field_named(name, families_of(comparison.result)),
+            values,
+            [0] * len(values),
+        )
         cells = [
             replace(cell, mark=_stars(p.get((tracker, name), 1)))
             for tracker, cell in zip(trackers, column.cells, strict=True)
@@ -192,9 +197,9 @@ def by_class(comparison: ComparisonData, tracker: str, top: int) -> list[Block]:
     ]
 
 
-def changes_grid(changes: pl.DataFrame) -> list[Column]:
+def changes_grid(changes: pl.DataFrame, result: Result) -> list[Column]:
     names = ["tracker", "field"] if changes["tracker"].n_unique() > 1 else ["field"]
-    rows = [(field_named(row["field"]), row) for row in changes.to_dicts()]
+    rows = [(field_named(row["field"], families_of(result)), row) for row in changes.to_dicts()]
 
     def texts(column: str, sign: str = "") -> list[str]:
         return [field_text(field, _as_counted(field, row[column]), sign) for field, row in rows]

@@ -33,7 +33,11 @@ def chosen_fields(names: Sequence[str], metrics: Sequence[str]) -> list[Field]:
     if not names:
         headlines = [name + family.suffix for family in families for name in family.headline]
         headlines = headlines or ["Dets", "GT_Dets", "IDs", "GT_IDs"]
-        return [field_named(name) for name in dict.fromkeys((*_USUAL_ORDER, *headlines)) if name in headlines]
+        return [
+            field_named(name, families)
+            for name in dict.fromkeys((*_USUAL_ORDER, *headlines))
+            if name in headlines
+        ]
     return fields_named(names, families)
 
 

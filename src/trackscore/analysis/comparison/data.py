@@ -310,7 +310,7 @@ class ComparisonData:
                 *verdict.on_noise(hota, self.videos, len(self.rivals), self.pooled),
             ]
         others = self.changes.filter(pl.col("field") != "HOTA", tracker=tracker).to_dicts()
-        on_others = on_fields(others) if self.fields_were_chosen and others else []
+        on_others = on_fields(others, self.result) if self.fields_were_chosen and others else []
         sentences = on_hota + on_others if self.fields[0] == "HOTA" else on_others + on_hota
         sentences += verdict.on_warnings(self.result.warnings, self.baseline, tracker)
         if "HOTA" in self.fields or "IDSW" in self.fields:

@@ -5,6 +5,8 @@ from typing import Any
 
 from trackscore.analysis.comparison.significance import LEVEL
 from trackscore.metrics.catalogue import SHORT_NAMES, field_named
+from trackscore.metrics.family import Field
+from trackscore.result import Result, families_of
 from trackscore.wording import listed
 
 _NOTHING = 1e-12
@@ -20,13 +22,14 @@ _SENTENCES = {
 }
 
 
-def on_fields(rows: Sequence[Mapping[str, Any]]) -> list[str]:
+def on_fields(rows: Sequence[Mapping[str, Any]], result: Result) -> list[str]:
     """`rows` are one tracker's of `Comparison.changes`."""
     tracker, baseline = rows[0]["tracker"], rows[0]["baseline"]
     subject = f"With the classes pooled, {tracker}" if rows[0]["pooled"] else tracker
+    named_fields = [(field_named(row["field"], families_of(result)), row) for row in rows]
     sentences: list[str] = []
     for outcome, sentence in _SENTENCES.items():
-        if fields := [_described(row, outcome) for row in rows if _outcome(row) == outcome]:
+        if fields := [_described(*each, outcome) for each in named_fields if _outcome(*each) == outcome]:
             named = listed(fields, _MOST_NAMED)
             sentences.append(
                 sentence.format(subject="It" if sentences else subject, baseline=baseline, fields=named)
@@ -34,23 +37,23 @@ def on_fields(rows: Sequence[Mapping[str, Any]]) -> list[str]:
     return sentences
 
 
-def _outcome(row: Mapping[str, Any]) -> str:
+def _outcome(field: Field, row: Mapping[str, Any]) -> str:
     if row["delta"] is None:
         return "undefined"
     if abs(row["delta"]) < _NOTHING:
         return "same"
     if row["p"] is None or row["p"] >= LEVEL:
         return "too few" if row["too_few"] else "noise"
-    if (better := field_named(row["field"]).better) is None:
+    if field.better is None:
         return "differs"
-    return "better" if (row["delta"] > 0) == (better == "higher") else "worse"
+    return "better" if (row["delta"] > 0) == (field.better == "higher") else "worse"
 
 
-def _described(row: Mapping[str, Any], outcome: str) -> str:
+def _described(field: Field, row: Mapping[str, Any], outcome: str) -> str:
     name = SHORT_NAMES.get(row["field"], str(row["field"]))
     if outcome in ("same", "undefined"):
         return name
-    unit, delta = field_named(row["field"]).unit, row["delta"]
+    unit, delta = field.unit, row["delta"]
     if unit == "ratio":
         change = f"{100 * delta:+.3f} points"
     else:

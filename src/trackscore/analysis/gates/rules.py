@@ -10,6 +10,7 @@ from decimal import Decimal
 from trackscore.errors import ChoiceError, InputError
 from trackscore.metrics.catalogue import families_named, reported_field
 from trackscore.metrics.family import Field
+from trackscore.metrics.samota.family import Samota
 from trackscore.wording import quoted
 
 REQUIRE, MAX_DROP = "--require", "--max-drop"
@@ -160,4 +161,6 @@ def _idle_bound(gate: Gate, rule: re.Match[str]) -> str | None:
 
 
 def _range(field: Field) -> tuple[float, float]:
-    return _LEAST.get(field.name, 0.0), 1.0 if field.unit == "ratio" else math.inf
+    # Unlike nuScenes' fields of these names, AB3DMOT's have no floor.
+    unclipped = field in Samota.fields and field.name in ("AMOTA", "MOTA_best")
+    return -math.inf if unclipped else _LEAST.get(field.name, 0.0), 1.0 if field.unit == "ratio" else math.inf

@@ -75,7 +75,7 @@ def run(
         if object is not None:
             middle = rendering.object_document(comparison, object, label)
         elif for_latex:
-            middle = [Table(rendering.changes_grid(comparison.changes))]
+            middle = [Table(rendering.changes_grid(comparison.changes, comparison.result))]
             for tracker in comparison.verdicts:
                 middle += rendering.by_class(comparison, tracker, rows)
                 middle += rendering.by_condition(comparison, tracker, rows)

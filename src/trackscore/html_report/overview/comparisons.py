@@ -34,7 +34,7 @@ def comparisons(comparison: ComparisonData, result: Result, links: Links) -> lis
             "verdict": verdict,
             "changes": [
                 replace(column, title=_WORDS.get(column.title, column.title))
-                for column in changes_grid(comparison.changes.filter(tracker=tracker))
+                for column in changes_grid(comparison.changes.filter(tracker=tracker), result)
             ],
             "key": key,
             "causes": causes_grid(comparison, tracker),

@@ -2,8 +2,11 @@
 
 from trackscore.protocols.benchmarks import (
     bdd,
+    cityflow,
     general,
+    ground_plane,
     kitti,
+    kitti_3d,
     mot_challenge,
     nuscenes,
     open_world,
@@ -23,11 +26,14 @@ BENCHMARKS = {
         tao,
         youtube_vis,
         kitti,
+        kitti_3d,
         nuscenes,
         segmentation,
         traffic,
         open_world,
         robmots,
+        cityflow,
+        ground_plane,
     )
     for benchmark in module.BENCHMARKS
 }

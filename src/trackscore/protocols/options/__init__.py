@@ -3,6 +3,7 @@
 from typing import Any
 
 from trackscore.protocols.options import (
+    cameras,
     classes,
     filters,
     general,
@@ -31,6 +32,7 @@ OPTIONS: dict[str, Option[Any]] = {
         filters.MIN_VISIBILITY,
         filters.REGION,
         filters.IGNORE_REGION,
+        cameras.ROIS,
         matching.SIMILARITY,
         matching.RADIUS,
         matching.SIGMA,
