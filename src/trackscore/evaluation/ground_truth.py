@@ -57,7 +57,8 @@ class GroundTruth:
             for name, source in self.chosen.sources.items()
         }
         self._profiles: dict[str, GtProfile] = {}
-        self._picked: dict[tuple[str, str], tuple[GroundTruth, Plan]] = {}
+        self._picks: dict[tuple[tuple[str, ...], tuple[str, ...]], tuple[str, str]] = {}
+        self._by_pick: dict[tuple[str, str], tuple[GroundTruth, Plan]] = {}
 
     def paths(self) -> list[Path]:
         """Every file of the ground truth, scored or not."""
@@ -83,20 +84,29 @@ class GroundTruth:
         trackers = self._trackers(given, plan)
         if self._is_settled:
             return self, plan, trackers
-        profiles = self.profiles([name for name in self.sources if _scored_by_any(name, trackers)])
-        names = [*profiles, *(name for tracker in trackers.values() for name in tracker.own_names)]
-        pick = pick_benchmark(names, list(profiles.values()))
-        if pick not in self._picked:
-            plan = self.choices.plan(*pick)
-            reads_alike = self._reads_alike(plan, list(profiles.values()))
-            self._picked[pick] = (
-                self if reads_alike else GroundTruth(self._given, self.choices, self.workers, plan),
-                plan,
-            )
-        gt, plan = self._picked[pick]
+        scored = tuple(name for name in self.sources if _scored_by_any(name, trackers))
+        gt, plan = self._picked(
+            scored, tuple(name for tracker in trackers.values() for name in tracker.own_names)
+        )
         if gt is not self:
             return gt.meet(given, retrack)
         return self, replace(plan, retrack=retrack) if retrack else plan, trackers
+
+    def _picked(self, scored: tuple[str, ...], own_names: tuple[str, ...]) -> tuple["GroundTruth", Plan]:
+        """The benchmark that `auto` picks, and this side as it reads it. A `Scorer` asks again and again."""
+        if (scored, own_names) not in self._picks:
+            self._picks[scored, own_names] = pick_benchmark(
+                [*scored, *own_names], list(self.profiles(scored).values())
+            )
+        pick = self._picks[scored, own_names]
+        if pick not in self._by_pick:
+            plan = self.choices.plan(*pick)
+            reads_alike = self._reads_alike(plan, list(self.profiles(scored).values()))
+            self._by_pick[pick] = (
+                self if reads_alike else GroundTruth(self._given, self.choices, self.workers, plan),
+                plan,
+            )
+        return self._by_pick[pick]
 
     def _reads_alike(self, plan: Plan, profiles: Sequence[GtProfile]) -> bool:
         """Whether the benchmark's defaults leave what has been found and read as it is."""

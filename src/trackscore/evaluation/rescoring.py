@@ -22,8 +22,7 @@ class Rescorer:
     def __init__(
         self, gt: GroundTruth, tracker: TrackerInput, counts: Mapping[str, SequenceCounts], plan: Plan
     ) -> None:
-        self._gt, self._tracker = gt, tracker
-        self._plan = replace(plan, surveys={}).with_values(metrics=(Hota.name,))
+        self._gt, self._tracker, self._plan = gt, tracker, plan
         self._known: dict[tuple[Fix, tuple[str, ...]], SequenceCounts] = {}
         if any(isinstance(family, Hota) for family in plan.families):
             self._known = {((), tuple(each.measures)): each for each in counts.values()}
@@ -51,7 +50,7 @@ class Rescorer:
         return {finding.code for finding in counts.findings[video]}
 
     def _jobs(self, fix: Fix, videos: tuple[str, ...], checked: bool = False) -> list[Job]:
-        plans = (self._plan.with_values(**dict(fix)),)
+        plans = (replace(self._plan, surveys={}).with_values(metrics=(Hota.name,)).with_values(**dict(fix)),)
         return list(
             jobs_for(self._gt.sources, self._tracker.sources, videos, plans, checked=checked).values()
         )

@@ -1,6 +1,7 @@
 """The signature: one line that names everything which can change a score."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from trackscore.protocols.options import OPTIONS
@@ -25,12 +26,19 @@ def signature(plan: Plan, measure: Measure) -> str:
     ['protocol:mot17', 'sim:iou', 'thr:0.5', 'alphas:0.05..0.95/19']
     """
     parts = {"trackscore": VERSION} | signed(plan, [PROTOCOL]) | {"sim": measure.name} | measure.scale()
-    parts |= signed(plan, (option for option in OPTIONS.values() if option.always_signed))
+    parts |= _of_options(plan)
+    return "|".join(f"{key}:{value.replace('|', '%7C')}" for key, value in parts.items())
+
+
+@lru_cache(maxsize=2)
+def _of_options(plan: Plan) -> dict[str, str]:
+    """Remembered, since a `Scorer` signs one plan again and again."""
+    parts = signed(plan, (option for option in OPTIONS.values() if option.always_signed))
     parts |= {"combine": "pooled"} | _parameters(plan)
     if plan.benchmark.quirks:
         parts["quirks"] = ",".join(plan.benchmark.quirks)
     parts |= signed(plan, (option for option in OPTIONS.values() if not option.always_signed))
-    return "|".join(f"{key}:{value.replace('|', '%7C')}" for key, value in parts.items())
+    return parts
 
 
 def with_coverage(plan: Plan, profiles: Iterable[GtProfile], set_aside: Iterable[Mapping[str, int]]) -> Plan:

@@ -53,6 +53,8 @@ class ClassTally:
     @classmethod
     def total(cls, tallies: Iterable[Self]) -> Self:
         tallies, none = list(tallies), frozenset[str]()
+        if len(tallies) == 1:
+            return tallies[0]
         in_pred = [each.in_pred for each in tallies if each.in_pred is not None]
         predicted, matched = Counter[str](), Counter[tuple[str, str]]()
         for each in tallies:
