@@ -34,7 +34,7 @@ def test_links_lead_to_an_event_an_object_or_a_filtered_table(opened):
     page = opened({"x": GT}, {"old": {"x": GT}, "new": {"x": PRED}})
     for place, frame, row in [
         (address("x", tracker="new", frame=7, gt="b"), 7, ["6-7", "miss", "gap", "b", "", ""]),
-        (address("x", tracker="new", pred="9"), 2, ["2", "false-positive", "ghost", "", "", "9"]),
+        (address("x", tracker="new", pred="9"), 2, ["2", "FP", "ghost", "", "", "9"]),
         (address("x", tracker="new", gt="b", tab="Objects"), 3, ["b", "3-10", "2", "0"]),
         (address("x", tracker="new", kind="miss:gap"), 6, ["6-7", "miss", "gap", "b", "", ""]),
         (address("x", beside="", tab="Changes", kind="introduced"), 4, ["4", "introduced", "a", "1", "3"]),

@@ -16,7 +16,7 @@ PRED = lanes("1113333344", "22222..222", ".9")
 def test_clicking_an_event_shows_its_frame(opened):
     page = opened(GT, PRED)
     assert listed_rows(page) == [
-        ["2", "false-positive", "ghost", "", "", "9"],
+        ["2", "FP", "ghost", "", "", "9"],
         ["4", "switch", "split", "a", "1", "3"],
         ["6-7", "miss", "gap", "b", "", ""],
         ["8", "fragment", "", "b", "", "2"],

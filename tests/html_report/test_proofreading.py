@@ -94,6 +94,13 @@ def test_keys_go_row_by_row_and_marks_outlast_a_reload(opened):
     assert seen_marks(page) == "0000"
 
 
+def test_a_mark_that_was_taken_off_stays_off_within_its_run(opened):
+    page = opened(GT, PRED)
+    page.locator("#listing tbody tr").nth(2).click()
+    press(page, "m", "ArrowRight")
+    assert (count(page), seen_marks(page)) == ("3 of 6", "000000")
+
+
 def test_playing_through_later_rows_skips_none_between(opened):
     page = opened(GT, PRED)
     page.locator("#listing tbody tr").nth(1).click()
@@ -149,7 +156,7 @@ def test_a_kind_or_a_bin_leads_to_the_part_of_the_run_that_has_it(opened):
         frame=[1, 6, 7, 8], id=[1] * 4, xywh=[[0, 0, 10, 10], *[[6, 0, 10, 40]] * 2, [0, 0, 10, 40]]
     )
     page = opened(gt, pred)
-    assert listed_rows(page)[0][:3] == ["2-7", "miss", "gap…"]
+    assert listed_rows(page)[0][:3] == ["2-7", "miss", "gap +"]
     for choice, label, frame in [
         ("kind", "Misses: loose (1)", 6),
         ("kind", "Misses (1)", 2),
@@ -174,8 +181,9 @@ def test_n_and_p_stay_on_the_selected_object(opened):
 
 
 def test_a_matched_animal_shows_its_own_name(opened):
-    page = opened(tracks((1, "female", 0), (1, "pup", 50)), tracks((1, "male", 0), (1, "pup", 50)))
-    assert sorted(painted_marks(page)["labels"]) == ["female · track male", "pup"]
+    gt = tracks((1, "female", 0), (1, "pup", 50), (1, "564a231d1db6d9251da1eac2639a2b3c", 100))
+    page = opened(gt, tracks((1, "male", 0), (1, "pup", 50), (1, "7", 100)))
+    assert sorted(painted_marks(page)["labels"]) == ["7", "female · track male", "pup"]
 
 
 def test_the_selection_stands_out_in_a_crowd(opened):

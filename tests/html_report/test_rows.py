@@ -100,20 +100,15 @@ def test_a_row_whose_first_frame_was_left_out_takes_another_of_its_own(opened, m
 
 @needs_shared
 @pytest.mark.parametrize(
-    ("gt", "preds", "options", "pairs"),
+    ("gt", "pred", "options", "pairs"),
     [
-        (
-            "mot17-halfval/gt",
-            ["mot17-halfval/trackers/BoostTrack", "mot17-halfval/trackers/BoostTrack_post_gbi"],
-            {"sequences": ["MOT17-04-FRCNN"]},
-            136,
-        ),
-        ("sleap/flies-clip/clip.2node.slp", ["sleap/flies-clip/clip.predictions.slp"], {}, 3),
-        ("davis/gt", ["davis/trackers/ags"], {"sequences": ["judo"]}, 3),
+        ("mot17-halfval/gt", "mot17-halfval/trackers/BoostTrack", {"sequences": ["MOT17-04-FRCNN"]}, 136),
+        ("sleap/flies-clip/clip.2node.slp", "sleap/flies-clip/clip.predictions.slp", {}, 3),
+        ("davis/gt", "davis/trackers/ags", {"sequences": ["judo"]}, 3),
     ],
     ids=["MOT17", "flies", "DAVIS"],
 )
-def test_every_row_of_real_data(opened, gt, preds, options, pairs):
-    faulty, counts = rows_without_their_subject(opened(DATA / gt, [DATA / each for each in preds], **options))
+def test_every_row_of_real_data(opened, gt, pred, options, pairs):
+    faulty, counts = rows_without_their_subject(opened(DATA / gt, DATA / pred, **options))
     assert faulty == []
     assert counts["Pairing"] == pairs

@@ -77,7 +77,7 @@ class GroupedEvents:
         self._errors = {error: _Errors.of(error, table, first, last, part, clock) for error in KINDS_OF}
 
     def commonest_kinds(self) -> list[str]:
-        """For each row; with an ellipsis where it has others too."""
+        """For each row; with a plus where it has others too."""
         counts: list[Counter[str]] = [Counter() for _ in range(self._height)]
         for error, errors in self._errors.items():
             names = KINDS_OF[error]
@@ -87,7 +87,7 @@ class GroupedEvents:
             ):
                 counts[key // len(names)][names[key % len(names)]] = count
         commonest = [max(each, key=each.__getitem__, default="") for each in counts]
-        return [f"{kind}…" if len(each) > 1 else kind for kind, each in zip(commonest, counts, strict=True)]
+        return [f"{kind} +" if len(each) > 1 else kind for kind, each in zip(commonest, counts, strict=True)]
 
     def kinds(self) -> list[dict[str, Any]]:
         return [

@@ -57,8 +57,8 @@ addEventListener("keydown", (event) => {
   const { target, ctrlKey, metaKey, altKey, isComposing } = event;
   // Choosing from a list of suggestions sends an event without a key.
   const key = event.key?.length === 1 ? event.key.toLowerCase() : event.key;
-  cameByTab ||= key === "Tab";
   if (!state.scene || byId("sequence").hidden || ctrlKey || metaKey || altKey || isComposing) return;
+  cameByTab ||= key === "Tab";
   const isTyping = target.matches(TEXT_FIELDS);
   if (isTyping && (key === "Enter" || key === "Escape")) {
     event.preventDefault();

@@ -23,15 +23,16 @@ function rowAtPlayer() {
   return kept ?? rows.reduce((best, row) => (fits(row) && !(table.position[best] >= table.position[row]) ? row : best), null);
 }
 
-function followPlayer(hasJumped) {
+function followPlayer(hasJumped, hasPaused) {
   const [before, marked] = [listing.marked, rowAtPlayer()];
   listing.marked = marked;
   if (marked !== null && isSubjectSelected(marked)) {
     if (hasJumped) listing.anchor = marked;
-    if (!state.playing) setSeen(state.scene, [nameOfRow(marked)], true);
+    // A mark that the reader took off stays off, while they step on through that row.
+    if (!state.playing && (marked !== before || hasJumped || hasPaused)) setSeen(state.scene, [nameOfRow(marked)], true);
   }
   if (marked !== null && (marked !== before || hasJumped)) turnToRow(marked);
-  if (marked !== before || !state.playing) showListingPage();
+  if (marked !== before || hasJumped || hasPaused) showListingPage();
 }
 
 // Where the player lacks the row's frame, it takes another of the row's own that shows the subject.

@@ -118,8 +118,10 @@ function showListingPage() {
 }
 
 function listingRow(row) {
-  const cells = listing.table.columns.map(({ cells, numeric }, at) => {
-    const content = at ? cells[row] : element("button", { type: "button", title: "Show in the player" }, cells[row]);
+  const cells = listing.table.columns.map(({ title, cells, numeric }, at) => {
+    // As short as its label in the picture, to leave room for the names.
+    const text = title === "Kind" && cells[row] === "false-positive" ? "FP" : cells[row];
+    const content = at ? text : element("button", { type: "button", title: "Show in the player" }, text);
     return element("td", { className: numeric ? "number" : "", title: cells[row].length > 10 ? cells[row] : "" }, content);
   });
   const onclick = (event) => {
@@ -149,6 +151,6 @@ byId("forget-seen").onclick = forgetSeenRows;
 // A change of sequence moves the player too, but must not turn the page.
 watch(["views", "position", "selection", "jumps", "playing"], (changed) => {
   if (changed.includes("views")) refreshListing();
-  else followPlayer(changed.includes("jumps") || changed.includes("selection"));
+  else followPlayer(changed.includes("jumps") || changed.includes("selection"), changed.includes("playing"));
 });
 watchAndRepaint([], byId("listing"), showListingPage);

@@ -69,6 +69,7 @@ const trackersOn = (index) => sceneOptions[index].dataset.trackers.split(" ").ma
 
 function chooseTrackers() {
   const [tracker, beside] = [byId("tracker-choice").value, byId("beside-choice").value];
+  if (tracker !== state.views[0].key) listing.tracker = null;
   // Choosing the tracker that stands beside this one exchanges the two.
   const trackers = { tracker, beside: beside === tracker ? state.views[0].key : beside };
   goToChoice({ ...currentPlace(), ...trackers, track: null, of: null });

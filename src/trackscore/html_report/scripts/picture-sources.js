@@ -47,8 +47,9 @@ class VideoSource {
     const { name, timing, placed, numbering } = this;
     // A reader who has placed the video knows that it is cut, or made at another rate.
     const isAsPlaced = this.firstFrame === placed.firstFrame && this.rate === placed.rate;
+    const length = counted(placed.frames, "frame") + (timing ? "" : ` at ${placed.rate} a second`);
     return [
-      isAsPlaced && !placed.fits && `${name} has ${counted(placed.frames, "frame")}, but ${groundTruthLength(numbering)}.`,
+      isAsPlaced && !placed.fits && `${name} has ${length}, but ${groundTruthLength(numbering)}.`,
       isAsPlaced && !timing && !numbering.rate && `The rate of ${name} is not known; enter it if it is not ${this.rate}.`,
       timing?.isEven === false && `The pictures of ${name} are unevenly spaced, so they may not match. Use an MP4, or images.`,
     ];

@@ -2,6 +2,7 @@
 //   label(figure)  in a crowd of numbers
 //   fullLabel(figure)  for the selection, and for objects with real names
 
+const LONGEST_REAL_NAME = 20;
 const isNumber = (name) => /^-?\d+$/.test(name);
 const objectLabel = (object) => (isNumber(object) ? `object ${object}` : object);
 
@@ -32,9 +33,12 @@ const ROLES = {
 const isTruth = ({ role }) => ["truth", "miss", "unscored-truth"].includes(role);
 const tintOf = ({ role }) => colour(ROLES[role].tint ?? role);
 
-function labelOf(figure, isChosen) {
-  const { label, fullLabel = label } = ROLES[figure.role];
-  return (isChosen || (figure.object !== undefined && !isNumber(figure.object)) ? fullLabel : label)(figure);
+// A longer name is a token or a checksum, of which a few letters do.
+function labelOf({ role, object, track, previous }, isChosen) {
+  const { label, fullLabel = label } = ROLES[role];
+  const brief = (name) => (name?.length > LONGEST_REAL_NAME ? `${name.slice(0, 5)}…${name.slice(-5)}` : name);
+  const hasRealName = object !== undefined && !isNumber(object) && object.length <= LONGEST_REAL_NAME;
+  return (isChosen || hasRealName ? fullLabel : label)({ object: brief(object), track: brief(track), previous: brief(previous) });
 }
 
 function errorsInWords(figures) {
