@@ -44,7 +44,8 @@ def test_every_family_class_and_tracker_adds_up(options):
 
 def test_the_families_under_test_are_all_there_are():
     tested = {name.partition(":")[0] for name in EVERY_BOX_FAMILY.split(",")}
-    assert FAMILIES.keys() - tested == {"jf", "count"}
+    # J&F needs masks and sAMOTA needs KITTI's classes, so other tests merge them.
+    assert FAMILIES.keys() - tested == {"jf", "samota", "count"}
 
 
 def test_benchmarks_add_up(tmp_path):

@@ -84,6 +84,15 @@ def test_points_in_metres_have_their_match_radius(opened, height, downwards):
     expect(page.locator(".match-rule:visible")).to_contain_text("distance <= 0.25")
 
 
+@pytest.mark.parametrize(
+    ("similarity", "key"),
+    [("distance", "Match radius; height counts too"), ("ground-distance", "Match radius")],
+)
+def test_the_key_says_whether_height_counts(opened, similarity, key):
+    page = opened(still(points=[(0, 0, 1)]), still(points=[(0, 0, 9)]), similarity=similarity, radius=2)
+    expect(page.locator("#reach-key")).to_have_text(key)
+
+
 def test_a_mask_is_outlined_with_its_hole_and_an_empty_one_is_only_named(opened):
     ring, empty = np.zeros((2, 30, 40), dtype=bool)
     ring[5:25, 10:30] = True

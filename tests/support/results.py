@@ -8,7 +8,7 @@ import trackscore as ts
 from support.scenes import walking_scene
 
 EVERY_BOX_FAMILY = (
-    "hota,clear,identity,detection,hota-paper,vace,local:horizon=3,inf,ideucl,track-map,teta,amota,"
+    "hota,clear,identity,detection,hota-paper,vace,local:horizon=3,inf,ideucl,track-map,teta,amota,motp,"
     "ospa:c=0.5:p=2,gospa:c=0.5:p=2,ospa2,tgospa:c=0.5:p=2:gamma=1"
 )
 

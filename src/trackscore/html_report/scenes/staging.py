@@ -27,6 +27,7 @@ from trackscore.metrics.catalogue import FIELDS, SHORT_NAMES
 from trackscore.protocols.plan import Plan
 from trackscore.render.layout.grid import field_text
 from trackscore.result import POOLED, all_rows
+from trackscore.similarity.ground_distance import GroundDistance
 from trackscore.tracks.rows import Rows
 from trackscore.wording import counted
 
@@ -176,6 +177,7 @@ def _document(views: Mapping[str, _View], trackers: list[str], share: _Share, pl
         "clock": clock.document(kept, pictures),
         "extent": extent.document(),
         "reach": radius / extent.step,
+        "ignoresHeight": isinstance(parts[0].measure, GroundDistance),
         "regions": left_out.option_regions(plan, extent),
         "lanes": list(map(budget.short_name, objects)),
         "views": [documents.get(tracker) for tracker in trackers],

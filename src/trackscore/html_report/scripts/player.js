@@ -99,12 +99,12 @@ function goToTypedFrame() {
 const toggleLeftOut = () => update({ showsLeftOut: !state.showsLeftOut });
 
 watch(["scene"], () => {
-  const { clock, reach, extent } = state.scene;
+  const { clock, reach, extent, ignoresHeight } = state.scene;
   byId("video-choice").replaceChildren();
   for (const { name } of clock.videos) byId("video-choice").add(new Option(name));
   byId("video-choice").hidden = !clock.joined;
   byId("reach-key").hidden = !reach;
-  byId("reach-key").lastChild.textContent = extent.fromAbove ? "Match radius; height counts too" : "Match radius";
+  byId("reach-key").lastChild.textContent = extent.fromAbove && !ignoresHeight ? "Match radius; height counts too" : "Match radius";
 });
 watch(["scene", "selection"], () => (painting.closeUp = null));
 watch(["views"], () => {
