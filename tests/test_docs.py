@@ -3,16 +3,16 @@
 import doctest
 import re
 import shlex
+from collections import Counter
 
+import click
 import pytest
 from support import reference
 from support.command import trackscore
 from support.shared import EXAMPLES, ROOT
 
-from trackscore.metrics.catalogue import FAMILIES
-from trackscore.protocols.benchmarks import BENCHMARKS
+from trackscore.cli.main import application
 from trackscore.protocols.choices import Choices
-from trackscore.tracks.geometry.nouns import Nouns
 from trackscore.warning_codes import WARNING_CODES
 
 PAGES = {
@@ -64,32 +64,61 @@ def test_the_protocol_file(tmp_path):
     ] == [4, 3]
 
 
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.MULTILINE | re.DOTALL)
+
+
+def anchors(page):
+    """As GitHub makes them of headings: a repeated one gains -1, -2 and so on."""
+    seen = Counter()
+    for heading in re.findall(r"^#+ (.*)", prose(page), re.MULTILINE):
+        anchor = re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+        yield f"{anchor}-{seen[anchor]}" if seen[anchor] else anchor
+        seen[anchor] += 1
+
+
+def links(page):
+    """Each link's file and anchor."""
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose(page)):
+        yield (page.parent / path).resolve() if path else page, anchor
+
+
 @pytest.mark.parametrize("name", PAGES)
-def test_links(name):
-    targets = re.findall(r"\]\((?!http)([^)#]+)", TEXT[name])
-    assert [target for target in targets if not (PAGES[name].parent / target).exists()] == []
+def test_links_and_their_anchors_resolve(name):
+    assert [
+        f"{target.name}#{anchor}"
+        for target, anchor in links(PAGES[name])
+        if not target.exists() or (anchor and anchor not in anchors(target))
+    ] == []
 
 
-@pytest.mark.parametrize("name", reference.TABLES)
+def test_the_readme_leads_to_every_page():
+    listed = {target for index in ("README.md", "inputs.md") for target, _ in links(PAGES[index])}
+    assert [page.name for page in reference.PAGES if page.resolve() not in listed] == []
+
+
+@pytest.mark.parametrize("name", [name for name in PAGES if reference.MARKED.search(TEXT[name])])
 def test_derived_tables_are_current(name):
-    path, text = reference.derived(name)
-    assert path.read_text(encoding="utf-8") == text, "Run make docs."
+    assert TEXT[name] == reference.derived(TEXT[name]), "Run make docs."
+
+
+def test_every_derived_table_has_one_place():
+    assert sorted(reference.MARKED.findall("".join(TEXT.values()))) == sorted(reference.TABLES)
+
+
+def test_every_flag_in_the_docs_exists():
+    context = click.Context(application)
+    commands = [
+        application,
+        *(application.get_command(context, each) for each in application.list_commands(context)),
+    ]
+    known = {spelling for command in commands for each in command.params for spelling in each.opts}
+    of_other_programs = {"--help", "--formats", "--host", "--nworkers", "--nthreads"}
+    # These two also tell of the benchmark's flags, and of earlier versions'.
+    pages = [text for name, text in TEXT.items() if name not in ("performance.md", "CHANGELOG.md")]
+    assert set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", "".join(pages))) - known - of_other_programs == set()
 
 
 def test_every_code_that_the_source_raises_can_be_allowed():
     source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "src").rglob("*.py"))
     assert set(re.findall(r'(?:Finding|InputWarning)\(\s*"([a-z-]+)"', source)) == set(WARNING_CODES)
-
-
-def test_every_field_protocol_and_warning_is_listed():
-    wanted = {
-        "metrics.md more-metrics.md": [
-            f"| `{field.name}` | {Nouns('box', 'boxes').fill(field.meaning)} |"
-            for family in FAMILIES.values()
-            for field in family.fields
-        ],
-        "protocols.md": [f"`{name}`" for name in BENCHMARKS],
-        "warnings.md": [f"| `{code}` |" for code in WARNING_CODES],
-    }
-    text = {names: "".join(TEXT[name] for name in names.split()) for names in wanted}
-    assert [entry for names, entries in wanted.items() for entry in entries if entry not in text[names]] == []

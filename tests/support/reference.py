@@ -1,39 +1,163 @@
-"""The tables of the docs that derive from declarations. `make docs` writes them, and a test keeps them so."""
+"""The tables of the docs that derive from declarations. `make docs` writes them, and a test keeps them so.
 
+A page asks for one with `<!-- NAME: made by make docs -->` and `<!-- end -->`. NAME is a key of TABLES.
+"""
+
+import inspect
 import re
+from functools import partial
+
+import click
 
 from support.shared import ROOT
+from trackscore.cli.main import application
+from trackscore.cli.options import digits_option, format_option, output_option, scoring_options
+from trackscore.formats.catalogue import FORMATS
+from trackscore.metrics.catalogue import FAMILIES
+from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.options import OPTIONS
+from trackscore.tracks.geometry.nouns import Nouns
+from trackscore.warning_codes import WARNINGS_BY_TOPIC
 from trackscore.wording import flag
 
-
-def option_rows():
-    headings = dict.fromkeys(option.heading for option in OPTIONS.values())
-    for heading in headings:
-        yield from ("", f"| {heading} | Meaning | Key in the signature |", "|---|---|---|")
-        for option in (each for each in OPTIONS.values() if each.heading == heading):
-            typed = f"{flag(option.name)} {option.metavar or ''}".strip()
-            meaning = option.help + (" May be repeated." if option.repeatable else "")
-            yield f"| `{typed}` | {meaning} | {f'`{option.key}`' if option.key else ''} |"
+MARKED = re.compile(r"<!-- ([a-z0-9 -]+): made by make docs -->.*?<!-- end -->", re.DOTALL)
+PAGES = sorted((ROOT / "docs").rglob("*.md"))
 
 
-TABLES = {"options": ("cli.md", option_rows)}
+def table(headings, rows):
+    lines = ["| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in [headings, *rows]]
+    return "\n".join([lines[0], "|" + "---|" * len(headings), *lines[1:]])
 
 
-def derived(name):
-    """The page's path, and its text with the table between its two markers made afresh."""
-    page, rows = TABLES[name]
-    path, table = ROOT / "docs" / page, "\n".join(rows())
-    text, found = re.subn(
-        rf"(<!-- {name}: made by make docs -->).*?(<!-- end -->)",
-        lambda match: f"{match[1]}\n{table}\n\n{match[2]}",
-        path.read_text(encoding="utf-8"),
-        flags=re.DOTALL,
+def code(*words):
+    return ", ".join(f"`{word}`" for word in words if word)
+
+
+def markdown(help_text):
+    """Help is plain text. Its flags and quoted examples become code, so that no `*` or `<` is taken for markup."""
+    return re.sub(
+        r"`[^`]*`|(?<!\w)'([^']+)'(?!\w)|(?<![\w-])(--[a-z-]+)|(\*)",
+        lambda found: f"`{found[found.lastindex]}`" if found.lastindex else found[0],
+        help_text,
     )
-    assert found == 1, f"{page} has no place for the table {name}"
-    return path, text
+
+
+def options():
+    for heading in dict.fromkeys(option.heading for option in OPTIONS.values()):
+        rows = [
+            [
+                code(f"{flag(option.name)} {option.metavar or ''}".strip()),
+                markdown(option.help) + (" May be repeated." if option.repeatable else ""),
+                code(option.key),
+            ]
+            for option in OPTIONS.values()
+            if option.heading == heading
+        ]
+        yield table([heading, "Meaning", "Key in the signature"], rows)
+
+
+def declared_by(*decorators):
+    """The options that these decorators add to a command."""
+    command = click.Command("any")
+    for decorate in decorators:
+        decorate(command)
+    return command.params
+
+
+def option_table(parameters):
+    rows = [
+        [code(f"{', '.join(each.opts)} {each.metavar or ''}".strip()), markdown(each.help)]
+        for each in parameters
+    ]
+    return table(["Option", "Meaning"], rows)
+
+
+SHARED_OPTIONS = {
+    "[the scoring options](#options-of-every-command-that-scores)": declared_by(scoring_options()),
+    "[the output options](#output)": (
+        OUTPUT_OPTIONS := declared_by(format_option, output_option, digits_option)
+    ),
+}
+
+
+def output_options():
+    yield option_table(OUTPUT_OPTIONS)
+
+
+def commands():
+    """Each command's help, with a link in place of each group of options that it shares."""
+    context = click.Context(application)
+    for name in application.list_commands(context):
+        command = application.get_command(context, name)
+        own = {(each.name, each.help): each for each in command.params if isinstance(each, click.Option)}
+        taken = []
+        for link, parameters in SHARED_OPTIONS.items():
+            if (shared := {(each.name, each.help) for each in parameters}) <= own.keys():
+                own = {key: each for key, each in own.items() if key not in shared}
+                taken.append(link)
+        yield f"### `{name}`"
+        yield "    " + " ".join(["trackscore", name, *command.collect_usage_pieces(context)])
+        yield markdown(inspect.cleandoc(command.help))
+        if taken:
+            yield f"It takes {' and '.join(taken)}."
+        if shown := [each for each in own.values() if not each.hidden]:
+            yield option_table(shown)
+
+
+def fields(family):
+    nouns = Nouns("box", "boxes")
+    yield table(["Field", "Meaning"], [[code(each.name), nouns.fill(each.meaning)] for each in family.fields])
+
+
+def formats():
+    rows = [
+        [code(each.name), each.described, code(*each.suffixes) or "a folder"]
+        for each in sorted(FORMATS, key=lambda each: each.name)
+        if each.read or each.layout.groups
+    ]
+    yield table(["Name", "The input is", "Files"], rows)
+
+
+def unread_formats():
+    rows = [[each.described, each.remedy] for each in FORMATS if each.remedy]
+    yield table(["The file is", "What to do"], rows)
+
+
+def protocols():
+    names_by_rules = {}
+    for name, benchmark in BENCHMARKS.items():
+        names_by_rules.setdefault(benchmark.summary, []).append(name)
+    yield table(["`--protocol`", "Rules"], [[code(*names), rules] for rules, names in names_by_rules.items()])
+
+
+def warnings():
+    for topic, kinds in WARNINGS_BY_TOPIC.items():
+        yield f"## {topic}"
+        yield table(["Code", "Cause", "Remedy"], [[code(name), *kind] for name, kind in kinds.items()])
+
+
+TABLES = {
+    "options": options,
+    "output options": output_options,
+    "commands": commands,
+    "formats": formats,
+    "unread formats": unread_formats,
+    "protocols": protocols,
+    "warnings": warnings,
+    **{f"fields {name}": partial(fields, family) for name, family in FAMILIES.items()},
+}
+
+
+def derived(text):
+    """A page's text, with each of its marked tables made afresh."""
+    return MARKED.sub(
+        lambda found: "\n\n".join(
+            [f"<!-- {found[1]}: made by make docs -->", *TABLES[found[1]](), "<!-- end -->"]
+        ),
+        text,
+    )
 
 
 if __name__ == "__main__":
-    for path, text in map(derived, TABLES):
-        path.write_text(text, encoding="utf-8")
+    for page in PAGES:
+        page.write_text(derived(page.read_text(encoding="utf-8")), encoding="utf-8")

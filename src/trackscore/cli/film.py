@@ -15,12 +15,12 @@ FRAMES = "Frames"
 CHOICES = ("sequence", "video", "first_frame", "object", "label", "at", "between", "whole")
 
 _OPTIONS = (
-    option("--sequence", "NAME", "The sequence or camera to show; unlike --sequences, score them all."),
+    option("--sequence", "NAME", "The sequence or camera to show. All are still scored."),
     shared.class_option,
     option(
         "--video --images video",
         "PATH",
-        "The backdrop: a video, a folder of images, or a folder with one of those for each sequence.",
+        "The pictures to draw on: a video, a folder of images, or a folder with one of those for each sequence.",
         FRAMES,
         type=FILE,
     ),
@@ -31,9 +31,7 @@ _OPTIONS = (
     option(
         "--at", "FRAMES", "The frame to centre on; for a filmstrip, also a list such as 100,110,120.", FRAMES
     ),
-    option(
-        "--between", "RANGE", "Show these frames, such as 50-100; unlike --frames, score them all.", FRAMES
-    ),
+    option("--between", "RANGE", "Show these frames, such as 50-100. All frames are still scored.", FRAMES),
     option("--whole", None, "Show the whole picture, and no close-up.", FRAMES),
 )
 

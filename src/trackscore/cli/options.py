@@ -62,7 +62,7 @@ def scoring_options(only: Collection[str] | None = None) -> Decorator:
     if only is None:
         text = "Run on this Dask scheduler, whose workers can see the same files. In Python: executor=."
         flags.append(option("--cluster", "ADDRESS", text, RUNNING))
-        text = "What to call the trackers, in their order: a,b. Default: after their files or folders."
+        text = "Names for the trackers, in order: a,b. Default: the names of their files or folders."
         flags.append(option("--names", "LIST", text, OUTPUT))
 
     def decorate(function: Callable[..., None]) -> Callable[..., None]:
@@ -83,7 +83,7 @@ preds_argument = click.argument("preds", metavar="PRED...", nargs=-1, required=T
 output_option = option(
     "-o --output",
     "FILE",
-    "Write to a file, whose suffix sets the format; - is standard output.",
+    "Write to this file, in the format of its suffix. '-' is standard output.",
     OUTPUT,
     type=FILE,
     multiple=True,
@@ -98,11 +98,22 @@ digits_option = option(
 )
 format_option = option("--format", "NAME", "table (default), json, csv, markdown or latex.", OUTPUT)
 fields_option = option(
-    "--fields", "LIST", "Columns to show, such as HOTA,MOTP,Frag; or all.", OUTPUT, default=""
+    "--fields",
+    "LIST",
+    "The columns: fields such as HOTA,MOTP,Frag, a family such as 'clear', or 'all'.",
+    OUTPUT,
+    default="",
 )
-top_option = option("--top", "N", "The most rows in each table; 0 for all.", type=click.IntRange(min=0))
-window_option = option("--window", "N", "Frames in each range. Default: 50 for most sequences.", type=int)
-class_option = option("--class label", "NAME", "Under --by-class, the class to show.")
+top_option = option(
+    "--top", "N", "The maximum number of rows in each table, or 0 for all.", type=click.IntRange(min=0)
+)
+window_option = option(
+    "--window",
+    "N",
+    "The length of the frame ranges that are ranked. Default: 50 for most sequences.",
+    type=int,
+)
+class_option = option("--class label", "NAME", "The class to show, where classes are scored separately.")
 by_option = option(
     "--by",
     "LIST",
@@ -113,8 +124,8 @@ by_option = option(
 groups_option = option(
     "--groups",
     "FILE",
-    "A table with a row for each sequence. Its column group joins clips of one video in compare's test for noise; "
-    "its other columns are conditions for --by.",
+    "A table with a row for each sequence. Its column 'group' names the video that a clip is from, for the "
+    "significance test. Its other columns are conditions for --by.",
     type=FILE,
 )
 iou_threshold_option = option(
@@ -127,7 +138,7 @@ iou_threshold_option = option(
 max_misses_option = option(
     "--max-misses",
     "N",
-    "A track missed in this many frames in a row ends. Default: 3.",
+    "End a track once it is missed in this many frames in a row. Default: 3.",
     TRACKING,
     default="3",
 )

@@ -45,10 +45,10 @@ def run(
     digits: int,
     **options: Any,
 ) -> None:
-    """Say what changed between trackers, where, and whether it is noise.
+    """Say what changed between trackers, where, and whether it is significant.
 
-    GT is the ground truth. Each PRED is a tracker's output, and is set against the tracker BASE. A folder of
-    trackers stands for all of them, in the order of their names.
+    GT is the ground truth. Each PRED is a tracker's output, and is compared with the tracker BASE. A folder
+    of several trackers may take their place: the first by name is then BASE.
     """
     # Polars is slow to load, and --help should not wait for it.
     from trackscore.analysis.comparison.data import compared

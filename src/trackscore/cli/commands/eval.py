@@ -24,8 +24,11 @@ from trackscore.result import with_json_keys
 
 _GATE_FAILED = 1
 _GATES = "Gates, which exit with status 1 on failure"
-_REQUIRE = "Such as 'HOTA>=60%', 'IDSW<=200', 'each-class:HOTA>=40%' or 'each-sequence:HOTA>=40%'."
-_MAX_DROP = "How much worse than the baseline a field may be: HOTA=0.5% (points), each-class:HOTA=1%."
+_REQUIRE = "Fail unless this rule holds: 'HOTA>=60%', 'IDSW<=200', 'each-class:HOTA>=40%' or 'each-sequence:HOTA>=40%'."
+_MAX_DROP = (
+    "Fail if a field is worse than the baseline by more than this. 'HOTA=0.5%' is half a point; "
+    "'each-class:HOTA=1%' holds every class."
+)
 
 
 @shared.command
@@ -37,7 +40,7 @@ _MAX_DROP = "How much worse than the baseline a field may be: HOTA=0.5% (points)
 @shared.fields_option
 @option("--per-sequence", None, "Add a row for each sequence.", OUTPUT)
 @option("--require", "RULE", _REQUIRE, _GATES, multiple=True)
-@option("--baseline", "FILE", "The JSON of an earlier eval.", _GATES)
+@option("--baseline", "FILE", "An earlier result to compare with, written by 'eval -o FILE.json'.", _GATES)
 @option("--max-drop", "FIELD=X", _MAX_DROP, _GATES, multiple=True)
 @shared.scoring_options()
 def run(
@@ -55,8 +58,8 @@ def run(
 ) -> None:
     """Score trackers against the ground truth: one row for each.
 
-    GT is the ground truth, and each PRED a tracker's output: a file, a folder or a zip. A folder of
-    trackers, or of seeds, stands for all of them.
+    GT is the ground truth, and each PRED a tracker's output: a file, a folder or a zip. PRED may also be a
+    folder of several trackers or seeds.
     """
     destination = Destination(format, output, digits=digits)
     with evaluation_of(gt, preds, options) as evaluation:

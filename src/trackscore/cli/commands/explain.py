@@ -34,9 +34,9 @@ _SHOW = (
 @option("--object", "ID", "Show only this object of the ground truth.")
 @option("--track", "ID", "Show only this predicted track.")
 @shared.class_option
-@option("--pair", "OBJECT,TRACK", "One pair's association, frame by frame.")
+@option("--pair", "OBJECT,TRACK", "Show HOTA's association score for one pair, frame by frame.")
 @option("--kind", "LIST", "Show only these events: miss, false-positive, switch, fragment.", multiple=True)
-@option("--between", "RANGE", "Show only these frames; unlike --frames, score them all.")
+@option("--between", "RANGE", "Show only these frames. All frames are still scored.")
 @option("--alpha", "X", "HOTA's threshold for the associations. Default: 0.5.", default="0.5")
 @shared.window_option
 @shared.top_option
@@ -64,7 +64,7 @@ def run(
     digits: int,
     **options: Any,
 ) -> None:
-    """Say why a tracker's score is what it is.
+    """Say why a tracker loses points: by cause, kind of error, condition, object and frame.
 
     GT is the ground truth, and PRED a tracker's output: a file, a folder or a zip. With -o FILE.csv or
     -o FILE.parquet, export the table that --show or --by names.

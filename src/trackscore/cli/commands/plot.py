@@ -56,9 +56,9 @@ _KINDS = {
 def run(kind: str, gt: str, preds: tuple[str, ...], output: tuple[Path, ...], **options: Any) -> None:
     """Draw a figure for a paper.
 
-    KIND is alpha, for scores against HOTA's threshold; deta-assa; timeline, for one sequence's identities; causes, for
-    what the lost points are due to; slices, for errors by the condition of --by; or frames, for a filmstrip around the
-    costliest switch. GT is the ground truth, and each PRED a tracker's output.
+    KIND is 'alpha' (scores against HOTA's threshold), 'deta-assa', 'timeline' (one sequence's identities), 'causes'
+    (the points lost to each cause), 'slices' (errors by the condition of --by) or 'frames' (a filmstrip around the
+    costliest ID switch). GT is the ground truth, and each PRED a tracker's output.
     """
     kind = values.parsed("KIND", values.one_of(*_KINDS), kind)
     _refuse_unfitting(kind, options)

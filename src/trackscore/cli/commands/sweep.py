@@ -14,7 +14,7 @@ from trackscore.protocols.options.general import METRICS
 from trackscore.protocols.options.values import DEFAULT_CUTOFFS
 from trackscore.render.scores import chosen_fields
 
-_CUTOFFS = f"The minimum scores: 0.4,0.5 or FIRST:LAST:STEP. Default: {DEFAULT_CUTOFFS}."
+_CUTOFFS = f"The confidence thresholds: 0.4,0.5 or FIRST:LAST:STEP. Default: {DEFAULT_CUTOFFS}."
 _METHOD = (
     "last-box, motion or both: track the detections afresh at each cutoff. Without it, tracks are filtered."
 )
@@ -47,7 +47,7 @@ def run(
     plot: Path | None,
     **options: Any,
 ) -> None:
-    """Score at each of several confidence cutoffs.
+    """Score at each of several confidence thresholds (cutoffs).
 
     GT is the ground truth, and each PRED a tracker's output or, with --method, a detector's.
     """

@@ -14,7 +14,7 @@ from trackscore.render.result_table.api import Table, blocks_of
 
 _GROUP = (
     "Join the runs whose names differ only in the last *, such as 'seed*', into one row of means and standard "
-    "deviations. A regular expression also serves."
+    "deviations. It may also be a regular expression."
 )
 _NAMES = "What to call the rows, in their order. Or a name for each run: runs of one name share a row."
 _DATA_SETS = "A title for each data set. Or one for each RESULT: results of one title share their columns."
@@ -43,7 +43,7 @@ def run(
     fields: str,
     names: str | None,
 ) -> None:
-    """Make one table of stored results, without scoring again.
+    """Make a table for a paper from stored results, without scoring again.
 
     Each RESULT is the JSON that eval wrote, or a folder of such files. Data sets stand side by side.
     """

@@ -23,10 +23,16 @@ _OUTPUT = "A file for one sequence; a folder for several. Default: standard outp
 
 @shared.command
 @click.argument("detections")
-@option("--method", "NAME", "last-box, or motion (default).", TRACKING, default="motion")
+@option(
+    "--method",
+    "NAME",
+    "Where a track is expected next: 'last-box' or 'motion' (default).",
+    TRACKING,
+    default="motion",
+)
 @shared.iou_threshold_option
 @shared.max_misses_option
-@option("--boxes", "LAYOUT", "xywh (default), xyxy or cxcywh.", HOW_TO_READ)
+@option("--boxes", "LAYOUT", "The box format: xywh (default), xyxy or cxcywh.", HOW_TO_READ)
 @option("-o --output", "OUT", _OUTPUT, OUTPUT)
 @shared.scoring_options(only=OPTIONS)
 def run(

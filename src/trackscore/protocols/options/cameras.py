@@ -31,7 +31,8 @@ def _refuse_idle(gt: Rows, pred: Rows, plan: "Plan") -> tuple[Rows, Rows]:
 ROIS: Option[str | None] = Option(
     "rois",
     "FOLDER",
-    f"Where CityFlow's regions of interest are, or {WHOLE_IMAGES} for whole images. Default: with the ground truth.",
+    f"The folder of CityFlow's regions of interest, or '{WHOLE_IMAGES}' to score whole images. "
+    "Default: those with the ground truth.",
     parse=_folder,
     default=None,
     heading=HOW_TO_READ,

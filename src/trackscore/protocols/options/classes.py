@@ -61,7 +61,7 @@ def _option(name: str, key: str, help: str) -> Option[ClassMap | None]:
 CLASSES = _option(
     "classes",
     "keep",
-    "Keep only these classes, and rename or merge them: car, or 0=person,2=vehicle,7=vehicle.",
+    "Keep only these classes, and rename or merge them: 'car', or '0=person,2=vehicle,7=vehicle'.",
 )
 GT_CLASSES = _option("gt_classes", "gt-classes", "As --classes, for the ground truth alone.")
 PRED_CLASSES = _option("pred_classes", "pred-classes", "As --classes, for the predictions alone.")

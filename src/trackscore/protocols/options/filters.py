@@ -114,8 +114,8 @@ def _other_frames(rows: Rows, gt: Rows, plan: "Plan") -> Mask | None:
 FRAMES: Option[FrameRange | Literal["labelled", "all"] | None] = Option(
     "frames",
     "RANGE",
-    "Score only these frames: FIRST-LAST (inclusive; 50- is open; 1-/3 is every third), labelled for those with "
-    "ground truth, or all.",
+    "Use only these frames: 1-300 (inclusive), 50- (to the end), 1-/3 (every third), 'labelled' (those with "
+    "ground truth) or 'all'.",
     parse=parse_frames,
     default=None,
     key="frames",
@@ -172,7 +172,7 @@ def _require_visibility(gt: Rows, pred: Rows, plan: "Plan") -> tuple[Rows, Rows]
 MIN_VISIBILITY: Option[float | None] = Option(
     "min_visibility",
     "X",
-    "Ignore ground truth that is less visible than this: a tracker may report it or miss it.",
+    "Ignore ground truth whose visibility is below this minimum. A tracker may report it or miss it.",
     parse=values.fraction,
     default=None,
     key="vis",
@@ -193,7 +193,8 @@ def _in_ignore_region(rows: Rows, gt: Rows, plan: "Plan") -> Mask | None:
 REGION: Option[tuple[Region, ...]] = Option(
     "region",
     "SHAPE",
-    "Keep only the rows that stand in this box, LEFT,TOP,RIGHT,BOTTOM, or polygon, X1,Y1,X2,Y2,X3,Y3,...",
+    "Keep only the objects in this region: a box, LEFT,TOP,RIGHT,BOTTOM, or a polygon, X1,Y1,X2,Y2,X3,Y3 and so on. "
+    "A box or a mask is judged by its bottom centre, and any other shape by its centre.",
     parse=parse_regions,
     default=(),
     repeatable=True,
@@ -205,7 +206,7 @@ REGION: Option[tuple[Region, ...]] = Option(
 IGNORE_REGION: Option[tuple[Region, ...]] = Option(
     "ignore_region",
     "SHAPE",
-    "Drop the rows that stand in this box or polygon.",
+    "Drop the objects in this region, which is given as for --region.",
     parse=parse_regions,
     default=(),
     repeatable=True,

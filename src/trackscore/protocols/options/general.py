@@ -20,7 +20,7 @@ AUTO = "auto"
 PROTOCOL: Option[Any] = Option(
     "protocol",
     "NAME",
-    "Whose rules apply: auto (default), a name that `trackscore protocols` lists, or a .toml file.",
+    "The benchmark whose rules apply: 'auto' (default), a name from `trackscore protocols`, or a .toml file.",
     parse=lambda given: given,
     default=AUTO,
     in_files=False,
@@ -53,7 +53,7 @@ def _refuse_one_class(gt: Rows, pred: Rows, plan: "Plan") -> tuple[Rows, Rows]:
 BY_CLASS = Option(
     "by_class",
     None,
-    "Score each class apart, and add the rows pooled and class-mean.",
+    "Score each class separately, and add two rows: 'pooled' (all counts added) and 'class-mean'.",
     parse=values.switch,
     default=False,
     key="classes",
@@ -82,7 +82,7 @@ def _rate(given: Any) -> float:
 FPS: Option[float | None] = Option(
     "fps",
     "X",
-    "The ground truth's frames a second, for lengths of time and for the report's player. Default: what its files say.",
+    "The ground truth's frame rate, for durations and for playing video. Default: the one in its files.",
     parse=_rate,
     default=None,
     heading=HOW_TO_READ,
@@ -100,7 +100,7 @@ def is_seqmap(given: Any) -> bool:
 SEQUENCES: Option[tuple[str, ...] | None] = Option(
     "sequences",
     "LIST",
-    "Score only these sequences: names joined by commas, or a seqmap file.",
+    "Use only these sequences: names joined by commas, or a seqmap file.",
     parse=lambda given: values.names(read_seqmap(InputPath.at(given)) if is_seqmap(given) else given),
     default=None,
     key="sequences",
@@ -111,7 +111,8 @@ SEQUENCES: Option[tuple[str, ...] | None] = Option(
 MISSING = Option(
     "missing",
     "RULE",
-    "For a sequence without predictions: error (default), empty to count it as all misses, or skip to leave it out.",
+    "What to do if a sequence has no predictions: 'error' (default), 'empty' (count it as all misses) or 'skip' "
+    "(leave it out).",
     parse=values.one_of("error", "empty", "skip"),
     default="error",
     key="missing",

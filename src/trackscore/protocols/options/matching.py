@@ -23,8 +23,8 @@ def _by_the_similarity(plan: "Plan") -> None:
 THRESHOLD = Option(
     "threshold",
     "X",
-    "The minimum similarity of a match in CLEAR and Identity, such as the IoU threshold. Default: 0.5. "
-    "HOTA has --alphas.",
+    "The IoU threshold, or minimum similarity, of a match for MOTA, IDF1 and their families. Default: 0.5. "
+    "HOTA uses --alphas.",
     parse=values.threshold,
     default=0.5,
     heading=WHAT_MATCHES,
@@ -46,7 +46,7 @@ def _signed_alphas(plan: "Plan") -> str:
 ALPHAS = Option(
     "alphas",
     "LIST",
-    "The similarities at which HOTA is taken and averaged: 0.5,0.75 or FIRST:LAST:STEP. Default: 0.05:0.95:0.05.",
+    "The thresholds over which HOTA is averaged: 0.5,0.75 or FIRST:LAST:STEP. Default: 0.05:0.95:0.05.",
     parse=_alphas,
     default=USUAL_ALPHAS,
     heading=WHAT_MATCHES,
@@ -57,7 +57,7 @@ ALPHAS = Option(
 SIMILARITY: Option[str | Callable[[Any, Any], Any] | None] = Option(
     "similarity",
     "NAME",
-    f"What a match is judged by: {listed(MEASURES, most=20, last='or')}. Default: the usual one for the shapes.",
+    f"How two shapes are compared: {listed(MEASURES, most=20, last='or')}. Default: the usual one for the shapes.",
     parse=lambda given: given if callable(given) else values.one_of(*MEASURES)(given),
     default=None,
     heading=WHAT_MATCHES,
@@ -67,7 +67,7 @@ SIMILARITY: Option[str | Callable[[Any, Any], Any] | None] = Option(
 RADIUS: Option[float | None] = Option(
     "radius",
     "R",
-    "Match by distance: how far apart two positions may be. Default for poses: half their median size.",
+    "Match by distance, with this maximum distance. Points need it. Default for poses: half their median size.",
     parse=values.positive,
     default=None,
     heading=WHAT_MATCHES,
@@ -107,7 +107,7 @@ SIGMA: Option[Sigma | None] = Option(
 NODES: Option[tuple[str, ...] | None] = Option(
     "nodes",
     "LIST",
-    "Compare poses on these nodes only.",
+    "Compare poses on only these nodes (keypoints, body parts).",
     parse=values.names,
     default=None,
     heading=WHAT_MATCHES,
@@ -117,8 +117,8 @@ NODES: Option[tuple[str, ...] | None] = Option(
 IDENTITIES = Option(
     "identities",
     "SCOPE",
-    "What an id stands for: one object in one sequence (sequence, the default), one object in all videos (global), "
-    "or the object of that very name (named).",
+    "What an id means: 'sequence' (default; one object in one sequence), 'global' (the same object in all videos) or "
+    "'named' (a prediction matches only the object of the same name).",
     parse=values.one_of(*SCOPES),
     default="sequence",
     heading=WHAT_MATCHES,

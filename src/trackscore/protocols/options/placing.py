@@ -32,7 +32,8 @@ def _unless_assumed(layout: Layout | None) -> str | None:
 GT_BOXES: Option[Layout | None] = Option(
     "gt_boxes",
     "LAYOUT",
-    "What the four numbers of a true box are: xywh (default), xyxy or cxcywh.",
+    "The ground truth's box format: 'xywh' (default; left, top, width, height), 'xyxy' (corners) or 'cxcywh' "
+    "(centre and size).",
     parse=values.one_of(*LAYOUTS),
     default=None,
     heading=HOW_TO_READ,
@@ -43,7 +44,7 @@ GT_BOXES: Option[Layout | None] = Option(
 PRED_BOXES: Option[Layout | None] = Option(
     "pred_boxes",
     "LAYOUT",
-    "The same for the predicted boxes.",
+    "The predictions' box format, as for --gt-boxes.",
     parse=values.one_of(*LAYOUTS),
     default=None,
     heading=HOW_TO_READ,

@@ -47,20 +47,20 @@ def _columns_option(name: str, help: str) -> Option[ColumnChoice]:
 
 GT_FORMAT = _format_option(
     "gt",
-    f"The ground truth's format, where it cannot be told from the files: {', '.join(readable_formats())}.",
+    f"The ground truth's format, if it is not detected: {', '.join(readable_formats())}.",
 )
 PRED_FORMAT = _format_option("pred", "The predictions' format, named as for --gt-format.")
 COLUMNS = _columns_option(
     "columns",
-    "Columns with unusual names, as in frame=t,id=animal; or their roles in order, with _ for one to skip, "
-    "as in frame,_,id,left,top,width,height.",
+    "Say which column is which: by name ('frame=t,id=animal'), or in order with '_' for one to skip "
+    "('frame,_,id,left,top,width,height').",
 )
 GT_COLUMNS = _columns_option("gt_columns", "As --columns, for the ground truth alone.")
 PRED_COLUMNS = _columns_option("pred_columns", "As --columns, for the predictions alone.")
 DUPLICATES: Option[duplicates.Duplicates] = Option(
     "duplicates",
     "RULE",
-    "For an id twice in a frame: error (default), or keep-best to keep the row with the highest score.",
+    "What to do if an id is in a frame twice: 'error' (default) or 'keep-best' (keep the highest confidence).",
     parse=values.one_of(*duplicates.DUPLICATES),
     default="error",
     heading=HOW_TO_READ,

@@ -177,8 +177,8 @@ def _signed(value: Any, neutral: Any) -> str | None:
 PRED_FRAME_SCALE: Option[Any] = Option(
     "pred_frame_scale",
     "F",
-    "True frames for each predicted frame: 2 for a tracker that saw every second one, 30/25 for another frame "
-    "rate. Only frames that both sides have are scored. NAME=F is for one tracker or sequence.",
+    "Ground-truth frames for each predicted frame: 2 if the tracker saw every second frame, or 30/25 for another "
+    "frame rate. Only frames that both sides have are scored. NAME=F sets it for one tracker or sequence.",
     parse=one_or_by_name(parse_scale),
     default=None,
     heading=HOW_TO_READ,
@@ -189,7 +189,7 @@ PRED_FRAME_SCALE: Option[Any] = Option(
 PRED_FRAME_OFFSET: Option[Any] = Option(
     "pred_frame_offset",
     "N",
-    "Add this to the predictions' frame numbers. NAME=N is for one tracker or sequence.",
+    "Add this to the predictions' frame numbers. NAME=N sets it for one tracker or sequence.",
     parse=one_or_by_name(values.whole),
     default=None,
     heading=HOW_TO_READ,
