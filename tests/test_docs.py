@@ -9,7 +9,7 @@ import click
 import pytest
 from support import reference
 from support.command import trackscore
-from support.shared import EXAMPLES, ROOT
+from support.shared import DATA, EXAMPLES, ROOT, needs_shared
 
 from trackscore.cli.main import application
 from trackscore.protocols.choices import Choices
@@ -38,16 +38,38 @@ def scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.usefixtures("scratch")
-@pytest.mark.parametrize("name", [name for name in PAGES if blocks(name, "console")])
-def test_commands(name):
-    for example in re.split(r"^\$ ", "".join(blocks(name, "console")), flags=re.MULTILINE)[1:]:
+def assert_commands_print_what_is_shown(sessions):
+    examples = re.split(r"^\$ ", "".join(sessions), flags=re.MULTILINE)[1:]
+    assert examples
+    for example in examples:
         command, _, shown = example.replace(" \\\n", " ").partition("\n")
         finished = trackscore(*shlex.split(command)[1:])
         printed = finished.out + finished.err
         assert doctest.OutputChecker().check_output(shown, printed, FLAGS), f"{command}\n{printed}"
         status = 2 if re.search("^error: ", shown, re.MULTILINE) else 1 if "FAILED" in shown else 0
         assert finished.status == status, f"{command}\n{printed}"
+
+
+@pytest.mark.usefixtures("scratch")
+@pytest.mark.parametrize("name", [name for name in PAGES if blocks(name, "console")])
+def test_commands(name):
+    assert_commands_print_what_is_shown(blocks(name, "console"))
+
+
+@needs_shared
+@pytest.mark.usefixtures("scratch")
+@pytest.mark.parametrize(
+    ("name", "folder"),
+    [
+        ("explaining.md", "mot17-halfval"),
+        ("comparing.md", "mot17-halfval"),
+        ("animals.md", "sleap/flies-clip"),
+    ],
+)
+def test_commands_on_real_data(name, folder, tmp_path):
+    for path in (DATA / folder).iterdir():
+        (tmp_path / path.name).symlink_to(path)
+    assert_commands_print_what_is_shown(each for each in blocks(name, "text") if each.startswith("$ "))
 
 
 @pytest.mark.usefixtures("scratch")
