@@ -40,7 +40,7 @@ def odd_ground_truth(gt: Rows, set_aside: Counter[str], plan: Plan) -> Iterator[
             yield Finding("flag-is-score", evidence, about_gt=True)
     if count := set_aside["gt-untracked"]:
         evidence = (
-            f"The ground truth has {counted(count, 'row')} without an id (in text, -1). Such rows are don't-care: "
+            f"The ground truth has {counted(count, 'row')} without an id (in text, -1). Such rows are ignored: "
             "give them ids to have them scored."
         )
         yield Finding("untracked", evidence, about_gt=True)
@@ -94,7 +94,7 @@ def split_by_class(gt: Rows, pred: Rows, ids_restart: tuple[str | None, str | No
             evidence = (
                 f"{place}: one id is on two classes in a frame, so ids are taken to restart in each "
                 f"class. But id {rows.ids.text(row)} changes class in frame {rows.frame[row]}, which now splits "
-                "its track. If ids are meant to be unique, mend the repeat."
+                "its track. If ids are meant to be unique, fix the repeat."
             )
             yield Finding("class-splits-track", evidence, about_gt=rows is gt)
 

@@ -67,7 +67,7 @@ def _advice(classes: Collection[Prepared], measure: Measure, plan: Plan) -> tupl
     both = next((each for each in classes if len(each.gt) and len(each.pred)), None)
     if both is None:
         apart = listed(each.label for each in classes)
-        remedy = "name them alike with --pred-classes, or drop --by-class"
+        remedy = "give them the same names with --pred-classes, or drop --by-class"
         return f"The classes {apart} are each on one side only: {remedy}.", ()
     if plan.identities.names_must_agree:
         true, predicted = (listed(rows.ids.used()) for rows in (both.gt, both.pred))

@@ -38,7 +38,7 @@ def review_classes(
     if warning is None:
         return _on_unjudged_classes(run, tally, plan), findings
     if not is_alone:
-        caution = "That acts on every tracker, so score apart any whose classes differ."
+        caution = "That acts on every tracker, so score separately any whose classes differ."
         warning = replace(warning, message=f"{warning.message} {caution}")
     return [warning], {
         video: [each for each in found if each.about_gt or not (each.symptom or each.code == "other-classes")]
@@ -52,7 +52,7 @@ def _on_unjudged_classes(run: str, tally: ClassTally, plan: Plan) -> list[InputW
     if not judging or is_settled or len(tally.true) < 2 or not tally.predicted:
         return []
     message = (
-        f"{listed(judging)} judges the predicted classes, but the ground truth's {len(tally.true)} classes are not "
-        "told apart, so every label counts as right. Add --by-class."
+        f"{listed(judging)} judges the predicted classes, but the ground truth's {len(tally.true)} classes are scored "
+        "as one, so every label counts as right. Add --by-class."
     )
     return [InputWarning("classes-not-judged", message, run, None)]

@@ -29,7 +29,7 @@ def pick_benchmark(names: Iterable[str], profiles: Sequence[GtProfile]) -> tuple
     if len(fitting) > 1:
         raise InputError(
             f"The sequences come from {evidence[fitting[0]].title} and from {evidence[fitting[1]].title}, whose "
-            "rules differ. Score them apart with --sequences, or choose one --protocol."
+            "rules differ. Score them separately with --sequences, or choose one --protocol."
         )
     if fitting:
         return fitting[0], "from the sequence names"

@@ -84,7 +84,7 @@ def _notes(judgement: Judgement) -> Iterator[str]:
     if any(check.value is None for check in checks):
         yield f"{rule}: a value that is undefined for lack of predictions fails."
     for reason, names in judgement.passed_over.items():
-        how = "passed over" if judgement.gate.each else "both means leave out"
+        how = "skipped" if judgement.gate.each else "both means leave out"
         yield f"{rule}: {how} {counted(len(names), part, _PLURALS[part])} ({reason}): {listed(names)}."
 
 

@@ -40,7 +40,7 @@ def shared_nodes(gt: Rows, pred: Rows) -> tuple[str, ...] | None:
     if not shared:
         raise InputError(
             f"The skeletons share no node: {gt.origin.name} has {listed(true.names)}, but {pred.origin.name} has "
-            f"{listed(predicted.names)}. Name them alike, or compare their centres with --similarity distance."
+            f"{listed(predicted.names)}. Give them the same names, or compare their centres with --similarity distance."
         )
     return None if len(shared) == len(true.names) == len(predicted.names) else shared
 

@@ -61,7 +61,7 @@ def test_a_class_without_ground_truth_is_passed_over_and_named(gated):
     assert [(each["reason"], each["classes"]) for each in finished.json()["gates_passed_over"]] == [
         ("no ground truth", ["cat"])
     ]
-    assert "passed over 1 class (no ground truth): cat." in finished.err
+    assert "skipped 1 class (no ground truth): cat." in finished.err
 
 
 @pytest.mark.parametrize(

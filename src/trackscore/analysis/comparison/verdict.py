@@ -125,7 +125,7 @@ def on_shapes(same: bool, old: Result, new: Result, shapes: str) -> list[str]:
         return [f"The {shapes} differ: detection precision {precision}, and recall {recall}."]
     sentences = [f"The two runs hold the same {shapes}, so detection precision and recall are equal."]
     if abs(old["DetA"] - new["DetA"]) > _NOTHING:
-        sentences.append("DetA moves nonetheless, because ids steer HOTA's matching.")
+        sentences.append("DetA moves nonetheless, because ids affect HOTA's matching.")
     return sentences
 
 
@@ -139,4 +139,4 @@ def _switches(count: int) -> str:
 
 
 def _independent(videos: VideoGroups) -> str:
-    return "videos scored apart" if videos.joined_by == "identities" else "videos"
+    return "videos scored separately" if videos.joined_by == "identities" else "videos"

@@ -97,17 +97,17 @@ def _on_each(gate: Gate, new: Scores, old: Scores | None) -> Judgement:
     if not judgement.checks:
         why = listed(judgement.passed_over, last="or") or "no score of its own"
         raise InputError(
-            f"{new.whose}: each-{gate.each}:{gate.field.name} cannot fail, as every {gate.each} is passed over ({why})."
+            f"{new.whose}: each-{gate.each}:{gate.field.name} cannot fail, as every {gate.each} is skipped ({why})."
         )
     return judgement
 
 
 def _refuse_without_parts(gate: Gate, new: Scores) -> None:
     if gate.each == "class" and new.pooled.class_kind == "all":
-        raise InputError("each-class: needs classes that are scored apart. Add --by-class.")
+        raise InputError("each-class: needs classes that are scored separately. Add --by-class.")
     if gate.each == "sequence" and new.result.protocol.get("identities") == "global":
         raise InputError(
-            "each-sequence: needs sequences that are scored apart, but --identities global joins them."
+            "each-sequence: needs sequences that are scored separately, but --identities global joins them."
         )
 
 

@@ -46,7 +46,7 @@ def refuse_unlike(runs: Sequence[StoredRun]) -> None:
             differences = "; ".join(f"{key} is {there} and {here}" for key, (there, here) in keys.items())
             options = restoring_options(first.result, second.result) or "with the same options"
             raise InputError(
-                f"table: {first.scores.whose} and {second.scores.whose} were scored under unlike protocols, and "
+                f"table: {first.scores.whose} and {second.scores.whose} were scored under different protocols, and "
                 f"cannot share a column: {differences}. Score {second.scores.whose} again {options}. {_APART}"
             )
     for run in runs[1:]:

@@ -40,7 +40,7 @@ class SweepSettings:
     def of(cls, cutoffs: Any, method: Any, iou_threshold: Any, max_misses: Any) -> "SweepSettings":
         if method is None and Baseline.of(Baseline.method, iou_threshold, max_misses) != Baseline():
             raise InputError(
-                "--iou-threshold and --max-misses are for tracking afresh, so they need a --method."
+                "--iou-threshold and --max-misses are for tracking the detections, so they need a --method."
             )
         methods = () if method is None else values.parsed("--method", values.names, method)
         baselines = tuple(dict.fromkeys(Baseline.of(each, iou_threshold, max_misses) for each in methods))

@@ -95,7 +95,7 @@ def _classless(
     remedy = f"With --classes {shlex.quote(str(merged))}" if scored else "Without --by-class"
     message = (
         f"Every prediction has the class {label}, but they lie on true ones of {listed(sorted(on, key=natural_key))}, "
-        f"which are scored apart. Have the tracker write each row's class, or score the classes as one. {remedy}, "
+        f"which are scored separately. Have the tracker write each row's class, or score the classes as one. {remedy}, "
         f"HOTA would be {100 * fixed:.3f}, not {100 * now:.3f}."
     )
     return InputWarning("class-numbers", message, tracker, None)

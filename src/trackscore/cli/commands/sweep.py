@@ -16,7 +16,7 @@ from trackscore.render.scores import chosen_fields
 
 _CUTOFFS = f"The confidence thresholds: 0.4,0.5 or FIRST:LAST:STEP. Default: {DEFAULT_CUTOFFS}."
 _METHOD = (
-    "last-box, motion or both: track the detections afresh at each cutoff. Without it, tracks are filtered."
+    "last-box, motion or both: track the detections again at each cutoff. Without it, tracks are filtered."
 )
 
 

@@ -40,7 +40,7 @@ def common_plan(parts: Sequence[Part]) -> Plan:
                 each.result.protocol.get("auto") for each in (first, part)
             )
             raise InputError(
-                f"merge: {first.where} and {part.where} were not scored alike: {'; '.join(differences)}. Score "
+                f"merge: {first.where} and {part.where} were scored differently: {'; '.join(differences)}. Score "
                 f"every shard with the same options{', and name the protocol' if by_auto else ''}."
             )
     _refuse_unlike_versions(parts, plan)

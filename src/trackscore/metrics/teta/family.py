@@ -60,14 +60,14 @@ class Teta(Family[TetaCounts]):
         Field("LocPr", "ratio", "higher", "Loc_TP / (Loc_TP + Loc_FP)"),
         Field("AssocRe", "ratio", "higher", "Association recall of those matches"),
         Field("AssocPr", "ratio", "higher", "Association precision of those matches"),
-        Field("ClsRe", "ratio", "higher", "Share of the matches that bear the right class"),
+        Field("ClsRe", "ratio", "higher", "Share of the matches that have the right class"),
         Field("ClsPr", "ratio", "higher", "Cls_TP / (Cls_TP + Cls_FP)"),
         Field("Loc_TP", "count", "higher", "Matches, under any label"),
         Field("Loc_FN", "count", "lower", "True {shapes} without such a match"),
         Field("Loc_FP", "count", "lower", "Unmatched predicted {shapes} that lie on an object of the class"),
-        Field("Cls_TP", "count", "higher", "Matches that bear the right class"),
-        Field("Cls_FN", "count", "lower", "Matches that bear another class"),
-        Field("Cls_FP", "count", "lower", "Predicted {shapes} that wrongly bear this class"),
+        Field("Cls_TP", "count", "higher", "Matches that have the right class"),
+        Field("Cls_FN", "count", "lower", "Matches that have another class"),
+        Field("Cls_FP", "count", "lower", "Predicted {shapes} that are wrongly given this class"),
     )
 
     def count(self, sequence: Prepared) -> TetaCounts:

@@ -21,7 +21,7 @@ def _with_like_corners(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
 BENCHMARKS = (
     Benchmark(
         "plain",
-        "Classes are not told apart. Ground truth whose flag is exactly 0 is set aside.",
+        "All classes are scored as one. Ground truth whose flag is exactly 0 is set aside.",
         (Flagged(), MarkedCrowds()),
         prepare=_with_like_corners,
     ),

@@ -77,7 +77,7 @@ def without_image_box(rows: Rows) -> Mask:
 BENCHMARKS = (
     Benchmark(
         "kitti",
-        "Cars and pedestrians are scored apart. Vans, sitting persons, and truncated or heavily occluded objects "
+        "Cars and pedestrians are scored separately. Vans, sitting persons, and truncated or heavily occluded objects "
         "are set aside with the predictions matched to them, as are unmatched predictions that are at most 25 "
         "pixels high or mostly inside a DontCare region.",
         categories=(category("car", "van"), category("pedestrian", "person", SITTING)),

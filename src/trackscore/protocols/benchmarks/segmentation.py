@@ -82,7 +82,7 @@ BENCHMARKS = (
     # A sequence of KITTI's that has no cars and no seqmap looks like one of MOTS.
     _mots(
         "kitti-mots",
-        "Cars (class 1) and pedestrians (class 2) are scored apart.",
+        "Cars (class 1) and pedestrians (class 2) are scored separately.",
         (_CAR, _PEDESTRIAN),
         ("kitti-mots", "mots"),
     ),

@@ -37,7 +37,7 @@ def _for_visdrone(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
         return gt, pred
     if pred.labels is None:
         raise InputError(
-            f"{pred.at(0)}: VisDrone scores its classes apart, but the predictions have none (column 8). Write "
+            f"{pred.at(0)}: VisDrone scores its classes separately, but the predictions have none (column 8). Write "
             f"them there, or score the five as one with --classes {_AS_ONE_CLASS}"
         )
     # The toolkit passes over a class that the sequence lacks, false positives and all.
@@ -77,7 +77,7 @@ def _with_end_of(objects: Rows, pred: Rows) -> Rows:
 BENCHMARKS = (
     Benchmark(
         "visdrone",
-        "Pedestrians, cars, vans, trucks and buses are scored apart. Boxes of either side that lie at least half "
+        "Pedestrians, cars, vans, trucks and buses are scored separately. Boxes of either side that lie at least half "
         "inside ignored regions (class 0) and others (class 11) are set aside.",
         (Flagged(), Marked(UNLABELLED_AREA), Marked(_AFTER_LABELS), Marked(_ABSENT_CLASS)),
         categories=_VISDRONE_SCORED,

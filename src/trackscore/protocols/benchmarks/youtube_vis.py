@@ -48,7 +48,7 @@ def _with_never_seen(rows: Rows) -> Rows:
 BENCHMARKS = (
     Benchmark(
         "youtube-vis",
-        "Every class that the ground truth lists, by mask IoU. Crowds are excused in Track mAP alone.",
+        "Every class that the ground truth lists, by mask IoU. Crowds are ignored only in Track mAP.",
         categories=_categories,
         formats=("youtube-vis",),
         defaults={"metrics": "hota,clear,identity,track-map"},

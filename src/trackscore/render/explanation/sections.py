@@ -141,7 +141,7 @@ def _error_types(view: _View) -> list[Block]:
 def _confusion(view: _View) -> list[Block]:
     heading = view.under("Misses that were reported as another class", "CLEAR")
     if not view.explanation.parts[0].classes_apart:
-        return [heading, Prose(["Classes are not scored apart here. --by-class does that."])]
+        return [heading, Prose(["Classes are not scored separately here. --by-class does that."])]
     return [heading, *view.rows(view.explanation.confusion)]
 
 
