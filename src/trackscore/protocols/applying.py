@@ -17,6 +17,7 @@ from trackscore.protocols.classes import (
     ALL_CLASSES,
     categories_of,
     of_categories,
+    of_each_category,
     of_labels,
     under_class_names,
     unscored,
@@ -89,15 +90,15 @@ class VideoViews:
             return
         self._categories = choice.among(categories_of(gt, pred, benchmark))
         set_aside.update(unscored(gt, pred, self._categories))
-        for category in self._categories:
-            sides = of_categories(gt, pred, [category])
+        for category, sides in zip(
+            self._categories, of_each_category(gt, pred, self._categories), strict=True
+        ):
             self.classes[category.name] = self._prepared(category.name, *sides, category.rules, set_aside)
             set_aside = Counter()
         if benchmark.vocabulary and any(family.view is View.ALL_CLASSES for family in plan.families):
+            [no_rows] = of_each_category(gt, pred, [Category("", frozenset())])
             for category in choice.among(self._mistaken_for(benchmark.vocabulary(gt))):
-                self.classes[category.name] = self._prepared(
-                    category.name, *of_categories(gt, pred, []), (), Counter()
-                )
+                self.classes[category.name] = self._prepared(category.name, *no_rows, (), Counter())
 
     def view(self, view: View, label: str) -> Prepared:
         if view is View.ALL_CLASSES and self.classes_apart and label not in self._blind:

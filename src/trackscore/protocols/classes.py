@@ -1,12 +1,12 @@
 """Telling the rows of a video apart by class: as a benchmark declares, or as the user's labels say."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from trackscore.arrays import Mask
+from trackscore.arrays import Ints, Mask
 from trackscore.errors import InputError
 from trackscore.protocols.benchmarks.declaration import Benchmark, Category
 from trackscore.protocols.rules.common import UNSCORED_CLASS
@@ -29,6 +29,16 @@ def of_categories(gt: Rows, pred: Rows, categories: Sequence[Category]) -> tuple
     """The rows that these classes and their rules are to see."""
     of_gt, of_pred = _belonging(gt, pred, categories)
     return gt.where(of_gt), pred.where(of_pred)
+
+
+def of_each_category(gt: Rows, pred: Rows, categories: Sequence[Category]) -> Iterator[tuple[Rows, Rows]]:
+    """As `of_categories` for each in turn, with only its own ids: nothing is sized by classes x rows, or x ids."""
+    of_gt, of_pred = ({} if rows.labels is None else rows.labels.rows_by_name() for rows in (gt, pred))
+    for_all = np.flatnonzero(_for_every_class(gt))
+    for category in categories:
+        true = [of_gt[label] for label in category.labels.union(category.distractors) if label in of_gt]
+        predicted = [of_pred[label] for label in category.labels if label in of_pred]
+        yield _gathered(gt, [*true, for_all]), _gathered(pred, [*predicted, for_all[:0]])
 
 
 def unscored(gt: Rows, pred: Rows, categories: Sequence[Category]) -> Counter[str]:
@@ -59,9 +69,18 @@ def renamed(rows: Rows, names: Mapping[str, str]) -> Rows:
 def _belonging(gt: Rows, pred: Rows, categories: Sequence[Category]) -> tuple[Mask, Mask]:
     scored = frozenset[str]().union(*(category.labels for category in categories))
     seen = scored.union(*(category.distractors for category in categories))
-    # Don't-care ground truth without a class is don't-care for every class.
-    for_all = _dont_care(gt) & (True if gt.labels is None else gt.labels.codes < 0)
-    return _among(gt, seen) | for_all, _among(pred, scored)
+    return _among(gt, seen) | _for_every_class(gt), _among(pred, scored)
+
+
+def _gathered(rows: Rows, groups: list[Ints]) -> Rows:
+    taken = np.sort(np.concatenate(groups), kind="stable")
+    rows = rows if len(taken) == len(rows) else rows.take(taken)
+    return replace(rows, ids=rows.ids.without_unused())
+
+
+def _for_every_class(gt: Rows) -> Mask:
+    """Don't-care ground truth without a class."""
+    return _dont_care(gt) & (True if gt.labels is None else gt.labels.codes < 0)
 
 
 def _dont_care(gt: Rows) -> Mask:

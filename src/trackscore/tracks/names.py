@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -77,6 +78,20 @@ class Names:
 
     def take(self, rows: Ints | Index) -> Self:
         return type(self)(self.codes.take(rows), self.values)
+
+    def without_unused(self) -> Self:
+        """So that what is sized by names, such as a class's tracks, is sized by those of these rows alone."""
+        used = Names.of(self.codes)
+        return type(self)(used.codes, self.values.take(used.values))
+
+    def rows_by_name(self) -> dict[str, Ints]:
+        """The rows that bear each name, in order."""
+        ends = np.bincount(self.codes + 1, minlength=len(self.values) + 1).cumsum().tolist()
+        # NumPy's stable sort is a linear radix sort for 16-bit keys.
+        order = np.argsort(self.codes.astype(np.int16) if len(ends) < 2**15 else self.codes, kind="stable")
+        return {
+            text: order[start:end] for text, (start, end) in zip(self.texts(), pairwise(ends), strict=True)
+        }
 
     def texts(self) -> list[str]:
         """Each code's name."""

@@ -12,6 +12,7 @@ from trackscore.analysis.shared.score_terms import SCORES, ScoreTerms
 from trackscore.analysis.slices.bins import Bins
 from trackscore.analysis.slices.conditions import GAP, Condition
 from trackscore.arrays import Ints, Mask
+from trackscore.tracks.names import Names
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,7 @@ class Sliced:
     @cached_property
     def terms(self) -> ScoreTerms:
         """With one more unit, for predictions that have no value and stand for no true row."""
-        units, of_parts, all_facts = len(self.bins) + 1, [], [part.facts for part in self.parts]
+        of_parts, units_of_parts, all_facts = [], [], [part.facts for part in self.parts]
         gt_bins = np.split(self._gt_bin, np.cumsum([len(facts.gt) for facts in all_facts[:-1]], dtype=int))
         own_bins = np.split(
             self._pred_bin, np.cumsum([len(facts.pred) for facts in all_facts[:-1]], dtype=int)
@@ -55,8 +56,13 @@ class Sliced:
         for facts, gt_bin, own_bin in zip(all_facts, gt_bins, own_bins, strict=True):
             # A prediction that is badly placed costs twice, and both losses belong to its true row.
             pred_bin = np.where(facts.seen.false, own_bin, np.append(gt_bin, 0)[facts.seen.of_pred])
-            of_parts.append(facts.terms.by(gt_bin, pred_bin, units))
-        return ScoreTerms.stacked(of_parts).grouped(np.tile(np.arange(units), len(of_parts)), units)
+            # Only the bins that it has: by class, there are as many bins as parts.
+            held = Names.of_integers(np.concatenate([gt_bin, pred_bin], dtype=np.int64))
+            of_parts.append(
+                facts.terms.by(held.codes[: len(gt_bin)], held.codes[len(gt_bin) :], len(held.values))
+            )
+            units_of_parts.append(held.values)
+        return ScoreTerms.stacked(of_parts).grouped(np.concatenate(units_of_parts), len(self.bins) + 1)
 
     def names(self) -> pl.DataFrame:
         """A row for every bin, empty or not."""
