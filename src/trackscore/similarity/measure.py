@@ -52,13 +52,17 @@ def overlapping(gt: Floats, gt_starts: Index, pred: Floats, pred_starts: Index, 
     """The pairs of (rows, 4) corners that overlap, with their IoU. Other shapes find their candidates by it."""
     found = overlaps(gt, gt_starts, pred, pred_starts, limits.OVERLAPPING_PAIRS)
     if found is None:
-        raise InputError(
-            f"{where}: the shapes overlap in more pairs than the limit of {limits.OVERLAPPING_PAIRS:,}. "
-            "Check the box format or the radius, or score fewer with --frames or --min-score."
-        )
+        raise too_many_pairs(where)
     edges = Edges(*found)
     # A sliver's area can round to nothing.
     return remeasured(edges, edges.similarity)
+
+
+def too_many_pairs(where: str) -> InputError:
+    return InputError(
+        f"{where}: the shapes overlap in more pairs than the limit of {limits.OVERLAPPING_PAIRS:,}. "
+        "Check the box format or the radius, or score fewer with --frames or --min-score."
+    )
 
 
 def no_edges() -> Edges:

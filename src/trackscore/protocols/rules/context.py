@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -12,6 +13,7 @@ from trackscore.matching.assignment import EPSILON, match_rows
 from trackscore.matching.graph import Edges, Graph, Side, offsets
 from trackscore.matching.prepared import Prepared, Timeline
 from trackscore.similarity.measure import Measure
+from trackscore.similarity.sliced import edges_in_slices
 from trackscore.tracks.reasons import GT_PREFIX
 from trackscore.tracks.rows import Rows, distinct_frames
 
@@ -50,7 +52,9 @@ class RuleContext:
             np.sort(np.concatenate([gt.frames(), pred.frames()]), kind="stable")
         )
         self.gt_starts, self.pred_starts = gt.starts(self.frames), pred.starts(self.frames)
-        self.edges = (find_edges or measure.edges)(gt, self.gt_starts, pred, self.pred_starts)
+        self.edges = (find_edges or partial(edges_in_slices, measure))(
+            gt, self.gt_starts, pred, self.pred_starts
+        )
         self.keep_gt, self.keep_pred = np.ones(len(gt), dtype=np.bool_), np.ones(len(pred), dtype=np.bool_)
 
     def drop_gt(self, which: Mask, reason: str) -> None:

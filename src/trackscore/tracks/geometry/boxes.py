@@ -15,6 +15,8 @@ Layout: TypeAlias = Literal["xywh", "xyxy", "cxcywh"]
 LAYOUTS: tuple[Layout, ...] = get_args(Layout)
 # The attributes in which rows of another shape may keep their box in the image.
 IMAGE_BOX = ("image-left", "image-top", "image-right", "image-bottom")
+# Past this many rows, corners are worked out whenever they are needed: keeping them adds half to the rows' memory.
+_MOST_KEPT_CORNERS = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +76,8 @@ class Boxes(Geometry):
         """Left, top, right and bottom."""
         if self.layout == "xyxy":
             return self.values
+        if len(self.values) > _MOST_KEPT_CORNERS:
+            return _rows.corners(self.xywh)
         if not self._corners:
             self._corners.append(_rows.corners(self.xywh))
         return self._corners[0]
