@@ -32,7 +32,7 @@ for path in sys.argv[1:]:
 
 def sparse(path):
     with path.open("wb") as file:
-        file.truncate(limits.FILE_BYTES + 1)
+        file.truncate(limits.STREAMED_BYTES + 1)
 
 
 def zip_bomb(path, members):
@@ -71,9 +71,10 @@ def writes(make):
 
 LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
 CASES = {
-    "rows.txt": (writes(lambda: ROW + b"\n" * limits.ROWS), "rows is past the limit"),
+    "rows.txt": (writes(lambda: ROW + b"\n" * limits.ROWS), "rows is past the limit of 50,000,000. Cut"),
     "cells.txt": (writes(lambda: b"1," * 999 + b"1\n" + ROW * 10**6), "cells is past the limit"),
-    "loose.txt": (writes(lambda: ROW + b" \n" * limits.LOOSE_ROWS), "irregular rows is past the limit"),
+    "text.txt": (writes(lambda: b"1;" * 99 + b"1\n" + ROW * 3 * 10**6), "cells of text is past the limit"),
+    "ragged.txt": (writes(lambda: b"1," * 999 + b"1\n" + ROW * 10**5), "irregular cells is past the limit"),
     "bytes.txt": (sparse, "bytes is past the limit"),
     "line.txt": (writes(lambda: ROW + b"," * 10**7), "line 2: the line is past the limit"),
     "columns.txt": (writes(lambda: ROW + b"1," * 5000), "line 2: 5,001 columns is past the limit"),

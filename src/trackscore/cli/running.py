@@ -11,7 +11,7 @@ from trackscore.cli.messages import tell
 from trackscore.cli.options import typed
 from trackscore.evaluation.scoring import Evaluation, ground_truth
 from trackscore.evaluation.trackers import Renamed
-from trackscore.evaluation.workers import Progress
+from trackscore.formats.files.progress import Progress
 
 _QUIET_SECONDS = 1.0  # before a progress bar appears
 

@@ -21,7 +21,7 @@ from trackscore.evaluation.trackers import TrackerInput, named_trackers
 from trackscore.evaluation.workers import Workers
 from trackscore.formats.discovery.sequences import SequenceSources, find_sequences
 from trackscore.formats.discovery.sources import Source
-from trackscore.formats.files.json_pieces import reporting_to
+from trackscore.formats.files.progress import reporting_to
 from trackscore.formats.nuscenes.facts import SAMPLES
 from trackscore.formats.nuscenes.results import is_submission
 from trackscore.protocols.auto import pick_benchmark

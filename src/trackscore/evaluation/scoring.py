@@ -20,7 +20,8 @@ from trackscore.evaluation.sequence import SequenceCounts, Study
 from trackscore.evaluation.splits import split_notes
 from trackscore.evaluation.tally import pooled_surveys, tally
 from trackscore.evaluation.trackers import TrackerInput
-from trackscore.evaluation.workers import Progress, Workers
+from trackscore.evaluation.workers import Workers
+from trackscore.formats.files.progress import Progress
 from trackscore.protocols.choices import Choices
 from trackscore.protocols.identities import JOINED
 from trackscore.protocols.measures import one_measure

@@ -14,6 +14,7 @@ from trackscore.checks.inspection import inspect
 from trackscore.checks.sample import measure_for_samples
 from trackscore.checks.timing import fits_as_numbered
 from trackscore.evaluation.cameras import marked_across_cameras
+from trackscore.formats.files.progress import report
 from trackscore.matching.prepared import View
 from trackscore.protocols.alignment import Alignment, alignment
 from trackscore.protocols.applying import VideoViews
@@ -32,6 +33,7 @@ from trackscore.tracks.rows import Rows
 Videos: TypeAlias = Mapping[str, Rows]
 # Further work on one class, given by its label, while the metrics' matches are at hand.
 Study: TypeAlias = Callable[[SequenceViews, str, Plan], Any]
+_STAGES = 3  # that a progress bar shows
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +70,7 @@ def score_sequence(
     known: Mapping[str, KnownEdges] | None = None,
 ) -> SequenceCounts:
     """`known` carries each video's similarities from one cutoff to the next, and changes no result."""
+    report("Finding overlaps", 0, _STAGES)
     alike = {name: with_classes_alike(gt[name], pred[name], plan) for name in gt}
     gt, pred = ({name: pair[side] for name, pair in alike.items()} for side in (0, 1))
     plans, alignments = _plans_by_video(gt, pred, plan)
@@ -91,12 +94,14 @@ def score_sequence(
     }
     for name, count in unused.items():
         next((videos[name].set_aside[label] for label in videos[name].classes), Counter()).update(count)
+    report("Checking the input", 1, _STAGES)
     findings: dict[str, list[Finding]] = {name: [] for name in videos}
     for name, video in videos.items() if checked else ():
         untimed = partial(_untimed, gt[name], pred[name], plan)
         found = inspect(*sides[name], video, measures[name], plans[name], untimed)
         found = with_camera_mistakes(found, *scored[name], video, plan)
         findings[name] = with_driving_mistakes(found, *sides[name], video, plan)
+    report("Scoring", 2, _STAGES)
     views = SequenceViews(videos, plan.identities.joins_videos)
     return SequenceCounts(
         {label: _counted(views, label, plan, study) for label in views.labels},

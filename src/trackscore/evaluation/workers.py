@@ -9,16 +9,14 @@ from contextlib import closing, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from numbers import Integral
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 from trackscore.errors import InputError
 from trackscore.evaluation import dask_client
+from trackscore.formats.files.progress import Progress, reporting_to
 
 _T = TypeVar("_T")
 _R = TypeVar("_R")
-
-# Told what is being done, how many pieces are finished, and how many there are.
-Progress: TypeAlias = Callable[[str, int, int], None]
 
 # Sending a task costs about as much as a small job, so jobs travel in batches; but in enough to keep workers busy.
 _LARGEST_BATCH, _FEWEST_BATCHES = 32, 128
@@ -50,6 +48,9 @@ class Workers:
         """Results in order. Of several errors the first in order is raised, however the work was timed."""
         if self.executor is None and self.progress is None and (len(items) < 2 or self._threads == 1):
             return list(map(work, items))
+        if self.executor is None and len(items) == 1:
+            # A count of one piece says nothing, so the piece itself reports.
+            work = partial(_run_reporting, work, self.progress)
         results: list[_R] = []
         self._tell(doing, 0, len(items))
         with closing(self._batches(work, items)) as batches:
@@ -102,6 +103,11 @@ def _awaited(future: Any) -> Any:
             woken.wait(0.1)
             woken.clear()
     return future.result()
+
+
+def _run_reporting(work: Callable[[_T], _R], progress: Progress | None, item: _T) -> _R:
+    with reporting_to(progress):
+        return work(item)
 
 
 def _run_batch(work: Callable[[_T], _R], items: Sequence[_T]) -> list[_R]:

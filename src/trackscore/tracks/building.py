@@ -50,7 +50,7 @@ def build_rows(
     given = as_array(frame, "frame", origin, exact=True)
     if given.ndim != 1:
         raise InputError(f"{origin.name}: frame must have one value per row, but has shape {given.shape}.")
-    limits.refuse_past(limits.ROWS, len(given), "rows", origin.name)
+    limits.refuse_past(limits.ROWS, len(given), "rows", origin.name, limits.SPLIT_THE_SEQUENCE)
     columns = Columns(
         origin, np.arange(len(given), dtype=np.int32) if source_line is None else source_line, copy
     )

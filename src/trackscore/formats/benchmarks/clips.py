@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from trackscore import limits
 from trackscore.arrays import Ints
@@ -23,27 +24,31 @@ COVERED = "covered"  # the only frames that were labelled, where the file says s
 FRAMES = "frames"  # every frame that the file lists, where they are not consecutive
 ONE_OF_MANY = "one-of-many"  # from a results file, in which a video with little or nothing is no surprise
 
+_Column: TypeAlias = Sequence[Any] | NDArray[Any]
+
 
 @dataclass(frozen=True)
 class Table:
     """Columns of a whole file. Optional ones may hold None."""
 
-    video: Sequence[int]
-    source_line: Sequence[int]
+    video: _Column
+    source_line: _Column
     form: str
-    columns: Mapping[str, Sequence[Any]]  # by the arguments of `build_rows`
-    flags: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # further attributes
-    reals: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    columns: Mapping[str, _Column]  # by the arguments of `build_rows`
+    flags: Mapping[str, _Column] = field(default_factory=dict)  # further attributes
+    reals: Mapping[str, _Column] = field(default_factory=dict)
 
     def split(self, origins: Sequence[Origin], options: ReadOptions) -> list[Rows]:
-        held: list[list[int]] = [[] for _ in origins]
-        for row, video in enumerate(self.video):
-            held[video].append(row)
+        video = np.asarray(self.video, dtype=np.int32)
+        ends = np.bincount(video, minlength=len(origins)).cumsum()
+        held = np.split(np.argsort(video, kind="stable"), ends)[:-1]
         return [self._rows(rows, origin, options) for rows, origin in zip(held, origins, strict=True)]
 
-    def _rows(self, rows: list[int], origin: Origin, options: ReadOptions) -> Rows:
-        def taken(column: Sequence[Any]) -> Any:
-            return list(column) if len(rows) == len(column) else [column[row] for row in rows]
+    def _rows(self, rows: Ints, origin: Origin, options: ReadOptions) -> Rows:
+        def taken(column: _Column) -> Any:
+            if isinstance(column, np.ndarray):
+                return column[rows].tolist() if column.dtype == object else column[rows]
+            return list(column) if len(rows) == len(column) else [column[row] for row in rows.tolist()]
 
         source_line = np.array(taken(self.source_line), dtype=np.int32)
         checked = Columns(origin, source_line)

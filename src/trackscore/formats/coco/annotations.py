@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import repeat
 from typing import Any
 
 from trackscore import limits
@@ -21,7 +22,7 @@ _BOX = "a box as [left, top, width, height]"
 
 def has_masks(objects: Objects, options: ReadOptions) -> bool:
     """Boxes are taken where there are both, except in the layout that YouTube-VIS made for masks."""
-    if _are_tracks(objects):
+    if are_tracks(objects):
         return objects.has("segmentations")
     return objects.has("segmentation") and (options.shapes == Masks.kind or not objects.has("bbox"))
 
@@ -30,18 +31,26 @@ def read_annotations(
     objects: Objects, index: CocoIndex, origins: Sequence[Origin], options: ReadOptions, whose: str
 ) -> list[Rows]:
     """The rows of each video. `whose` names the file that the index is of, as in "the ground truth's"."""
-    if not index.masks and any(item.get("segmentation") for item in objects.items):
-        origins = [replace(each, facts={**each.facts, UNREAD_SHAPES: Masks.kind}) for each in origins]
-    if not _are_tracks(objects):
-        return _by_image(objects, index, whose).split(origins, options)
+    if has_unread_masks(objects, index):
+        origins = with_unread_masks(origins)
+    if not are_tracks(objects):
+        return by_image(objects, index, whose).split(origins, options)
     return [_without_stand_ins(rows) for rows in _by_track(objects, index, whose).split(origins, options)]
 
 
-def _are_tracks(objects: Objects) -> bool:
+def has_unread_masks(objects: Objects, index: CocoIndex) -> bool:
+    return not index.masks and any(map(dict.get, objects.items, repeat("segmentation")))
+
+
+def with_unread_masks(origins: Sequence[Origin]) -> list[Origin]:
+    return [replace(each, facts={**each.facts, UNREAD_SHAPES: Masks.kind}) for each in origins]
+
+
+def are_tracks(objects: Objects) -> bool:
     return any("segmentations" in item or "bboxes" in item for item in objects.items[:1])
 
 
-def _by_image(objects: Objects, index: CocoIndex, whose: str) -> Table:
+def by_image(objects: Objects, index: CocoIndex, whose: str) -> Table:
     images = objects.indices("image_id", index.image_of, f"{whose} images")
     videos = [index.image_video[image] for image in images]
     _refuse_other_video(objects, videos, index)
@@ -70,7 +79,10 @@ def _by_image(objects: Objects, index: CocoIndex, whose: str) -> Table:
 
 
 def _refuse_other_video(objects: Objects, videos: list[int], index: CocoIndex) -> None:
-    for row, stated in enumerate(objects.column("video_id", NAME, optional=True)):
+    given = objects.column("video_id", NAME, optional=True)
+    if list(map(index.video_of.get, given)) == videos:
+        return
+    for row, stated in enumerate(given):
         if stated is not None and index.video_of.get(stated) != videos[row]:
             raise InputError(
                 f'{objects.at(row)}: "video_id" is {stated!r:.60}, but its image is of another video, '

@@ -19,7 +19,8 @@ from trackscore.formats.coco.index import (
     CocoIndex,
     read_index,
 )
-from trackscore.formats.files.json_document import NAME, Objects, read_document
+from trackscore.formats.coco.results import result_rows
+from trackscore.formats.files.json_document import NAME, Objects
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.tables.json_lines import read_json_lines
@@ -79,9 +80,7 @@ def read_results(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
                 f"{error} If these are COCO-style results, they can be read only as the prediction, with the "
                 "file of annotations whose ids they use as the ground truth."
             ) from None
-    objects = Objects.numbered(read_document(path), str(path), "result")
-    origins = result_origins(index, path, "result number")
-    videos = read_annotations(objects, index, origins, options, "the ground truth's")
+    videos = result_rows(path, index, result_origins(index, path, "result number"), options)
     return results_by_title(videos, index)
 
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, repeat
+from operator import is_not
 from types import NoneType
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from trackscore import limits
 from trackscore.errors import InputError
@@ -30,29 +31,66 @@ LIST = Kind("a list", (list,))
 OBJECT = Kind("an object", (dict,))
 
 
+BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+
+
+class Place(NamedTuple):
+    """Where a part of a file begins: after so many lines, and so many bytes of the next."""
+
+    lines: int = 0
+    columns: int = 0
+
+    def after(self, content: bytes) -> "Place":
+        if (last := content.rfind(b"\n")) < 0:
+            return Place(self.lines, self.columns + len(content))
+        return Place(self.lines + content.count(b"\n"), len(content) - last - 1)
+
+    def before(self, content: bytes) -> "Place":
+        """Of text that is put in front of the part, on the same line."""
+        return Place(self.lines, self.columns - len(content))
+
+
 def read_document(path: InputPath) -> Any:
+    return parsed(path.read().removeprefix(BYTE_ORDER_MARK), str(path), Place())
+
+
+def parsed(content: bytes, file: str, place: Place) -> Any:
     import jiter
 
-    content = path.read().removeprefix(b"\xef\xbb\xbf")
     # Parsed JSON takes many times the memory of its text, so it is sized first.
-    brackets = content.count(b"{") + content.count(b"[")
+    brackets, advice = content.count(b"{") + content.count(b"["), limits.SPLIT_THE_FILE
     limits.refuse_past(
-        limits.JSON_BRACKETS_PER_ROW * limits.LOOSE_ROWS, brackets, "objects and lists", str(path)
+        limits.JSON_BRACKETS_PER_ROW * limits.LOOSE_ROWS, brackets, "objects and lists", file, advice
     )
-    limits.refuse_past(limits.CELLS, content.count(b","), "values", str(path))
+    limits.refuse_past(limits.CELLS, content.count(b","), "values", file, advice)
     try:
         # Python's own json writes a bare NaN, and so users' results hold them.
         return jiter.from_json(content, allow_inf_nan=True)
     except ValueError as error:
         # For a file in another encoding, that is the better message.
-        decode(content, str(path))
-        raise InputError(_explained(str(error), str(path))) from None
+        decode(content, file, place.lines + 1)
+        raise InputError(_explained(str(error), file, place)) from None
 
 
-def _explained(error: str, file: str) -> str:
+def refuse_faulty_start(content: bytes, file: str, place: Place) -> None:
+    """Of a document that goes on, and so may end too soon."""
+    import jiter
+
+    # Whatever follows a comma could be half of a number or of a letter.
+    content = content[: content.rfind(b",") + 1]
+    try:
+        jiter.from_json(content, allow_inf_nan=True)
+    except ValueError as error:
+        if not str(error).startswith("EOF"):
+            parsed(content, file, place)
+
+
+def _explained(error: str, file: str, place: Place) -> str:
     cause, _, position = error.rpartition(" at line ")
-    line, _, column = position.partition(" column ")
-    where = f"{file}, line {line}, column {max(1, int(column))}"
+    line, column = map(int, position.split(" column "))
+    where = (
+        f"{file}, line {place.lines + line}, column {max(1, column + (place.columns if line == 1 else 0))}"
+    )
     if re.match("recursion limit|number out of range", cause):
         return f"{where}: the JSON is nested too deeply, or holds an endless number."
     if cause.startswith("EOF"):
@@ -71,15 +109,16 @@ class Objects:
         return len(self.items)
 
     @classmethod
-    def numbered(cls, items: Any, file: str, noun: str) -> Self:
+    def numbered(cls, items: Any, file: str, noun: str, before: int = 0) -> Self:
+        """`before` counts the objects of the list's earlier pieces."""
         if not isinstance(items, list):
             found = "none" if items is None else quoted(items)
             raise InputError(f"{file}: expected a list with an object for each {noun}; found {found}.")
-        limits.refuse_past(limits.LOOSE_ROWS, len(items), "objects", file)
-        return cls(items, lambda index: f"{file}, {noun} number {index + 1}")
+        limits.refuse_past(limits.LOOSE_ROWS, len(items), "objects", file, limits.SPLIT_THE_FILE)
+        return cls(items, lambda index: f"{file}, {noun} number {before + index + 1}")
 
     def has(self, key: str) -> bool:
-        return any(item.get(key) is not None for item in self.items)
+        return any(map(is_not, map(dict.get, self.items, repeat(key)), repeat(None)))
 
     def column(self, keys: str, kind: Kind, optional: bool = False) -> list[Any]:
         """Each object's value under the first of these spellings that it has; if optional, perhaps None."""

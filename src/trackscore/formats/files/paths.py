@@ -14,10 +14,12 @@ from typing import Any
 from trackscore import limits
 from trackscore.errors import InputError
 from trackscore.formats.files.checksums import note_read
+from trackscore.formats.files.progress import report
 from trackscore.formats.files.zips import open_zip
 from trackscore.wording import natural_key
 
 _CHUNK = 2**24
+BLOCK_BYTES = 2**23
 
 
 @dataclass(frozen=True)
@@ -107,6 +109,31 @@ class InputPath:
         note_read(str(self), content)
         return content
 
+    def size(self) -> int:
+        """In bytes, unpacked."""
+        if self.piped is not None:
+            return len(self.piped)
+        with _naming(self):
+            return self.path.stat().st_size if self.member is None else open_zip(self.path).size(self.member)
+
+    def blocks(self, doing: str = "") -> Iterator[bytes]:
+        """The content, cut anywhere. A progress bar shows `doing`, and how many megabytes have been dealt with."""
+        size, done = self.size(), 0
+        self.refuse_past(limits.STREAMED_BYTES, size)
+        is_plain = self.member is None and self.piped is None
+        with _naming(self), self.path.open("rb") if is_plain else io.BytesIO(self._content(-1)) as file:
+            while block := file.read(BLOCK_BYTES):
+                if doing and size > BLOCK_BYTES:
+                    report(f"{doing}, in MB", done // 10**6, size // 10**6)
+                note_read(str(self), block)
+                yield block
+                done += len(block)
+
+    def refuse_past(self, limit: int, size: int) -> None:
+        if size > limit:
+            advice = limits.SPLIT_THE_FILE if self.suffix == ".json" else limits.SPLIT_THE_SEQUENCE
+            limits.refuse_past(limit, size, "bytes", str(self), advice)
+
     def _content(self, most: int) -> bytes:
         if self.piped is not None:
             return self.piped if most < 0 else self.piped[:most]
@@ -115,13 +142,16 @@ class InputPath:
                 return open_zip(self.path).read(self.member, most)
             with self.path.open("rb") as file:
                 size = os.fstat(file.fileno()).st_size
-                limits.refuse_past(limits.FILE_BYTES, size, "bytes", str(self))
+                self.refuse_past(limits.FILE_BYTES if most < 0 else limits.STREAMED_BYTES, size)
                 if size or most >= 0:
                     return file.read(most)
                 # A pipe does not tell its size.
                 content = io.BytesIO()
                 while content.write(file.read(_CHUNK)):
-                    limits.refuse_past(limits.UNPACKED_BYTES, content.tell(), "piped bytes", str(self))
+                    advice = "Save it to a file, and name that."
+                    limits.refuse_past(
+                        limits.UNPACKED_BYTES, content.tell(), "piped bytes", str(self), advice
+                    )
                 return content.getvalue()
 
     def text(self) -> str:

@@ -33,13 +33,16 @@ class Zip:
         # For each folder, its children's full names and whether they are folders.
         self.folders: dict[str, dict[str, tuple[str, bool]]] = {}
         growth = sum(max(0, info.file_size - info.compress_size) for info in self._archive.infolist())
-        limits.refuse_past(limits.ZIP_GROWTH, growth, "bytes gained by unpacking", str(path))
+        limits.refuse_past(limits.ZIP_GROWTH, growth, "bytes gained by unpacking", str(path), "Unpack it.")
         for info in self._archive.infolist():
             self._add(info)
 
+    def size(self, member: str) -> int:
+        return self._files[member].file_size
+
     def read(self, member: str, most: int) -> bytes:
         info, where = self._files[member], f"{self._path}/{member}"
-        limits.refuse_past(limits.UNPACKED_BYTES, info.file_size, "unpacked bytes", where)
+        limits.refuse_past(limits.UNPACKED_BYTES, info.file_size, "unpacked bytes", where, "Unpack the zip.")
         # Python unpacks the other methods with no bound on the output.
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise InputError(f"{where}: the zip uses a compression method other than deflate. Unpack it.")

@@ -41,6 +41,7 @@ class Table:
     attributes: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     nodes: tuple[str, ...] = ()
     left_out: tuple[str, Mask] | None = None  # a reason, and the rows that are only counted under it
+    is_private: bool = False  # nobody else holds the arrays, so rows may keep them without a copy
 
     @classmethod
     def empty(cls, origin: Origin) -> "Table":
@@ -58,6 +59,15 @@ class Table:
             attributes={name: values[rows] for name, values in self.attributes.items()},
             left_out=self.left_out and (self.left_out[0], self.left_out[1][rows]),
         )
+
+    def with_whole_boxes(self) -> "Table":
+        """With the boxes' four columns as one, so that the four can be freed before the rows are built."""
+        box = box_roles(dict.fromkeys(self.columns, 0))
+        if box is None or len(box[1]) == 1 or {KEYPOINTS, "rle", "yaw"} & self.columns.keys():
+            return self
+        boxes, form = self._shapes()
+        others = {role: column for role, column in self.columns.items() if role not in box[1]}
+        return replace(self, columns=others | {form: boxes})
 
     def sequences(self, duplicates: Duplicates) -> dict[str, Rows]:
         """The rows of each sequence. Without a column that tells sequences apart there is one, named ""."""
@@ -100,6 +110,7 @@ class Table:
             attributes=self.attributes,
             source_line=self.source_line,
             duplicates="allow",
+            copy=not self.is_private,
         )
         if duplicates == "allow" or first_repeat(built.frame, built.ids) is None:
             return built

@@ -1,6 +1,7 @@
 """The rows of totals that a spreadsheet's user adds below a table, which must never pass for a track."""
 
 import re
+from collections.abc import Callable
 
 import numpy as np
 
@@ -15,8 +16,10 @@ _TAIL_BYTES = 65_536
 _FEWEST_ROWS, _FEWEST_SUMS = 4, 3
 
 
-def without_labelled_totals(content: bytes) -> bytes:
-    """A word that other rows hold too is a name.
+def without_labelled_totals(
+    content: bytes, held_above: Callable[[bytes], bool] = lambda word: False
+) -> bytes:
+    """A word that other rows hold too is a name. `held_above` searches the file, if this is only its end.
 
     >>> without_labelled_totals(b"id,frame\\n7,1\\nTotal,1\\n,\\nAverage,1\\n")
     b'id,frame\\n7,1\\n'
@@ -26,7 +29,7 @@ def without_labelled_totals(content: bytes) -> bytes:
         end -= len(line)
         if total := _LABELLED.match(line.rstrip()):
             # The first line may be a header, with a column of that name.
-            if content.find(total[1], max(content.find(b"\n"), 0), end) >= 0:
+            if content.find(total[1], max(content.find(b"\n"), 0), end) >= 0 or held_above(total[1]):
                 break
             kept = end
         elif line.strip(b' \t\r\n,;|"'):

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
 
@@ -10,53 +11,77 @@ import polars as pl
 from numpy.typing import NDArray
 
 from trackscore import limits
+from trackscore.arrays import Index
 from trackscore.errors import InputError
 from trackscore.formats.files.paths import decode
 from trackscore.formats.text.cells import PADDING, Cells
 from trackscore.formats.text.dialect import BLANK, SPACES, SPREADSHEET_ERROR, Dialect
+from trackscore.formats.text.lines import with_line_feeds
 from trackscore.tracks.origin import Origin
 from trackscore.wording import counted
 
 _BATCH = 100_000  # rows; the lists of cells cost more than the columns made from them
-_ADVICE = "Save it as Parquet, or as plain comma-separated text without blank lines or quotes."
+
+
+@dataclass(frozen=True, eq=False)
+class CutRows:
+    """Rows that have been cut into cells, and may differ in width."""
+
+    columns: list[pl.Series]  # null where a row is short
+    lines: Index
+    widths: frozenset[int]
+
+    def column(self, at: int) -> pl.Series:
+        """Also one that no row reaches."""
+        if at < len(self.columns):
+            return self.columns[at]
+        return pl.repeat(None, len(self.lines), dtype=pl.String, eager=True)
+
+    def refuse_ragged(self, origin: Origin) -> None:
+        # Rows may differ in how many -1 they end with.
+        if len(self.widths) > 1 and np.ptp(_widths(self.columns, PADDING)):
+            _refuse_ragged(origin, self.lines, _widths(self.columns, "^$"))
+
+    def cells(self, origin: Origin) -> Cells:
+        self.refuse_ragged(origin)
+        columns = list(self.columns)
+        while len(columns) > 1 and columns[-1].dtype == pl.String and (columns[-1].fill_null("") == "").all():
+            columns.pop()
+        return Cells(origin, columns, self.lines)
 
 
 def irregular_cells(content: bytes, dialect: Dialect, origin: Origin) -> Cells:
+    rows = cut_rows(content, dialect, origin)
+    if not rows.columns:
+        raise InputError(f"{origin.at(dialect.skip + 1)}: the row cannot be split into columns.")
+    return rows.cells(origin)
+
+
+def cut_rows(content: bytes, dialect: Dialect, origin: Origin, lines_before: int = 0) -> CutRows:
     """Cut every row into cells, passing over blank lines, comments and repeats of the header."""
-    lines = _data_lines(content, dialect, origin)
+    lines = _data_lines(content, dialect, origin, lines_before)
     batches = _quoted_rows(lines, dialect, origin) if b'"' in content else _plain_rows(lines, dialect)
     tables, width = [], 0
     for rows in batches:
         width = max(width, _checked_width(rows, dialect, origin))
-        limits.refuse_past(limits.LOOSE_CELLS, width * len(lines), "irregular cells", origin.name, _ADVICE)
+        advice = "Give every row the same number of columns."
+        limits.refuse_past(limits.RAGGED_CELLS, width * len(lines), "irregular cells", origin.name, advice)
         tables.append(_columns(rows, width, dialect))
     if not tables:
-        raise InputError(f"{origin.at(dialect.skip + 1)}: the row cannot be split into columns.")
+        return CutRows([], np.empty(0, dtype=np.int32), frozenset())
     numbers, widths, *columns = pl.concat(tables, how="diagonal").get_columns()
-    # Rows may differ in how many -1 they end with.
-    if widths.n_unique() > 1 and np.ptp(_widths(columns, PADDING)):
-        _refuse_ragged(origin, numbers.to_numpy(), _widths(columns, "^$"))
-    while len(columns) > 1 and (columns[-1].fill_null("") == "").all():
-        columns.pop()
-    return Cells(origin, columns, numbers.to_numpy().astype(np.int32))
+    return CutRows(columns, numbers.to_numpy().astype(np.int32), frozenset(widths.unique()))
 
 
-def _data_lines(content: bytes, dialect: Dialect, origin: Origin) -> pl.DataFrame:
+def _data_lines(content: bytes, dialect: Dialect, origin: Origin, lines_before: int) -> pl.DataFrame:
     """Each line's number and text."""
-    # Python's csv module on Windows ends lines with two carriage returns unless told not to.
-    content = content.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    count = content.count(b"\n") - dialect.skip
-    limits.refuse_past(limits.LOOSE_ROWS, count, "irregular rows", origin.name, _ADVICE)
+    first = lines_before + 1
     # Files joined with cat keep their byte order marks.
-    texts = decode(content, origin.name).replace("\ufeff", "").split("\n")
-    lines = pl.Series("text", texts).to_frame().with_row_index("line", offset=1).slice(dialect.skip)
+    texts = decode(with_line_feeds(content), origin.name, first).replace("\ufeff", "").split("\n")
+    lines = pl.Series("text", texts).to_frame().with_row_index("line", offset=first).slice(dialect.skip)
     text = pl.col("text").str
     is_comment = text.contains(dialect.comment) & ~text.contains(SPREADSHEET_ERROR)
-    gaps = r"\s+" if dialect.separator == SPACES else f"[{dialect.separator}]"
-    lines = lines.filter(~(text.contains(BLANK.replace('"', "")) | is_comment))
-    cells = lines["text"].str.count_matches(gaps).sum()
-    limits.refuse_past(limits.LOOSE_CELLS, int(cells), "irregular cells", origin.name, _ADVICE)
-    return lines
+    return lines.filter(~(text.contains(BLANK.replace('"', "")) | is_comment))
 
 
 def _plain_rows(lines: pl.DataFrame, dialect: Dialect) -> Iterator[pl.DataFrame]:
@@ -123,7 +148,7 @@ def _widths(columns: list[pl.Series], filler: str) -> NDArray[np.int64]:
     """Each row's width without the cells at its end that match `filler`."""
     widths = np.zeros(len(columns[0]), dtype=np.int64)
     for at, column in enumerate(columns):
-        widths[~column.fill_null("").str.contains(filler).to_numpy()] = at + 1
+        widths[~column.cast(pl.String).fill_null("").str.contains(filler).to_numpy()] = at + 1
     return widths
 
 

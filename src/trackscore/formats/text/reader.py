@@ -1,13 +1,12 @@
 """MOTChallenge text, and any other delimited text: CSV, TSV and space-separated columns."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
 
-from trackscore import limits
 from trackscore.errors import InputError
 from trackscore.forks import require_polars
-from trackscore.formats.files.paths import InputPath, decode
+from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.tables.by_position import is_distinct, starts_with_row_labels
 from trackscore.formats.tables.interpretation import interpreted
@@ -18,21 +17,28 @@ from trackscore.formats.tables.roles import (
     POINT_REQUIRED,
 )
 from trackscore.formats.tables.table import Table
-from trackscore.formats.tables.totals import without_labelled_totals
 from trackscore.formats.text.cells import Cells
 from trackscore.formats.text.dialect import Dialect, sniff
 from trackscore.formats.text.irregular import irregular_cells
+from trackscore.formats.text.large import large_cells
+from trackscore.formats.text.lines import TextFile
 from trackscore.formats.text.regular import regular_cells
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
 from trackscore.wording import counted
 
-_LINE = re.compile(rb"([^\r\n]*)(?:\r\r\n|\r\n|\n|\r|\Z)")
+_MANY_ROWS = 2_000_000
 
 
 def read_text(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
     require_polars(f"Reading {path}")
-    return _table(path, options).sequences(options.duplicates)
+    table = _table(path, options)
+    if len(table.source_line) > _MANY_ROWS:
+        # Only an id that repeats needs the cells, so they are freed, and read again in that case.
+        again = cache(partial(_table, path, options))
+        table = replace(table, refuse_misread=lambda rows: again().refuse_misread(rows))
+        table = table.with_whole_boxes()
+    return table.sequences(options.duplicates)
 
 
 def headless_cells(
@@ -40,15 +46,12 @@ def headless_cells(
 ) -> Cells:
     """For a benchmark's text, whose first `width` columns are known. Given a dialect, all cells stay text."""
     require_polars(f"Reading {origin.name}")
-    content = without_labelled_totals(content)
-    _refuse_long_lines(content, origin)
-    limits.refuse_past(limits.ROWS, content.count(b"\n"), "rows", origin.name)
-    cells = None
-    if dialect is None:
-        dialect = replace(sniff(_lines(content, origin), [], origin.name), header=None)
-        limits.refuse_past(limits.CELLS, content.count(b"\n") * len(dialect.first_row), "cells", origin.name)
-        cells = regular_cells(content, dialect, options, origin)
-    cells = cells or irregular_cells(content, dialect, origin)
+    text, as_text = (
+        TextFile(InputPath(Path(origin.name), piped=content, shown=origin.name), origin),
+        bool(dialect),
+    )
+    dialect = dialect or replace(sniff(text.first_lines(), [], origin.name), header=None)
+    cells = _cells(text, dialect, options, as_text)
     # Trackers add columns of their own, but twice as many are two rows that have run together.
     if not width <= cells.width < 2 * width:
         raise InputError(
@@ -59,22 +62,18 @@ def headless_cells(
 
 def _table(path: InputPath, options: ReadOptions) -> Table:
     """Apart from `read_text`, so that the text is freed before the rows are built."""
-    content, origin = without_labelled_totals(path.read()), Origin(str(path), "line", "text")
-    _refuse_long_lines(content, origin)
+    origin = Origin(str(path), "line", "text")
+    text = TextFile(path, origin)
     dialect = sniff(
-        _lines(content, origin),
+        text.first_lines(),
         [name for _, name in options.columns],
         origin.name,
         bool(options.column_order),
     )
-    origin = replace(origin, header=dialect.header or ())
+    text.origin = origin = replace(origin, header=dialect.header or ())
     if not dialect.first_row:
         return Table.empty(origin)
-    if len(content) > limits.ROWS:
-        lines = content.count(b"\n") or content.count(b"\r")
-        limits.refuse_past(limits.ROWS, lines - dialect.skip, "rows", origin.name)
-        limits.refuse_past(limits.CELLS, lines * len(dialect.first_row), "cells", origin.name)
-    cells = regular_cells(content, dialect, options, origin) or irregular_cells(content, dialect, origin)
+    cells = _cells(text, dialect, options)
     if not len(cells.lines):
         return Table.empty(origin)
     header = dialect.header
@@ -86,27 +85,15 @@ def _table(path: InputPath, options: ReadOptions) -> Table:
         _refuse_too_narrow(cells)
     table, roles = interpreted(cells.grid(header), options)
     cells.refuse_grouped_thousands(roles, marks=",." if dialect.separator == ";" else ",")
-    return table
+    return replace(table, is_private=text.content is None)
 
 
-def _refuse_long_lines(content: bytes, origin: Origin) -> None:
-    start = 0
-    while (end := start + limits.LINE_BYTES + 1) <= len(content):
-        last = content.rfind(b"\n", start, end)
-        last = content.rfind(b"\r", start, end) if last < 0 else last
-        if last < 0:
-            # For a binary file, that it is not text is the better message.
-            decode(content[: content.rfind(b"\n", 0, limits.LINE_BYTES) + 1], origin.name)
-            line = (content.count(b"\n", 0, start) or content.count(b"\r", 0, start)) + 1
-            raise InputError(f"{origin.at(line)}: the line is past the limit of {limits.LINE_BYTES:,} bytes.")
-        start = last + 1
-
-
-def _lines(content: bytes, origin: Origin) -> Iterator[str]:
-    """Lines one by one, since only the first few are wanted."""
-    for number, match in enumerate(_LINE.finditer(content), start=1):
-        limits.refuse_past(limits.PREAMBLE_LINES, number, "lines before the first row", origin.name)
-        yield decode(match[1], origin.name, number)
+def _cells(text: TextFile, dialect: Dialect, options: ReadOptions, as_text: bool = False) -> Cells:
+    text.refuse_past_limits(dialect.skip, len(dialect.first_row))
+    if text.content is None:
+        return large_cells(text, dialect, options, as_text)
+    cells = None if as_text else regular_cells(text.content, dialect, options, text.origin)
+    return cells or irregular_cells(text.content, dialect, text.origin)
 
 
 def _has_unnamed_row_labels(cells: Cells, dialect: Dialect) -> bool:

@@ -19,8 +19,7 @@ def regular_cells(content: bytes, dialect: Dialect, options: ReadOptions, origin
     """None for anything irregular, which is left to `irregular_cells` to read or to refuse."""
     if _needs_care(content, dialect):
         return None
-    roles = _likely_roles(dialect, options)
-    types = [_type_of(cell, roles.get(at)) for at, cell in enumerate(dialect.first_row)]
+    types = column_types(dialect, options)
     try:
         table = pl.read_csv(
             content,
@@ -42,13 +41,19 @@ def regular_cells(content: bytes, dialect: Dialect, options: ReadOptions, origin
         columns.pop()
     # Without a header, ids are second, or third after an index.
     may_be_names = columns if dialect.header or options.column_order else columns[:3] + columns[7:8]
-    if any(column.has_nulls() for column in columns) or any(map(_rounded, may_be_names)):
+    if any(column.has_nulls() for column in columns) or any(map(rounded, may_be_names)):
         return None
     columns = [column.str.strip_chars() if column.dtype == pl.String else column for column in columns]
     if any(column.dtype == pl.String and column.str.contains("[\r\ufeff]").any() for column in columns):
         return None
     first = dialect.skip + 1
     return Cells(origin, columns, np.arange(first, first + len(columns[0]), dtype=np.int32))
+
+
+def column_types(dialect: Dialect, options: ReadOptions) -> list[type[pl.DataType]]:
+    """As the first row suggests."""
+    roles = _likely_roles(dialect, options)
+    return [_type_of(cell, roles.get(at)) for at, cell in enumerate(dialect.first_row)]
 
 
 def _needs_care(content: bytes, dialect: Dialect) -> bool:
@@ -82,7 +87,7 @@ def _type_of(cell: str, role: str | None) -> type[pl.DataType]:
     return pl.Int64 if role in ("frame", "id") and cell.lstrip("-").isdecimal() else pl.Float64
 
 
-def _rounded(column: pl.Series) -> bool:
+def rounded(column: pl.Series) -> bool:
     """Whether floats may have lost digits of a name."""
     if column.dtype != pl.Float64:
         return False

@@ -27,8 +27,8 @@ from trackscore.errors import InputError
 from trackscore.evaluation.ground_truth import GroundTruth
 from trackscore.evaluation.scoring import Evaluation, ground_truth
 from trackscore.evaluation.sequence import SequenceCounts
-from trackscore.evaluation.workers import Progress
 from trackscore.formats.discovery.sequences import SequenceSources
+from trackscore.formats.files.progress import Progress
 from trackscore.matching.prepared import View
 from trackscore.wording import counted, quoted, suggestion
 

@@ -32,7 +32,7 @@ def read_parquet(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
         scan = pl.scan_parquet(io.BytesIO(content))
         rows = scan.select(pl.len()).collect().item()
         fields = list(_fields(scan.collect_schema()))
-    limits.refuse_past(limits.ROWS, rows, "rows", origin.name)
+    limits.refuse_past(limits.ROWS, rows, "rows", origin.name, limits.SPLIT_THE_SEQUENCE)
     limits.refuse_past(limits.COLUMNS, len(fields), "columns", origin.name)
 
     def column(at: int) -> pl.Series:
