@@ -55,3 +55,22 @@ class AtMost:
 
     def __str__(self) -> str:
         return f"at most {self.times:g}x {self.other}"
+
+
+@dataclass(frozen=True)
+class InMemory:
+    """So many GiB; or, if another is named, so many times its peak."""
+
+    most: float
+    other: str | None = None
+
+    def met(self, ours: Measurement, outcomes: Outcomes) -> bool:
+        if self.other is None:
+            return ours.peak_bytes <= self.most * GIB
+        other = outcomes[self.other]
+        return isinstance(other, Measurement) and ours.peak_bytes <= self.most * other.peak_bytes
+
+    def __str__(self) -> str:
+        return (
+            f"{self.most:g} GiB" if self.other is None else f"at most {self.most:g}x the memory {self.other}"
+        )
