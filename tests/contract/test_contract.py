@@ -19,6 +19,11 @@ from trackscore.protocols.options import OPTIONS
 
 HERE = Path(__file__).parent
 SIDES = EXAMPLES / "basketball" / "gt.txt", EXAMPLES / "basketball" / "motion.txt"
+# Of 0.1.0, and with the options that 0.2.0 adds.
+stored_pairs = pytest.mark.parametrize(
+    ("protocol", "stored"),
+    [(HERE / f"protocol-{each}.toml", HERE / f"result-{each}.json") for each in ("1", "0.2")],
+)
 # Users are handed these, and do not make them.
 HANDED = {"Comparison", "Explanation", "InputError", "Result", "Sweep"}
 
@@ -62,11 +67,14 @@ def test_the_public_interface_is_the_pinned_one():
     }
 
 
-def test_a_stored_result_opens_whole():
-    text = (HERE / "result-1.json").read_text()
-    result = ts.Result.from_json(text)
-    assert json.loads(result.to_json()) == json.loads(text)
-    assert "frame-offset" in repr(result)
+@stored_pairs
+def test_a_stored_result_opens_whole(protocol, stored):
+    text = stored.read_text()
+    assert json.loads(ts.Result.from_json(text).to_json()) == json.loads(text)
+
+
+def test_a_stored_result_keeps_its_warnings():
+    assert "frame-offset" in repr(ts.Result.from_json((HERE / "result-1.json").read_text()))
 
 
 def test_a_pickled_result_opens_and_works(tmp_path):
@@ -80,19 +88,19 @@ def test_a_pickled_result_opens_and_works(tmp_path):
     assert trackscore("eval", *SIDES, *gate).status == 0
 
 
-def test_a_stored_protocol_gives_the_stored_scores():
-    stored = ts.Result.from_json((HERE / "result-1.json").read_text())
-    result = ts.evaluate(*SIDES, protocol=HERE / "protocol-1.toml")
+@stored_pairs
+def test_a_stored_protocol_gives_the_stored_scores(protocol, stored):
+    stored = ts.Result.from_json(stored.read_text())
+    result = ts.evaluate(*SIDES, protocol=protocol)
     assert {name: result[name] for name in stored.fields} == pytest.approx(stored.fields, abs=1e-9)
 
 
-def test_a_stored_result_still_serves_as_a_baseline():
-    flags = (
-        "--protocol",
-        HERE / "protocol-1.toml",
-        "--baseline",
-        HERE / "result-1.json",
-        "--max-drop",
-        "HOTA=0",
-    )
+@stored_pairs
+def test_a_stored_result_still_serves_as_a_baseline(protocol, stored):
+    flags = ("--protocol", protocol, "--baseline", stored, "--max-drop", "HOTA=0")
     assert trackscore("eval", *SIDES, *flags).status == 0
+
+
+@stored_pairs
+def test_a_stored_result_makes_a_table(protocol, stored):
+    assert f"{100 * ts.Result.from_json(stored.read_text())['HOTA']:.3f}" in trackscore("table", stored).out
