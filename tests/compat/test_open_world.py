@@ -59,7 +59,7 @@ def test_burst_s_script_prints_the_means(tmp_path):
         "",
     ]
     printed = [line.split() for line in trackscore("trackeval", "burst", *folders).out.splitlines()]
-    result = ts.evaluate(gt, pred)
+    result = ts.evaluate(gt, pred, missing="empty")
     for name, field in (("HOTA", "HOTA"), ("AP", "TrackmAP")):
         assert [
             name,

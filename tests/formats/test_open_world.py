@@ -41,14 +41,14 @@ def first_mask(sequence):
     ],
 )
 def test_damaged_burst_results_are_refused(tmp_path, damage, message):
-    gt, pred = burst_pair(np.random.default_rng(0))
+    gt, pred = burst_pair(np.random.default_rng(0), whole=True)
     damage(pred["sequences"][0])
     with pytest.raises(ts.InputError, match=message):
         ts.evaluate(*write_pair(tmp_path, gt, pred))
 
 
 def test_burst_results_of_other_videos_are_refused(tmp_path):
-    gt, pred = burst_pair(np.random.default_rng(0))
+    gt, pred = burst_pair(np.random.default_rng(0), whole=True)
     with pytest.raises(ts.InputError, match="its \"split\" is 'test', but the ground truth's is 'val'"):
         ts.evaluate(*write_pair(tmp_path, gt, pred | {"split": "test"}))
     others = [each | {"dataset": "BDD"} for each in pred["sequences"]]
@@ -57,7 +57,7 @@ def test_burst_results_of_other_videos_are_refused(tmp_path):
 
 
 def test_burst_results_for_more_videos_are_named(tmp_path):
-    gt, pred = burst_pair(np.random.default_rng(0))
+    gt, pred = burst_pair(np.random.default_rng(0), whole=True)
     expected = ts.evaluate(*write_pair(tmp_path, gt, pred))
     pred["sequences"].append(pred["sequences"][0] | {"seq_name": "extra"})
     result = ts.evaluate(*write_pair(tmp_path, gt, pred))
@@ -67,8 +67,22 @@ def test_burst_results_for_more_videos_are_named(tmp_path):
     ]
 
 
+def test_burst_results_that_lack_a_video_follow_missing(tmp_path):
+    sides = write_pair(tmp_path, *burst_pair(np.random.default_rng(0)))
+    with pytest.raises(ts.InputError, match="no predictions for 1 sequence of 4: val-LaSOT-clip1"):
+        ts.evaluate(*sides)
+    assert [len(ts.evaluate(*sides, missing=rule).sequences) for rule in ("empty", "skip")] == [4, 3]
+
+
+def test_burst_is_recognised_with_its_masks_first(tmp_path):
+    gt, pred = burst_pair(np.random.default_rng(0), whole=True)
+    expected = ts.evaluate(*write_pair(tmp_path, gt, pred))
+    pred["sequences"] = [dict(reversed(each.items())) for each in pred["sequences"]]
+    assert ts.evaluate(*write_pair(tmp_path, gt, pred)).flat() == expected.flat()
+
+
 def test_burst_is_recognised_with_its_categories_first(tmp_path):
-    gt, pred = burst_pair(np.random.default_rng(0))
+    gt, pred = burst_pair(np.random.default_rng(0), whole=True)
     expected = ts.evaluate(*write_pair(tmp_path, gt, pred))
     unused = [{"id": number, "name": f"thing{number}", "synset": "thing.n.01"} for number in range(2, 200)]
     gt["categories"] += unused

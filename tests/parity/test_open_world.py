@@ -35,7 +35,8 @@ def test_tao_open_world(tmp_path, seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_burst(tmp_path, seed, exemplar):
     gt, pred = write_pair(tmp_path, *burst_pair(np.random.default_rng(seed), exemplar))
-    result = ts.evaluate(gt, pred, protocol="burst-exemplar" if exemplar else "auto", metrics=EVERY_FAMILY)
+    protocol = "burst-exemplar" if exemplar else "auto"
+    result = ts.evaluate(gt, pred, protocol=protocol, metrics=EVERY_FAMILY, missing="empty")
     expected = official(datasets.BURST, gt.parent, pred.parent, track_map={}, EXEMPLAR_GUIDED=exemplar)
     classes = {name: each for name, each in expected["COMBINED_SEQ"].items() if "cls_comb" not in name}
     for group, members in (("common", {"baby", "cup"}), ("uncommon", {"acorn", "hat"})):
@@ -52,12 +53,12 @@ def test_burst(tmp_path, seed, exemplar):
 @pytest.mark.parametrize("seed", range(2))
 def test_burst_open_world(tmp_path, seed):
     gt, pred = write_pair(tmp_path, *burst_pair(np.random.default_rng(seed)))
-    result = ts.evaluate(gt, pred, protocol="burst-ow", metrics=EVERY_FAMILY)
+    result = ts.evaluate(gt, pred, protocol="burst-ow", metrics=EVERY_FAMILY, missing="empty")
     assert_subsets_equal(result, datasets.BURST_OW, gt, pred, ["known", "unknown"])
 
 
 def test_burst_can_match_by_masks(tmp_path):
-    files = write_pair(tmp_path, *burst_pair(np.random.default_rng(0)))
+    files = write_pair(tmp_path, *burst_pair(np.random.default_rng(0), whole=True))
     by_bounds, by_masks = (ts.evaluate(*files, **more) for more in ({}, {"similarity": "mask-iou"}))
     assert ("sim:bounds-iou" in by_bounds.signature, "sim:mask-iou" in by_masks.signature) == (True, True)
     assert by_masks.classes["pooled"]["HOTA"] < by_bounds.classes["pooled"]["HOTA"]
@@ -87,7 +88,9 @@ def test_shards_merge_with_their_further_rows(tmp_path, protocol):
     if protocol == "robmots":
         sides = write_robmots(tmp_path, rng, "ovis")
     else:
-        sides = write_pair(tmp_path, *(burst_pair if protocol == "burst" else open_world_pair)(rng))
+        sides = write_pair(
+            tmp_path, *(burst_pair(rng, whole=True) if protocol == "burst" else open_world_pair(rng))
+        )
     whole = ts.evaluate(*sides, protocol=protocol)
     names = list(whole.sequences)
     shards = [

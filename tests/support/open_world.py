@@ -45,8 +45,8 @@ def notched(box):
     return image
 
 
-def burst_pair(rng, exemplar=False, videos=4):
-    """The tracker runs at twice the rate of the labels, and leaves out the last video."""
+def burst_pair(rng, exemplar=False, videos=4, whole=False):
+    """The tracker runs at twice the rate of the labels, and leaves out the last video unless it is `whole`."""
     gt, pred = [], []
     for video in range(videos):
         images = [f"frame{15 * n + 1:04}.jpg" for n in range(12)]
@@ -87,7 +87,9 @@ def burst_pair(rng, exemplar=False, videos=4):
             | {"annotated_image_paths": images, "track_category_ids": guesses, "segmentations": reported}
         )
     categories = [{"id": each["id"], "name": each["name"]} for each in tao_categories()]
-    return {"sequences": gt, "categories": categories, "split": "val"}, {"sequences": pred[:-1]}
+    return {"sequences": gt, "categories": categories, "split": "val"}, {
+        "sequences": pred if whole else pred[:-1]
+    }
 
 
 def write_robmots(root, rng, benchmark, classes=(1, 3, 17)):

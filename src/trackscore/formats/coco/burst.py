@@ -152,7 +152,7 @@ def _results(
     path: InputPath,
     options: ReadOptions,
 ) -> dict[str, Rows]:
-    """Every video of the ground truth is there, with the masks of the frames that it labels."""
+    """The sequences that the file lists, with the masks of the frames that the ground truth labels."""
     if document.get("split", index.split) != index.split:
         raise InputError(
             f'{path}: its "split" is {quoted(document["split"])}, but the ground truth\'s is {quoted(index.split)}.'
@@ -170,7 +170,10 @@ def _results(
     videos = results_by_title(_rows(kept, index, origins, options), index)
     # Those that the ground truth lacks have no rows, and are there only to be named in a warning.
     nothing = next(iter(videos.values())).take(np.arange(0))
-    return videos | {name: nothing for name in names if name not in place}
+    listed = set(names)
+    return {name: rows for name, rows in videos.items() if name in listed} | {
+        name: nothing for name in names if name not in place
+    }
 
 
 def _with_skipped(origins: list[Origin], why: str, masks: list[_Mask], kept: list[_Mask]) -> list[Origin]:

@@ -47,7 +47,8 @@ BURST = _many_videos(
     "burst",
     "BURST's JSON",
     claim=marked_by(
-        rb'(?s)\A[^\[{]*\{(?=.*"sequences"\s*:\s*\[).*"(?:seq_name|all_image_paths|annotated_image_paths|track_category_ids)"\s*:'
+        rb'(?s)\A[^\[{]*\{(?=.*"sequences"\s*:\s*\[).*'
+        rb'"(?:seq_name|all_image_paths|annotated_image_paths|track_category_ids|segmentations)"\s*:'
     ),
     read=read_burst,
 )
