@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 from support.golden import golden, golden_scene
+from support.json_benchmarks import bdd_frames, tao_pair, write_pair
 from support.shared import DATA, needs_shared
 from support.teta_oracle import teta_counts
 
@@ -207,6 +208,22 @@ def test_bdd100k_s_official_values(variant, options):
     }
     for name, fields in (expected["variants"][variant] if variant else expected)["combined"].items():
         assert_scores(result.classes[ours.get(name, name)], fields)
+
+
+@pytest.mark.parametrize("mode", ["federated", "bdd100k"])
+def test_a_chosen_class_keeps_the_score_that_it_has_among_all(mode, tmp_path):
+    rng = np.random.default_rng(0)
+    sides = tao_pair(rng) if mode == "federated" else (bdd_frames(rng, "a", each) for each in (True, False))
+    gt, pred = write_pair(tmp_path, *sides)
+    whole = ts.evaluate(gt, pred, metrics="teta")
+    labels = ["car", "rider"] if mode == "bdd100k" else list(whole.classes)[:3]
+    assert any(whole.classes[label]["Cls_FN"] for label in labels)
+    for label in labels:
+        chosen = ts.evaluate(gt, pred, metrics="teta", classes=[label])
+        assert (chosen["TETA"], chosen["Cls_FP"]) == (
+            whole.classes[label]["TETA"],
+            whole.classes[label]["Cls_FP"],
+        )
 
 
 def test_classes_that_are_not_told_apart_draw_a_warning():

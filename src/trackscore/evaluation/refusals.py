@@ -7,6 +7,7 @@ from trackscore.errors import InputError
 from trackscore.evaluation.sequence import SequenceCounts
 from trackscore.formats.tables.choice import ColumnChoice, refuse_unused_choice
 from trackscore.protocols.choices import Choices
+from trackscore.protocols.options.classes import CLASSES
 from trackscore.protocols.options.declaration import Option
 from trackscore.protocols.options.reading import COLUMNS, GT_COLUMNS, PRED_COLUMNS
 from trackscore.protocols.plan import Plan
@@ -27,11 +28,12 @@ def refuse_without_truth(counts: Mapping[str, SequenceCounts], plan: Plan, where
     reasons = [
         f"{count:,} {reason_words(why)}" for why, count in set_aside.items() if why.startswith(GT_PREFIX)
     ]
-    cause = (
-        f"protocol {plan.benchmark.name} set aside every row: {listed(reasons)}"
-        if reasons
-        else "it has no rows"
-    )
+    if reasons:
+        cause = f"protocol {plan.benchmark.name} set aside every row: {listed(reasons)}"
+    elif plan[CLASSES]:
+        cause = f"it has no rows that protocol {plan.benchmark.name} scores under --classes {plan[CLASSES]}"
+    else:
+        cause = "it has no rows"
     hint = _NO_FLAG if "gt-flag-0" in set_aside else ""
     raise InputError(f"{where}: no ground truth is left to score; {cause}.{hint}")
 

@@ -13,6 +13,7 @@ from trackscore.matching.assignment import EPSILON
 from trackscore.matching.prepared import Prepared, View
 from trackscore.protocols.benchmarks.declaration import Category
 from trackscore.protocols.class_choice import ClassChoice
+from trackscore.protocols.class_map import classes_in
 from trackscore.protocols.classes import (
     ALL_CLASSES,
     categories_of,
@@ -24,6 +25,7 @@ from trackscore.protocols.classes import (
 )
 from trackscore.protocols.filtering import kept_ground_truth, kept_predictions
 from trackscore.protocols.identities import with_class_in_ids
+from trackscore.protocols.options.classes import CLASSES
 from trackscore.protocols.options.filters import MIN_VISIBILITY, covered_frames, frame_range, labelled_only
 from trackscore.protocols.options.general import BY_CLASS
 from trackscore.protocols.options.timing import MOST_LISTED_FRAMES
@@ -80,7 +82,9 @@ class VideoViews:
         self.set_aside: dict[str, Counter[str]] = {}  # for both
         # Rows that were never read or that have no class are borne by the first class.
         set_aside = Counter(dict(pred.origin.skipped) | {GT_PREFIX + why: n for why, n in gt.origin.skipped})
-        self._blind = {each.name: each for each in benchmark.class_blind(gt)} if benchmark.class_blind else {}
+        # They rest on every class, and so are left out where some are chosen.
+        blind = benchmark.class_blind(gt) if benchmark.class_blind and not plan[CLASSES] else ()
+        self._blind = {each.name: each for each in blind}
         for name, each in self._blind.items():
             sides = self._with_identities(of_labels(gt, each.labels), pred)
             self.class_blind[name] = self._prepared(name, *sides, each.rules, Counter())
@@ -102,6 +106,8 @@ class VideoViews:
 
     def view(self, view: View, label: str) -> Prepared:
         if view is View.ALL_CLASSES and self.classes_apart and label not in self._blind:
+            if self._unchosen:
+                return self._unchosen.view(view, label)
             return replace(self._all_classes, label=label, classes=tuple(self.classes))
         if view is View.UNFILTERED and self._unfiltered:
             gt, pred = self._unfiltered
@@ -135,6 +141,16 @@ class VideoViews:
             sides = self._with_identities(self._gt, self._pred)
         self._ruled(label, *sides, rules, Counter(), log)
         return log
+
+    @cached_property
+    def _unchosen(self) -> "VideoViews | None":
+        """This video with all of a benchmark's classes, on which a chosen one's share in `View.ALL_CLASSES` depends."""
+        plan, chosen = self._plan, self._plan[CLASSES]
+        if not (chosen and plan.benchmark.categories) or chosen.renames:
+            return None
+        if any(len(rows) and not classes_in(rows) for rows in self.given):
+            return None  # such a side is taken to be of the chosen class
+        return VideoViews(*self.given, self._measure, plan.with_values(classes=None), self.ids_restart)
 
     @cached_property
     def _all_classes(self) -> Prepared:

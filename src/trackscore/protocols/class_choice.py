@@ -35,12 +35,15 @@ class ClassChoice:
     def of(cls, plan: Plan) -> "ClassChoice":
         benchmark, both = plan.benchmark, plan[CLASSES]
         of_gt, of_pred = (_in_labels(plan[option], benchmark) for option in (GT_CLASSES, PRED_CLASSES))
+        if benchmark.label and benchmark.class_blind:
+            _refuse_in_open_world(plan)
         if both is None:
             return cls(benchmark, of_gt, of_pred)
         if callable(benchmark.categories):
             # Its rules read every class's rows, if only to tell which frames are labelled.
             _refuse_renaming(both, benchmark)
-            return cls(benchmark, of_gt, of_pred, both)
+            names = (benchmark.class_names.get(name, name) for _, name in both.pairs)
+            return cls(benchmark, of_gt, of_pred, ClassMap.of({name: name for name in names}))
         reported = None
         if benchmark.categories:
             both, reported = _onto_categories(both, benchmark)
@@ -178,15 +181,33 @@ def _onto_only_class(chosen: ClassMap, benchmark: Benchmark, only: str) -> tuple
 
 
 def _refuse_renaming(chosen: ClassMap, benchmark: Benchmark) -> None:
-    if any(label != name for label, name in chosen.pairs):
+    if chosen.renames:
         raise InputError(
             f"--classes: the {benchmark.name} protocol takes its classes from the ground truth's lists, so they "
             f"can be chosen but not renamed. Rename the tracker's with --pred-classes. {_OWN_CLASSES}"
         )
 
 
+def _refuse_in_open_world(plan: Plan) -> None:
+    """Its further rows go by the ground truth's own classes, and a prediction's class means nothing."""
+    name, of_gt = plan.benchmark.name, plan[GT_CLASSES]
+    if plan[CLASSES]:
+        raise InputError(
+            f"--classes: the {name} protocol scores every prediction, whatever its class, and always gives the rows "
+            "known and unknown. Leave the option out, or choose among one side's classes with --gt-classes or "
+            "--pred-classes."
+        )
+    if of_gt and of_gt.renames:
+        raise InputError(
+            f"--gt-classes: the {name} protocol tells known from unknown objects by their classes, so those can be "
+            "chosen but not renamed."
+        )
+
+
 def _labels(benchmark: Benchmark) -> dict[str, str]:
     """The label of each class that it scores, by that label and by the class's name."""
+    if benchmark.class_names:
+        return {each: label for label, name in benchmark.class_names.items() for each in (label, name)}
     if benchmark.label == "pedestrian":
         return {benchmark.label: PEDESTRIAN, PEDESTRIAN: PEDESTRIAN}
     if benchmark.label:

@@ -39,6 +39,10 @@ class ClassMap:
         names = [name for _, name in self.pairs]
         return len(set(names)) < len(names)
 
+    @property
+    def renames(self) -> bool:
+        return any(label != name for label, name in self.pairs)
+
     def name_of(self, label: str) -> str | None:
         return self.names_of([label])[0]
 

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trackscore.formats.benchmarks.clips import FRAMES
+from trackscore.formats.benchmarks.robmots import LISTING
 from trackscore.formats.cameras.regions import CAMERA, REGIONS
 from trackscore.formats.coco.index import ANNOTATED, LISTED, NEGATIVE, NEVER_SEEN, NOT_EXHAUSTIVE, UNANNOTATED
 from trackscore.formats.nuscenes.facts import DRIVE
@@ -166,6 +167,8 @@ def _of_class_lists(gt: Rows) -> dict[str, str]:
     partial = facts.get(NOT_EXHAUSTIVE, none)
     if partial:
         partial &= negative.union(gt.labels.used() if gt.labels else ())
+    if LISTING in facts:
+        partial = frozenset(map(str, facts[LISTING].ignored))
     unseen: Rows | None = facts.get(NEVER_SEEN)
     return {
         "negative-classes": _of_texts(*sorted(negative)),

@@ -48,6 +48,8 @@ class Benchmark:
     label: str | None = None  # the name of its one class, if it scores every row as that
     # Its classes, or a way to find them from the two sides. Without either, classes are left to the user.
     categories: Sequence[Category] | Callable[[Rows, Rows], Sequence[Category]] = ()
+    # Where those are found and the files number them: the name that each label is reported under.
+    class_names: Mapping[str, str] = field(default_factory=dict)
     # If each video has only some of its classes: all of them, from the ground truth of one. `View.ALL_CLASSES` then
     # holds every row as it was given.
     vocabulary: Callable[[Rows], frozenset[str]] | None = None

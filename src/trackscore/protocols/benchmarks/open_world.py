@@ -4,27 +4,47 @@ from dataclasses import replace
 
 import numpy as np
 
+from trackscore.errors import InputError
 from trackscore.formats.coco.index import BELOW_ONE, CLASS_IDS, MERGED_FROM, NOT_EXHAUSTIVE
 from trackscore.formats.coco.tao_categories import DISTRACTORS, KNOWN, UNKNOWN
 from trackscore.protocols.benchmarks import tao
 from trackscore.protocols.benchmarks.declaration import Benchmark, Category
+from trackscore.protocols.class_map import classes_in
 from trackscore.protocols.rules.federated import Federated, OpenWorld, is_partly_labelled
 from trackscore.protocols.rules.marking import marked, with_id_quirk, without
 from trackscore.tracks.names import Names
 from trackscore.tracks.reasons import reason
 from trackscore.tracks.rows import Rows
+from trackscore.wording import quoted
 
 SUBSETS = {"known": KNOWN, "unknown": UNKNOWN, "distractor": DISTRACTORS}
 _NO_EXEMPLAR = reason("no-exemplar", "of tracks that the ground truth lacks")
 
 
+def _category_id(gt: Rows, label: str) -> int | None:
+    """Without a file's list of categories, as in arrays, a class must be that id itself."""
+    if CLASS_IDS in gt.origin.facts:
+        return gt.origin.facts[CLASS_IDS].get(label)
+    if not label.isdecimal():
+        raise InputError(
+            f"{gt.origin.name}: this protocol goes by the ids of TAO's categories, but a class is {quoted(label)}. "
+            "Give the benchmark's own JSON or its ids as classes, or use --protocol plain."
+        )
+    return int(label)
+
+
 def _in_subsets(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
     """Each object's class becomes its subset, which goes by the category that it had before any merging."""
     gt, pred = tao.capped(gt, pred)
+    if len(gt) and not classes_in(gt):
+        raise InputError(
+            f"{gt.origin.name}: the open world tells known from unknown objects by their classes, but it has none. "
+            "For OWTA alone, use --protocol plain --fields OWTA."
+        )
     if gt.labels is None:
         return gt, pred
-    class_ids, merged_from = (gt.origin.facts.get(key, {}) for key in (CLASS_IDS, MERGED_FROM))
-    own = [*map(class_ids.get, gt.labels.texts()), None]
+    merged_from = gt.origin.facts.get(MERGED_FROM, {})
+    own = [*(_category_id(gt, label) for label in gt.labels.texts()), None]
     ids = [
         merged_from.get(line, own[code])
         for line, code in zip(gt.source_line.tolist(), gt.labels.codes.tolist(), strict=True)
@@ -52,12 +72,15 @@ def _every_track(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
 
 def _burst_categories(gt: Rows, pred: Rows) -> list[Category]:
     """One category is merged into a distractor, and so is read but not scored."""
-    class_ids = gt.origin.facts.get(CLASS_IDS, {})
-    return [each for each in tao.categories(gt, pred) if class_ids.get(each.name) not in DISTRACTORS]
+    return [each for each in tao.categories(gt, pred) if _category_id(gt, each.name) not in DISTRACTORS]
+
+
+def _burst_vocabulary(gt: Rows) -> frozenset[str]:
+    return frozenset(name for name in tao.annotated(gt) if _category_id(gt, name) not in DISTRACTORS)
 
 
 def _common_or_not(gt: Rows, label: str) -> str:
-    return "common" if gt.origin.facts.get(CLASS_IDS, {}).get(label) in KNOWN else "uncommon"
+    return "common" if _category_id(gt, label) in KNOWN else "uncommon"
 
 
 def _with_given_classes(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
@@ -103,6 +126,7 @@ _BURST = replace(
     summary="BURST's class-guided tasks: TAO's rules, without its distractor classes, with means over the common and "
     "the uncommon classes. Masks match by their bounding boxes, except in Track mAP.",
     categories=_burst_categories,
+    vocabulary=_burst_vocabulary,
     mean_of=_common_or_not,
     mean_needs=None,
     defaults={"metrics": "hota,track-map"},

@@ -22,6 +22,7 @@ from trackscore.tracks.columns import Columns
 from trackscore.tracks.geometry.masks import Masks
 from trackscore.tracks.reasons import reason
 from trackscore.tracks.rows import Rows
+from trackscore.wording import quoted
 
 CLASS_AGNOSTIC = "class-agnostic"
 _COCO = (
@@ -99,10 +100,22 @@ def _prepare(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
             f"{pred.origin.name} holds {pred.geometry.kind}, but RobMOTS takes masks, even where its labels are boxes. "
             "Score without its rules with --protocol plain."
         )
+    _refuse_unnamed_boxes(gt)
     for rows in (gt.where(~gt.flags.get("region", np.zeros(len(gt), dtype=np.bool_))), pred):
         if isinstance(rows.geometry, Masks):
             refuse_overlaps(rows, "RobMOTS")
     return gt, pred
+
+
+def _refuse_unnamed_boxes(gt: Rows) -> None:
+    """Two data sets have boxes, and only the folder's name tells whether these vehicles are cars."""
+    folder = gt.origin.facts[LISTING].benchmark
+    is_unnamed = not isinstance(gt.geometry, Masks) and folder not in ("tao", "waymo")
+    if is_unnamed and len(of_labels(gt, _labels(*_OTHER_VEHICLES))):
+        raise InputError(
+            f"{gt.origin.name}: RobMOTS scores buses, trucks and motorcycles as cars in waymo, but not in tao. "
+            f"Give the folder {quoted(folder)} the one of these two names that it holds the labels of."
+        )
 
 
 def _categories(gt: Rows, pred: Rows) -> list[Category]:
@@ -134,10 +147,12 @@ BENCHMARKS = (
         "small, mostly inside an ignore region, or of a class that the sequence labels only in part. Masks that "
         "overlap are refused.",
         categories=_categories,
+        class_names={str(number): name for number, name in CLASS_NAMES.items()},
         class_blind=_class_agnostic,
         final=CLASS_AGNOSTIC,
         similarities={"boxes": "bounds-iou"},
         formats=("robmots",),
+        digest_parts=("not-exhaustive-classes",),
         column_major=True,
         prepare=_prepare,
     ),

@@ -22,7 +22,7 @@ def categories(gt: Rows, pred: Rows) -> list[Category]:
     """Any other class would have nothing left in this video, and so would add nothing."""
     facts, frames = gt.origin.facts, gt.frames()
     negative, partial = facts.get(NEGATIVE, frozenset()), facts.get(NOT_EXHAUSTIVE, frozenset())
-    wrongly_seen = _classes(pred) & negative & _annotated(gt)
+    wrongly_seen = _classes(pred) & negative & annotated(gt)
     return [
         Category(name, frozenset({name}), rules=(Federated(frames, name in negative, name not in partial),))
         for name in sorted(_classes(gt) | wrongly_seen)
@@ -91,7 +91,7 @@ def _scores(pred: Rows) -> Floats:
     return np.full(len(pred), np.nan) if pred.score is None else pred.score
 
 
-def _annotated(gt: Rows) -> frozenset[str]:
+def annotated(gt: Rows) -> frozenset[str]:
     return gt.origin.facts.get(ANNOTATED, frozenset())
 
 
@@ -109,7 +109,7 @@ TAO = Benchmark(
     "Every class with ground truth, after merging. An unmatched prediction is false only where its class is "
     f"exhaustively labelled or known to be absent. An image keeps its {MOST_DETECTIONS} best predictions.",
     categories=categories,
-    vocabulary=_annotated,
+    vocabulary=annotated,
     mean_of=_base_or_novel,
     mean_needs="teta",
     formats=("tao",),
