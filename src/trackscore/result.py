@@ -160,10 +160,12 @@ class Result(Displayed):
         # In MLflow's file store, a key cannot also be the folder of other keys.
         classes = _key_parts(named, [*fields.values(), CLASS_MEAN]) | {(CLASS_MEAN, CLASS_MEAN): CLASS_MEAN}
         rows_of = Counter(row.tracker for row in rows)
+        classes_of = Counter(row.tracker for row in rows if row.class_kind == "class")
         flat: dict[str, float] = {}
         for row in rows:
             start = f"{prefix}{trackers[row.tracker]}/" if len(trackers) > 1 else prefix
-            if rows_of[row.tracker] > 1 and row.class_kind != POOLED:
+            is_only_class = row.class_kind == "class" and classes_of[row.tracker] == 1
+            if rows_of[row.tracker] > 1 and row.class_kind != POOLED and not is_only_class:
                 start += f"{classes[row.label, row.class_kind]}/"
             flat |= {start + fields[name]: value for name, value in row.fields.items() if value is not None}
         return flat

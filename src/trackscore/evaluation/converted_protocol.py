@@ -6,6 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from trackscore.errors import InputError
+from trackscore.formats.benchmarks.robmots import LISTING
+from trackscore.formats.coco.index import NEGATIVE, NOT_EXHAUSTIVE
 from trackscore.formats.nuscenes.facts import DRIVE
 from trackscore.formats.writing.declaration import Target
 from trackscore.formats.writing.fitting import has_confidences
@@ -46,6 +48,10 @@ def on_protocol(
     )
     if any(DRIVE in old.origin.facts for old, _ in pairs):
         advice = f"It lacks the vehicle's path, which {before} reads."
+    elif any(LISTING in old.origin.facts for old, _ in pairs):
+        advice = f"It lacks the seqmap and the list of classes, which {before} reads."
+    elif any(old.origin.facts.get(key) for old, _ in pairs for key in (NEGATIVE, NOT_EXHAUSTIVE)):
+        advice = f"It lacks each video's lists of absent and partly labelled classes, which {before} reads."
     elif is_reduced and (BENCHMARKS[before].categories or BENCHMARKS[before].label):
         advice = f"It lacks the shapes or the classes that {before} reads."
     elif "rule columns" not in target.holds:

@@ -80,10 +80,15 @@ def scores_grid(result: Result, fields: Sequence[Field] = (), per_sequence: bool
 
 
 def headline_fields(result: Result) -> list[Field]:
+    usual = chosen_fields((), result.protocol.get("metrics", DEFAULT_METRICS))
+    return list(dict.fromkeys([*benchmark_fields(result), *usual]))
+
+
+def benchmark_fields(result: Result) -> list[Field]:
+    """Those that the benchmark puts before its families' headlines, the one that it ranks by first."""
     benchmark = BENCHMARKS.get(result.protocol.get("name", ""))
     computed = {name for row in headline_rows(result) for name in row.fields}
-    own = [field_named(name) for name in (benchmark.headline if benchmark else ()) if name in computed]
-    return list(dict.fromkeys([*own, *chosen_fields((), result.protocol.get("metrics", DEFAULT_METRICS))]))
+    return [field_named(name) for name in (benchmark.headline if benchmark else ()) if name in computed]
 
 
 def scoring_notes(result: Result) -> list[str]:
@@ -105,6 +110,14 @@ def scoring_notes(result: Result) -> list[str]:
         notes += [f"Set aside from the ground truth for {name}: {why}." for name, why in of_gt.items() if why]
     of_pred = {tracker: reasons_set_aside(set_aside, gt=False) for tracker, set_aside in totals.items()}
     notes += [f"Set aside from {tracker}: {reasons}." for tracker, reasons in of_pred.items() if reasons]
+    benchmark = BENCHMARKS.get(result.protocol.get("name", ""))
+    if (
+        any(of_pred.values())
+        and benchmark
+        and benchmark.vocabulary
+        and any("TETA" in row.fields for row in widest)
+    ):
+        notes.append("TETA still sees the predictions that TAO's cap and its lists of classes set aside.")
     return notes if len(notes) > 1 else [*notes, "No rows were set aside."]
 
 

@@ -7,7 +7,7 @@ from trackscore.metrics.catalogue import SHORT_NAMES, families_named, field_name
 from trackscore.metrics.family import Field
 from trackscore.render.layout.document import Block, Prose, Signature, Table
 from trackscore.render.layout.grid import field_column, words
-from trackscore.render.scores import protocol_note
+from trackscore.render.scores import benchmark_fields, protocol_note
 from trackscore.wording import counted, exact
 
 _USUAL = ("Det_Precision", "Det_Recall", "IDP", "IDR", "IDF1", "MOTA", "HOTA", "IDSW")
@@ -47,7 +47,7 @@ def _usual_fields(sweep: SweepData) -> list[Field]:
         for family in families
         if family.headline and not any(field.name in _USUAL for field in family.fields)
     ]
-    return [field_named(name) for name in (*_USUAL, *more)]
+    return list(dict.fromkeys([*map(field_named, (*_USUAL, *more)), *benchmark_fields(sweep.result)[:1]]))
 
 
 def _what_was_done(sweep: SweepData) -> str:

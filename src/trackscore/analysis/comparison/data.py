@@ -38,7 +38,7 @@ def compared(evaluation: Evaluation, window: Any, groups: Any, fields: Any, by: 
     request = AnalysisRequest.of(window=window, abridged=not conditions)
     evaluation = on_common_sequences(evaluation)
     families = evaluation.plan.with_values(metrics=with_analysed(evaluation.plan[METRICS])).families
-    tested = _fields_to_test(fields, families)
+    tested = _fields_to_test(fields, families, evaluation.plan.benchmark.headline)
     table = None if groups is None else read_sequence_table(groups)
     # A table may be given only for its conditions.
     only_conditions = (
@@ -49,11 +49,13 @@ def compared(evaluation: Evaluation, window: Any, groups: Any, fields: Any, by: 
     return comparison.sliced_by(conditions, table) if conditions else comparison
 
 
-def _fields_to_test(given: Any, families: Sequence[Family[Any]]) -> list[str]:
+def _fields_to_test(given: Any, families: Sequence[Family[Any]], headline: Sequence[str]) -> list[str]:
     """An empty list stands for HOTA, MOTA and IDF1, with a verdict on HOTA."""
     if not given:
         # Where a score takes a survey of all sequences, it is what the benchmark ranks by.
         leading = [name + each.suffix for each in families if each.survey() for name in each.headline[:1]]
+        computed = {field.name for each in families for field in each.fields}
+        leading = leading or [name for name in headline[:1] if name in computed]
         return [*leading, *SCORES] if leading else []
     names = values.parsed("--fields", values.names, given)
     if any(name.lower() == _OF_ONE_SEQUENCE.lower() for name in names):

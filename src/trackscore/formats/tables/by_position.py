@@ -110,7 +110,7 @@ def _refuse_third_name(grid: Grid, first: int, options: ReadOptions) -> None:
         f"{grid.origin.name}: the columns are not in MOTChallenge's order, frame,id,left,top,width,height. Three "
         f"stand before the box, and the tracks are smoothest with {found}. Pass {options.columns_option} "
         f"{in_order(roles)} (with {instead} in place of {other} if that is what it holds; a camera is a sequence)."
-        + _benchmark_with(roles)
+        + (_benchmark_with(roles) if options.columns_option != "--columns" else "")
     )
 
 

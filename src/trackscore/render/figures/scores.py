@@ -88,9 +88,11 @@ def sweep_curves(sweep: Sweep, fields: Sequence[str] = ("HOTA", "MOTA", "IDF1", 
 
 
 def _named_rows(result: Result) -> list[tuple[str, Row]]:
-    rows = [row for row in headline_rows(result) if row.class_kind != CLASS_MEAN] or headline_rows(result)
-    if "HOTA" not in rows[0].curves:
-        raise InputError("This figure needs hota among the metrics.")
+    # RobMOTS's final row has no value for each alpha.
+    with_curves = [row for row in headline_rows(result) if "HOTA" in row.curves]
+    if not with_curves:
+        raise InputError("This figure needs hota among the metrics. Give --metrics hota.")
+    rows = [row for row in with_curves if row.class_kind != CLASS_MEAN] or with_curves
     varying = [key for key in ("tracker", "label") if len({getattr(row, key) for row in rows}) > 1] or [
         "tracker"
     ]
