@@ -141,6 +141,17 @@ def test_every_flag_in_the_docs_exists():
     assert set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", "".join(pages))) - known - of_other_programs == set()
 
 
+def found_in_source(pattern):
+    files = (ROOT / "src").rglob("*.py")
+    return {each for path in files for each in re.findall(pattern, path.read_text(encoding="utf-8"))}
+
+
 def test_every_code_that_the_source_raises_can_be_allowed():
-    source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "src").rglob("*.py"))
-    assert set(re.findall(r'(?:Finding|InputWarning)\(\s*"([a-z-]+)"', source)) == set(WARNING_CODES)
+    assert found_in_source(r'(?:Finding|InputWarning)\(\s*"([a-z-]+)"') == set(WARNING_CODES)
+
+
+def test_every_reason_for_setting_rows_aside_is_listed():
+    listed = set(re.findall(r"`(?:gt-)?([a-z0-9-]+)`", TEXT["protocols.md"]))
+    declared = found_in_source(r'\breason\(\s*"([a-z0-9-]+)"')
+    assert "distractor" in declared
+    assert declared - listed == set()

@@ -82,6 +82,7 @@ def test_every_section_renders_in_every_format(format, flags):
     ("flags", "message"),
     [
         (("--object", "9"), "there is no '9' among the scored boxes; there are 1 and 2"),
+        (("--class", "car"), "All classes are scored as one here. Add --by-class"),
         (("--pair", "1"), "--pair must be"),
         (("--pair", "1,9"), "track '9'"),
         (("--kind", "swich"), "Did you mean switch"),

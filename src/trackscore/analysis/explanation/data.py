@@ -16,17 +16,23 @@ from trackscore.analysis.error_kinds.wrong_class import other_classes
 from trackscore.analysis.explanation.matches import matches
 from trackscore.analysis.explanation.nodes import can_compare_nodes, node_errors
 from trackscore.analysis.shared import tables, units
-from trackscore.analysis.shared.request import AnalysedPart, AnalysisRequest, part_holding, parts_of
+from trackscore.analysis.shared.request import (
+    AnalysedPart,
+    AnalysisRequest,
+    part_holding,
+    parts_of,
+    refuse_unknown_class,
+)
 from trackscore.analysis.shared.tables import PLACE
 from trackscore.analysis.slices.bins import Bins
 from trackscore.analysis.slices.conditions import Conditions
 from trackscore.analysis.slices.notable import Concentration, GapEffect, notable_conditions
 from trackscore.analysis.slices.sliced import Sliced
-from trackscore.errors import ChoiceError, InputError
+from trackscore.errors import InputError
 from trackscore.evaluation.scoring import Evaluation, Run
 from trackscore.formats.tables.sequence_table import SequenceTable, read_sequence_table
 from trackscore.result import POOLED, SCHEMA, Result, all_rows, overall
-from trackscore.wording import listed, quoted
+from trackscore.wording import listed
 
 # A warning's sentence that would send the user to where they are.
 _ADVICE_TO_EXPLAIN = re.compile(r"(?<=\.) [^.]* trackscore explain\.")
@@ -71,9 +77,7 @@ class ExplanationData:
         self._all_parts = parts_of(run, tracker)
         self.parts = [part for part in self._all_parts if label in (None, part.label)]
         if label is not None:
-            if not self.parts:
-                classes = dict.fromkeys(part.label for part in self._all_parts)
-                raise ChoiceError(f"--class: there is no {quoted(label)}; there are {listed(classes)}.")
+            refuse_unknown_class(label, self._all_parts)
             self.result = self.result.select(
                 label=label, class_kind="class" if len(self.result.classes) > 1 else None
             )

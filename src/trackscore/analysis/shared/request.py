@@ -1,6 +1,6 @@
 """The work that explanations and comparisons add to each scoring job, and the way to collect it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
@@ -26,6 +26,7 @@ from trackscore.metrics.catalogue import DEFAULT_METRICS, with_analysed
 from trackscore.metrics.clear import Clear
 from trackscore.metrics.hota import on_usual_grid
 from trackscore.metrics.sizes import Sizes
+from trackscore.protocols.classes import ALL_CLASSES
 from trackscore.protocols.options import values
 from trackscore.protocols.options.general import METRICS
 from trackscore.protocols.options.matching import ALPHAS
@@ -161,3 +162,15 @@ def part_holding(
         choices = places if len(places) > 1 else [part.label for part in holding]
         raise ChoiceError(f"There is {listed(wanted)} in {listed(choices)}. Choose one with {how}.")
     return holding[0]
+
+
+def refuse_unknown_class(label: str | None, parts: Iterable[AnalysedPart]) -> None:
+    classes = dict.fromkeys(part.label for part in parts)
+    if label is None or label in classes:
+        return
+    hint = (
+        "All classes are scored as one here. Add --by-class to score them separately."
+        if list(classes) == [ALL_CLASSES]
+        else f"Choose from {listed(classes)}."
+    )
+    raise ChoiceError(f"--class: there is no {quoted(label)}. {hint}")

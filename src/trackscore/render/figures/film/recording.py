@@ -9,11 +9,11 @@ import numpy as np
 from trackscore.analysis.explanation.data import ExplanationData
 from trackscore.analysis.pictures.numbering import PictureNumbering
 from trackscore.analysis.shared.match_details import NOBODY
-from trackscore.analysis.shared.request import AnalysedPart
+from trackscore.analysis.shared.request import AnalysedPart, refuse_unknown_class
 from trackscore.arrays import Ints
-from trackscore.errors import ChoiceError, InputError
+from trackscore.errors import InputError
 from trackscore.tracks.rows import Rows
-from trackscore.wording import listed, quoted
+from trackscore.wording import listed
 
 _MOST_FRAMES_FILLED = 10**7
 
@@ -108,9 +108,7 @@ class Recording:
 
 def recordings_of(explanations: Mapping[str, ExplanationData], label: str | None) -> dict[str, Recording]:
     """By name, the videos that every tracker was scored on; with one class, or all."""
-    classes = dict.fromkeys(part.label for each in explanations.values() for part in each.parts)
-    if label is not None and label not in classes:
-        raise ChoiceError(f"--class: there is no {quoted(label)}; there are {listed(classes)}.")
+    refuse_unknown_class(label, (part for each in explanations.values() for part in each.parts))
     found: dict[str, Recording] = {}
     for tracker, explanation in explanations.items():
         for part in (part for part in explanation.parts if label in (None, part.label)):
