@@ -72,11 +72,11 @@ def option_table(parameters):
     return table(["Option", "Meaning"], rows)
 
 
+SCORING_OPTIONS = declared_by(scoring_options())
+OUTPUT_OPTIONS = declared_by(format_option, output_option, digits_option)
 SHARED_OPTIONS = {
-    "[the scoring options](#options-of-every-command-that-scores)": declared_by(scoring_options()),
-    "[the output options](#output)": (
-        OUTPUT_OPTIONS := declared_by(format_option, output_option, digits_option)
-    ),
+    "[the scoring options](#options-of-every-command-that-scores)": SCORING_OPTIONS,
+    "[the output options](#output)": OUTPUT_OPTIONS,
 }
 
 
@@ -84,24 +84,33 @@ def output_options():
     yield option_table(OUTPUT_OPTIONS)
 
 
+def own_and_shared_options(command):
+    """The options to list under a command, and words for those that have their own table."""
+    own = {(each.name, each.help): each for each in command.params if isinstance(each, click.Option)}
+    shared = []
+    for link, group in SHARED_OPTIONS.items():
+        taken = [each for each in group if (each.name, each.help) in own]
+        if len(taken) == len(group):
+            shared.append(link)
+        elif taken:
+            shared.append(f"{code(*(each.opts[-1] for each in taken))} of {link}")
+        for each in taken:
+            del own[each.name, each.help]
+    return [each for each in own.values() if not each.hidden], shared
+
+
 def commands():
-    """Each command's help, with a link in place of each group of options that it shares."""
     context = click.Context(application)
     for name in application.list_commands(context):
         command = application.get_command(context, name)
-        own = {(each.name, each.help): each for each in command.params if isinstance(each, click.Option)}
-        taken = []
-        for link, parameters in SHARED_OPTIONS.items():
-            if (shared := {(each.name, each.help) for each in parameters}) <= own.keys():
-                own = {key: each for key, each in own.items() if key not in shared}
-                taken.append(link)
+        own, shared = own_and_shared_options(command)
         yield f"### `{name}`"
         yield "    " + " ".join(["trackscore", name, *command.collect_usage_pieces(context)])
         yield markdown(inspect.cleandoc(command.help))
-        if taken:
-            yield f"It takes {' and '.join(taken)}."
-        if shown := [each for each in own.values() if not each.hidden]:
-            yield option_table(shown)
+        if shared:
+            yield f"It takes {' and '.join(shared)}."
+        if own:
+            yield option_table(own)
 
 
 def fields(family):
