@@ -86,17 +86,19 @@ def output_options():
 
 def own_and_shared_options(command):
     """The options to list under a command, and words for those that have their own table."""
-    own = {(each.name, each.help): each for each in command.params if isinstance(each, click.Option)}
+    shown = [each for each in command.params if isinstance(each, click.Option) and not each.hidden]
+    own = {(each.name, each.help): each for each in shown}
     shared = []
     for link, group in SHARED_OPTIONS.items():
-        taken = [each for each in group if (each.name, each.help) in own]
+        in_group = {(each.name, each.help) for each in group}
+        taken = [each for key, each in own.items() if key in in_group]
         if len(taken) == len(group):
             shared.append(link)
         elif taken:
-            shared.append(f"{code(*(each.opts[-1] for each in taken))} of {link}")
+            shared.append(f"some of {link} ({code(*(each.opts[-1] for each in taken))})")
         for each in taken:
             del own[each.name, each.help]
-    return [each for each in own.values() if not each.hidden], shared
+    return list(own.values()), shared
 
 
 def commands():
