@@ -1,8 +1,9 @@
 """Every row of the benchmark. To add one, add it to ROWS."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from benchmarks.measurement import Outcomes
 from benchmarks.motmetrics_race import beside_motmetrics
@@ -17,10 +18,12 @@ from benchmarks.own_work import (
     teta_beside_hota,
 )
 from benchmarks.races import from_arrays, from_files, under_stress
-from benchmarks.reaches import AtMost, FasterThan, Reach, Within
+from benchmarks.reaches import AtMost, FasterThan, InMemory, Reach, Within
 from benchmarks.scaling import beside_the_floor, more_frames, more_ids, scorer_calls, two_threads
 from benchmarks.settings import Settings
+from benchmarks.sizes import beside_no_classes, within_memory
 from benchmarks.updates import updates
+from benchmarks.workloads import large
 from benchmarks.workloads.folders import mot17, published, read
 from benchmarks.workloads.scene import Scene
 from benchmarks.workloads.synthetic import new_id_per_box, timestamped, walkers
@@ -43,6 +46,10 @@ def _published(benchmark: str, tracker: str, work: str, times: int) -> Row:
         return from_files(published(settings.data, benchmark, tracker), settings, ("trackscore", "TrackEval"))
 
     return Row(f"real-{benchmark}", f"Command, {work}", FasterThan({"TrackEval": times}), measure)
+
+
+def _size(name: str, work: str, gib: float, write: Callable[[Path], Sequence[Path]]) -> Row:
+    return Row(f"size-{name}", f"Command, {work}", InMemory(gib), partial(within_memory, write, gib))
 
 
 ROWS = (
@@ -156,5 +163,23 @@ ROWS = (
         "Command, 10,000 frames x 20 boxes, ten times the ids",
         AtMost(2, "a tenth", memory=True),
         more_ids,
+    ),
+    _size("day", "a day of one camera, 26 million rows a side", 6, partial(large.camera, hours=24)),
+    _size("tao", "TAO's layout, 36,000 images x 300 results", 8, partial(large.tao, videos=988)),
+    _size(
+        "blank",
+        "6.5 million rows a side, with a blank line",
+        2,
+        partial(large.camera, hours=6, blank_line=True),
+    ),
+    *(
+        Row(
+            f"size-classes-{classes}-{name}",
+            f"`{name} --by-class`, {classes:,} classes and {ids:,} ids",
+            InMemory(2, "without classes"),
+            partial(beside_no_classes, name, classes, ids),
+        )
+        for classes, ids in ((500, 2_500), (1_000, 10_000))
+        for name in ("explain", "compare", "report")
     ),
 )
