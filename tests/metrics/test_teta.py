@@ -233,3 +233,20 @@ def test_classes_that_are_not_told_apart_draw_a_warning():
         for options in ({"metrics": "teta"}, {"metrics": "teta", "by_class": True}, {})
     ]
     assert codes == [{"classes-not-judged"}, set(), set()]
+
+
+def test_bdd100k_s_ignored_labels_count_but_its_crowds_do_not(tmp_path):
+    def label(number, **attributes):
+        box = {"x1": 20 * number, "y1": 0, "x2": 20 * number + 9, "y2": 9}
+        return {"id": number, "category": "car", "box2d": box, "attributes": attributes}
+
+    truth = [label(1), label(2, ignored=True), label(3, crowd=True), label(4, crowd=True, ignored=True)]
+    for name, labels in (("gt", truth), ("pred", truth[:1])):
+        (tmp_path / f"{name}.json").write_text(
+            json.dumps([{"videoName": "v", "frameIndex": 0, "labels": labels}])
+        )
+    results = (
+        ts.evaluate(tmp_path / "gt.json", tmp_path / "pred.json", protocol=each)
+        for each in ("bdd100k", "bdd100k-teta")
+    )
+    assert [each.classes["car"]["GT_Dets"] for each in results] == [1, 2]

@@ -53,8 +53,9 @@ class Names:
 
     @classmethod
     def _of_objects(cls, column: list[Any]) -> Self:
-        spellings: dict[str, int] = {}
-        spelling_of_row = np.array([spellings.setdefault(str(v), len(spellings)) for v in column], dtype=int)
+        texts = list(map(str, column))
+        spellings = {text: index for index, text in enumerate(dict.fromkeys(texts))}
+        spelling_of_row = np.fromiter(map(spellings.__getitem__, texts), dtype=int, count=len(texts))
         meanings = []
         for index, spelling in enumerate(spellings):
             try:

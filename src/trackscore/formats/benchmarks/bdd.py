@@ -30,6 +30,7 @@ from trackscore.wording import storable
 INCLUSIVE = (
     "inclusive-corners"  # among `Origin.facts`, of boxes that came from Scalabel by way of another format
 )
+ONLY_IGNORED = "only-ignored"  # a flag of the regions that are no crowds
 
 
 def read_bdd(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
@@ -100,12 +101,18 @@ def _labels(frames: Objects, numbers: list[int], videos: list[int], file: str) -
     if labels.has("score"):
         columns["score"] = labels.column("score", NUMBER, optional=True)
     # Scalabel's own scorer treats an ignored label as it does a crowd.
-    marks = (attributes.column(keys, FLAG, optional=True) for keys in ("Crowd crowd", "ignored Ignored"))
-    region = list(map(any, zip(*marks, strict=True)))
+    crowd, ignored = (
+        np.array(attributes.column(keys, FLAG, optional=True), dtype=np.bool_)
+        for keys in ("Crowd crowd", "ignored Ignored")
+    )
+    flags = {
+        name: rows
+        for name, rows in (("region", crowd | ignored), (ONLY_IGNORED, ignored & ~crowd))
+        if rows.any()
+    }
     video_of = [videos[index] for index in owner]
-    flags = {"region": region} if any(region) else {}
     table = Table(video_of, [index + 1 for index in owner], "xyxy", columns, flags)
-    return table, Counter(videos[index] for index in frame_of) - Counter(video_of)
+    return table, Counter(videos[frame_of[row]] for row in set(range(len(every))).difference(boxed))
 
 
 BDD100K = Format(

@@ -125,11 +125,14 @@ class Objects:
         first, *others = keys.split()
         values = list(map(dict.get, self.items, repeat(first)))
         for key in others:
-            if None in values:
+            absent = values.count(None)
+            if absent == len(values):
+                values = list(map(dict.get, self.items, repeat(key)))
+            elif absent:
                 values = [
                     item.get(key) if v is None else v for v, item in zip(values, self.items, strict=True)
                 ]
-        if kind in (WHOLE, FLAG):
+        if kind in (WHOLE, FLAG) and float in set(map(type, values)):
             # Tables that pass through pandas or MATLAB write 3 as 3.0.
             values = [int(v) if type(v) is float and v.is_integer() else v for v in values]
         self.require(values, kind, listed((f'"{key}"' for key in keys.split()), last="or"), optional)

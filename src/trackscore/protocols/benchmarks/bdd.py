@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from trackscore.errors import InputError
-from trackscore.formats.benchmarks.bdd import has_inclusive_corners, with_far_corners_moved
+from trackscore.formats.benchmarks.bdd import ONLY_IGNORED, has_inclusive_corners, with_far_corners_moved
 from trackscore.protocols.benchmarks.declaration import Benchmark, Category
 from trackscore.protocols.classes import renamed
 from trackscore.protocols.rules.common import InIgnoreRegion
-from trackscore.protocols.rules.marking import as_regions
+from trackscore.protocols.rules.marking import as_regions, marked
 from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.rows import Rows
 from trackscore.wording import quoted, suggestion
@@ -37,6 +37,9 @@ def _prepare(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
 def _prepare_for_teta(gt: Rows, pred: Rows) -> tuple[Rows, Rows]:
     _refuse_unknown_classes(gt, pred)
     gt, pred = (renamed(_with_last_pixels(rows), _ALIASES | _NEAREST) for rows in (gt, pred))
+    if ONLY_IGNORED in gt.flags:
+        # TETA's evaluator does not read that mark.
+        gt = marked(gt, "region", gt.flags["region"] & (gt.flags[ONLY_IGNORED] == 0))
     return gt, pred
 
 
