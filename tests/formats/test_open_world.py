@@ -56,6 +56,12 @@ def test_burst_results_of_other_videos_are_refused(tmp_path):
         ts.evaluate(*write_pair(tmp_path, gt, {"sequences": others}))
 
 
+def test_burst_s_sides_the_wrong_way_round_are_refused(tmp_path):
+    gt, pred = write_pair(tmp_path, *burst_pair(np.random.default_rng(0), whole=True))
+    with pytest.raises(ts.InputError, match="Check that the ground truth is given first"):
+        ts.evaluate(pred, gt)
+
+
 def test_burst_results_for_more_videos_are_named(tmp_path):
     gt, pred = burst_pair(np.random.default_rng(0), whole=True)
     expected = ts.evaluate(*write_pair(tmp_path, gt, pred))
@@ -72,6 +78,14 @@ def test_burst_results_that_lack_a_video_follow_missing(tmp_path):
     with pytest.raises(ts.InputError, match="no predictions for 1 sequence of 4: val-LaSOT-clip1"):
         ts.evaluate(*sides)
     assert [len(ts.evaluate(*sides, missing=rule).sequences) for rule in ("empty", "skip")] == [4, 3]
+
+
+def test_burst_s_category_ids_may_have_a_point(tmp_path):
+    gt, pred = burst_pair(np.random.default_rng(0), whole=True)
+    expected = ts.evaluate(*write_pair(tmp_path, gt, pred))
+    for each in pred["sequences"]:
+        each["track_category_ids"] = {track: float(n) for track, n in each["track_category_ids"].items()}
+    assert ts.evaluate(*write_pair(tmp_path, gt, pred)).flat() == expected.flat()
 
 
 def test_burst_is_recognised_with_its_masks_first(tmp_path):

@@ -84,7 +84,9 @@ def _masks(sequences: Objects) -> Iterator[_Mask]:
                 if not isinstance(entry, dict):
                     raise InputError(f'{where}, {image}, track {track}: expected an object with an "rle".')
                 category = entry.get("category_id", (of_track or {}).get(track))
-                if isinstance(category, str) and category.isdecimal():
+                if (isinstance(category, str) and category.isdecimal()) or (
+                    isinstance(category, float) and category.is_integer()
+                ):
                     category = int(category)
                 if type(category) not in (int, type(None)):
                     raise InputError(
@@ -153,6 +155,10 @@ def _results(
     options: ReadOptions,
 ) -> dict[str, Rows]:
     """The sequences that the file lists, with the masks of the frames that the ground truth labels."""
+    if index.split is None and document.get("split") is not None:
+        raise InputError(
+            f'{path}: it has a "split", but the ground truth has none. Check that the ground truth is given first.'
+        )
     if document.get("split", index.split) != index.split:
         raise InputError(
             f'{path}: its "split" is {quoted(document["split"])}, but the ground truth\'s is {quoted(index.split)}.'
