@@ -226,6 +226,14 @@ def test_a_chosen_class_keeps_the_score_that_it_has_among_all(mode, tmp_path):
         )
 
 
+def test_the_notes_name_the_protocol_of_bdd100k_s_published_teta(tmp_path):
+    rng = np.random.default_rng(0)
+    sides = write_pair(tmp_path, *(bdd_frames(rng, "a", each) for each in (True, False)))
+    [note] = ts.evaluate(*sides, metrics="teta").protocol["notes"]
+    assert note == "This TETA is not the published one, which --protocol bdd100k-teta gives."
+    assert "notes" not in ts.evaluate(*sides, protocol="bdd100k-teta").protocol
+
+
 def test_classes_that_are_not_told_apart_draw_a_warning():
     sides = [tracks(rows) for rows in rows_of("classes")]
     codes = [

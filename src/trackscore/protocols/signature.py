@@ -17,6 +17,9 @@ from trackscore.version import VERSION
 # How `frames` is signed where, unasked, only those were scored that the ground truth says it covers.
 COVERED_FRAMES = "covered"
 
+# Where `auto` picks one protocol for a benchmark's files, but papers report a family under another.
+_PUBLISHED_UNDER = {("kitti", "samota"): "kitti-3d", ("bdd100k", "teta"): "bdd100k-teta"}
+
 
 def signature(plan: Plan, measure: Measure) -> str:
     """
@@ -83,7 +86,19 @@ def describe(plan: Plan, measure: Measure) -> dict[str, Any]:
         "alphas": list(plan[ALPHAS]),
         "region": [[list(corner) for corner in region.corners] for region in plan[REGION]],
         "ignore_region": [[list(corner) for corner in region.corners] for region in plan[IGNORE_REGION]],
-    } | ({"notes": list(plan.benchmark.notes)} if plan.benchmark.notes else {})
+    } | ({"notes": notes} if (notes := _notes(plan)) else {})
+
+
+def _notes(plan: Plan) -> list[str]:
+    published = ((each, _PUBLISHED_UNDER.get((plan.benchmark.name, each.name))) for each in plan.families)
+    return [
+        *plan.benchmark.notes,
+        *(
+            f"This {family.headline[0]} is not the published one, which --protocol {protocol} gives."
+            for family, protocol in published
+            if protocol
+        ),
+    ]
 
 
 def signed(plan: Plan, options: Iterable[Option[Any]]) -> dict[str, str]:

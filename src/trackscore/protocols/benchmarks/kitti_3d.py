@@ -95,7 +95,8 @@ BENCHMARKS = (
         split=_VALIDATION,
         quirks=("ignored-matches-count", "sitting-persons-not-loaded"),
         notes=(
-            "Of KITTI's sequences, AB3DMOT's 11 are scored unless --sequences names others.",
+            "If the ground truth has all of AB3DMOT's 11 sequences, only they are scored, unless --sequences names "
+            "others.",
             "sAMOTA decides at each threshold what it ignores; rows are set aside only for other metrics.",
             "Its mean over classes leaves out any class without predictions.",
         ),
