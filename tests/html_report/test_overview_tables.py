@@ -170,7 +170,8 @@ def test_a_benchmarks_further_rows_are_shown_but_lose_no_points(opened, tmp_path
     if protocol == "robmots":
         gt, pred = write_robmots(tmp_path, random, "ovis")
     else:
-        gt, pred = write_pair(tmp_path, *(burst_pair if protocol == "burst" else open_world_pair)(random))
+        sides = burst_pair(random, whole=True) if protocol == "burst" else open_world_pair(random)
+        gt, pred = write_pair(tmp_path, *sides)
     page, result = opened(gt, [pred, pred], "", protocol=protocol), ts.evaluate(gt, pred, protocol=protocol)
     shown = {row["Class"]: row["HOTA"] for row in rows(page, "#scores")}
     groups = result.select(class_kind="group").classes
