@@ -73,11 +73,13 @@ def test_burst_results_for_more_videos_are_named(tmp_path):
     ]
 
 
-def test_burst_results_that_lack_a_video_follow_missing(tmp_path):
+def test_a_video_that_burst_s_results_lack_is_missed_with_a_warning_unless_it_is_skipped(tmp_path):
     sides = write_pair(tmp_path, *burst_pair(np.random.default_rng(0)))
-    with pytest.raises(ts.InputError, match="no predictions for 1 sequence of 4: val-LaSOT-clip1"):
-        ts.evaluate(*sides)
-    assert [len(ts.evaluate(*sides, missing=rule).sequences) for rule in ("empty", "skip")] == [4, 3]
+    official, skipping = ts.evaluate(*sides), ts.evaluate(*sides, missing="skip")
+    assert [len(each.sequences) for each in (official, skipping)] == [4, 3]
+    assert ("empty-prediction", "val-LaSOT-clip1") in {
+        (each.code, each.sequence) for each in official.warnings
+    }
 
 
 def test_burst_s_category_ids_may_have_a_point(tmp_path):

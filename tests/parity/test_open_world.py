@@ -36,7 +36,7 @@ def test_tao_open_world(tmp_path, seed):
 def test_burst(tmp_path, seed, exemplar):
     gt, pred = write_pair(tmp_path, *burst_pair(np.random.default_rng(seed), exemplar))
     protocol = "burst-exemplar" if exemplar else "auto"
-    result = ts.evaluate(gt, pred, protocol=protocol, metrics=EVERY_FAMILY, missing="empty")
+    result = ts.evaluate(gt, pred, protocol=protocol, metrics=EVERY_FAMILY)
     expected = official(datasets.BURST, gt.parent, pred.parent, track_map={}, EXEMPLAR_GUIDED=exemplar)
     classes = {name: each for name, each in expected["COMBINED_SEQ"].items() if "cls_comb" not in name}
     for group, members in (("common", {"baby", "cup"}), ("uncommon", {"acorn", "hat"})):
@@ -53,7 +53,7 @@ def test_burst(tmp_path, seed, exemplar):
 @pytest.mark.parametrize("seed", range(2))
 def test_burst_open_world(tmp_path, seed):
     gt, pred = write_pair(tmp_path, *burst_pair(np.random.default_rng(seed)))
-    result = ts.evaluate(gt, pred, protocol="burst-ow", metrics=EVERY_FAMILY, missing="empty")
+    result = ts.evaluate(gt, pred, protocol="burst-ow", metrics=EVERY_FAMILY)
     assert_subsets_equal(result, datasets.BURST_OW, gt, pred, ["known", "unknown"])
 
 

@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 from trackscore.errors import InputError, InputWarning
+from trackscore.evaluation.splits import known_facts
+from trackscore.formats.benchmarks.clips import UNLISTED
 from trackscore.formats.discovery.sequences import SequenceSources
 from trackscore.formats.discovery.sources import FileGroup, Loaded, Source
 from trackscore.formats.discovery.videos import ProjectVideo
@@ -29,6 +31,13 @@ def pair_sequences(
 ) -> tuple[dict[str, Source], list[InputWarning]]:
     """The predictions for each sequence to be scored."""
     pred = _under_names_of(gt, pred)
+    if plan[MISSING] == "skip":
+        pred = replace(
+            pred,
+            sources={
+                name: each for name, each in pred.sources.items() if UNLISTED not in known_facts([each])
+            },
+        )
     # A project that lists the other side's video, and holds nothing for it, says that the two differ.
     differ = _lists_empty_video(gt, pred) or _lists_empty_video(pred, gt)
     if len(gt.sources) == len(pred.sources) == 1 and (gt.lone or pred.lone) and not differ:

@@ -22,6 +22,7 @@ NOT_A_BOX = reason("not-a-box", "of other shapes")
 # Keys of `Origin.facts`.
 COVERED = "covered"  # the only frames that were labelled, where the file says so
 FRAMES = "frames"  # every frame that the file lists, where they are not consecutive
+UNLISTED = "unlisted"  # the results leave the video out, which their benchmark counts as all misses
 ONE_OF_MANY = "one-of-many"  # from a results file, in which a video with little or nothing is no surprise
 
 _Column: TypeAlias = Sequence[Any] | NDArray[Any]

@@ -10,7 +10,7 @@ import numpy as np
 
 from trackscore import limits
 from trackscore.errors import InputError
-from trackscore.formats.benchmarks.clips import Table
+from trackscore.formats.benchmarks.clips import UNLISTED, Table
 from trackscore.formats.coco.index import INDEX, CocoIndex, read_index
 from trackscore.formats.coco.reader import by_title, result_origins, results_by_title, truth_origins
 from trackscore.formats.coco.tao_categories import DISTRACTORS, MERGES
@@ -154,7 +154,7 @@ def _results(
     path: InputPath,
     options: ReadOptions,
 ) -> dict[str, Rows]:
-    """The sequences that the file lists, with the masks of the frames that the ground truth labels."""
+    """Every video of the ground truth is there, with the masks of the frames that it labels."""
     if index.split is None and document.get("split") is not None:
         raise InputError(
             f'{path}: it has a "split", but the ground truth has none. Check that the ground truth is given first.'
@@ -176,10 +176,9 @@ def _results(
     videos = results_by_title(_rows(kept, index, origins, options), index)
     # Those that the ground truth lacks have no rows, and are there only to be named in a warning.
     nothing = next(iter(videos.values())).take(np.arange(0))
-    listed = set(names)
-    return {name: rows for name, rows in videos.items() if name in listed} | {
-        name: nothing for name in names if name not in place
-    }
+    for name in videos.keys() - names:
+        videos[name] = replace(videos[name], origin=replace(videos[name].origin, facts={UNLISTED: True}))
+    return videos | {name: nothing for name in names if name not in place}
 
 
 def _with_skipped(origins: list[Origin], why: str, masks: list[_Mask], kept: list[_Mask]) -> list[Origin]:
