@@ -62,6 +62,11 @@ class Zip:
             member, is_folder = folder, True
 
 
+def member_name(info: zipfile.ZipInfo) -> str:
+    """The name by which `Zip.read` knows it."""
+    return "/".join(_parts(info))
+
+
 def _parts(info: zipfile.ZipInfo) -> list[str]:
     name = info.filename
     if not info.flag_bits & _NAME_IS_UTF8:
