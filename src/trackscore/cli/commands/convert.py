@@ -6,16 +6,19 @@ from typing import Any
 
 import click
 
+from trackscore.checks.submission.servers import SERVERS
 from trackscore.cli import options as shared
 from trackscore.cli.messages import show, tell
 from trackscore.cli.options import OUTPUT, option
-from trackscore.errors import InputError
+from trackscore.errors import InputError, few_of_each
 from trackscore.evaluation.converting import STANDARD_OUTPUT, converted
+from trackscore.evaluation.packing.archive import Package, packed
 from trackscore.formats.writing.targets import TARGETS
 from trackscore.output_files import write_together
 from trackscore.protocols.one_input import options_for_one_input, without_side
 from trackscore.protocols.options import OPTIONS
 from trackscore.protocols.options.declaration import HOW_TO_READ, WHAT_TO_SCORE
+from trackscore.protocols.options.general import MISSING
 from trackscore.render.scores import reasons_set_aside
 from trackscore.wording import counted, flag, listed, printable
 
@@ -39,7 +42,8 @@ def _reading_options(function: Callable[..., None]) -> Callable[..., None]:
     """Help lists each under its plain name. Those that only `eval` can honour are taken, to be refused by name."""
     usable = options_for_one_input()
     plain = {without_side(name): usable.get(without_side(name), each) for name, each in usable.items()}
-    for name, each in reversed({**plain, **{n: o for n, o in OPTIONS.items() if n not in plain}}.items()):
+    refused = {name: each for name, each in OPTIONS.items() if name not in (*plain, MISSING.name)}
+    for name, each in reversed({**plain, **refused}.items()):
         heading = HOW_TO_READ if name == "similarity" else each.heading.replace(WHAT_TO_SCORE, _WHAT_TO_KEEP)
         settings = {"multiple": each.repeatable, "default": None, "hidden": name not in plain}
         function = option(flag(name), each.metavar, _HELP.get(name, each.help), heading, **settings)(function)
@@ -56,13 +60,30 @@ def _reading_options(function: Callable[..., None]) -> Callable[..., None]:
     required=True,
 )
 @option("--to", "FORMAT", f"{listed(TARGETS, last='or')}.", OUTPUT)
+@option(
+    "--for benchmark",
+    "BENCHMARK",
+    f"Pack a zip for this benchmark's test server, and check it: {listed(SERVERS, last='or')}.",
+    OUTPUT,
+)
+@option(
+    "--missing",
+    "RULE",
+    "With --for, for a training sequence without results: error (default), or empty to pack an empty file.",
+    OUTPUT,
+)
 @_reading_options
-def run(source: str, output: str, to: str | None, **options: Any) -> None:
+def run(source: str, output: str, to: str | None, benchmark: str | None, **options: Any) -> None:
     """Write tracks in another format.
 
     IN is a file, a folder or a zip. The output is MOTChallenge text (.txt), CSV, Parquet, CVAT's XML (.xml) or a
     SLEAP project (.slp). The options may also be spelled as for eval, such as --pred-boxes or --gt-columns.
+
+    With --for, OUT is the zip to upload. Nothing is written if the server would refuse it.
     """
+    if benchmark is not None:
+        _write_package(packed(source, output, benchmark, to, shared.typed(options)))
+        return
     conversion = converted(source, output, to, shared.typed(options))
     if STANDARD_OUTPUT not in conversion.files:
         write_together(conversion.files)
@@ -82,3 +103,17 @@ def run(source: str, output: str, to: str | None, **options: Any) -> None:
         f" Left out: {reasons_set_aside(conversion.set_aside, gt=False)}." if conversion.set_aside else ""
     )
     tell(f"Wrote {shapes} in {counted(len(conversion.sequences), 'sequence')} to {where}.{unused}")
+
+
+def _write_package(package: Package) -> None:
+    write_together(package.files)
+    (path,), server = package.files, package.server
+    of_all = [each for each in package.warnings if each.sequence is None]
+    of_one = [each for each in package.warnings if each.sequence]
+    for warning in (
+        *of_all,
+        *few_of_each(of_one, f"trackscore check {path} --for {server.name} --format json"),
+    ):
+        tell(printable(f"warning: {warning}"))
+    written = f"Wrote {package.size} to {path}, which breaks none of the known rules of {server.title}."
+    tell(printable(" ".join([written, *package.notes, server.caveat]).rstrip()))

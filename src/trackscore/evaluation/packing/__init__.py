@@ -1,0 +1,1 @@
+"""`convert --for`: results as the zip that a benchmark's test server wants."""
