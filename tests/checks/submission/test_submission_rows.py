@@ -20,7 +20,7 @@ REFUSED_BY_TRACKEVAL = [
     ("mot20", "\ufeff" + MOT, [("text", 1)]),
     ("mot20", "frame,id,x,y,w,h,s,a,b,c\n" + MOT, [("text", 1)]),
     ("mot20", MOT + "# done\n", [("text", 2)]),
-    ("mot20", MOT.encode("utf-16"), [("unreadable", None)]),
+    ("mot20", MOT.encode("utf-16"), [("unreadable", 1)]),
     ("mot20", MOT + "2,1,300,200,40,90\n", [("columns", 2)]),
     ("mot20", MOT + "2,1,30", [("columns", 2)]),
     ("mot20", MOT + "0" + MOT[1:], [("frame-range", 2)]),

@@ -14,7 +14,6 @@ from trackscore import limits
 from trackscore.arrays import Floats, Ints, Mask
 from trackscore.checks.submission.problems import Basis
 from trackscore.checks.submission.servers import KITTI_ROWS, RowLayout, TextServer
-from trackscore.formats.files.paths import decode
 from trackscore.wording import counted, listed, quoted
 
 # The first that a row holds is its separator: between semicolons, commas are decimal ones.
@@ -63,15 +62,21 @@ class Lines:
 
 def cut_into_lines(content: bytes, where: str, server: TextServer) -> tuple[Lines, list[Fault]]:
     limits.refuse_past(limits.LOOSE_ROWS, content.count(b"\n") + content.count(b"\r") // 2, "lines", where)
-    text = decode(content, where).replace("\r\n", "\n").replace("\r", "\n")
-    every = pl.Series(text.removesuffix("\n").split("\n") if text else [], dtype=pl.String).str.strip_chars(
-        " "
-    )
     rewriting = f"trackscore convert --for {server.name} writes the rows as the server wants them."
-    faults = []
+    text, faults = "", []
+    try:
+        text = content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        line = np.array([content.count(b"\n", 0, error.start) + 1])
+        faults.append(
+            Fault("unreadable", line, "this is not UTF-8 text", "Save it as UTF-8.", Basis.EVALUATOR)
+        )
     if content.startswith(b"\xef\xbb\xbf"):
         cause = "the file begins with a byte order mark, as Excel and PowerShell write it"
         faults.append(Fault("text", np.array([1]), cause, rewriting, Basis.EVALUATOR))
+    every = pl.Series(text.removesuffix("\n").split("\n") if text else [], dtype=pl.String).str.strip_chars(
+        " "
+    )
     is_row = (every != "").to_numpy().copy()
     is_prose = every.str.contains(r'^(?:#|[^0-9]*$|,?"?[A-Za-z_]{2}[^,; \t]*[,; \t]+"?[A-Za-z_])').to_numpy()
     for which, cause in (

@@ -48,8 +48,10 @@ def check_results(contents: Contents, server: Server) -> tuple[list[Problem], li
     if files[0].folder and contents.zip_name:
         message = f"{where}: {files[0].name} is in a folder, and not at the top. {packing_advice(server)}"
         review.note("layout", message, Basis.UNCONFIRMED)
+    # A file past our own limits is an error of ours, and no verdict.
+    content = files[0].read()
     try:
-        review.read(files[0].read())
+        review.read(content)
     except InputError as error:
         review.note("unreadable", str(error))
     warnings = [*layout_warnings(contents, files, server), *review.warnings()]

@@ -30,8 +30,9 @@ class Span:
 
     @classmethod
     def of(cls, lines: Lines, video: Video) -> "Span":
-        is_telling = video.size and len(np.unique(lines.ids)) >= _FEWEST_TRACKS
-        reach = float((_corners(lines)[:, 2:] / video.size).max()) if is_telling else None
+        reach = None
+        if video.size and len(np.unique(lines.ids)) >= _FEWEST_TRACKS:
+            reach = float((_corners(lines)[:, 2:] / video.size).max())
         return cls(video, lines.frame.min(), lines.frame.max(), reach)
 
 

@@ -9,11 +9,11 @@ from trackscore.checks.submission import layout
 from trackscore.checks.submission.contents import Contents, Member
 from trackscore.checks.submission.lines import Fault, cut_into_lines
 from trackscore.checks.submission.poor_scores import Span, across_sequences, in_one_sequence
-from trackscore.checks.submission.problems import Basis, Problem
+from trackscore.checks.submission.problems import Problem
 from trackscore.checks.submission.row_rules import row_faults
 from trackscore.checks.submission.servers import TextServer
 from trackscore.checks.submission.videos import Video
-from trackscore.errors import InputError, InputWarning
+from trackscore.errors import InputWarning
 from trackscore.forks import require_polars
 from trackscore.wording import counted, listed
 
@@ -43,14 +43,10 @@ def check_text_files(contents: Contents, server: TextServer) -> tuple[list[Probl
         # Beside all the right files, a surplus one is to be removed, whatever it holds.
         if is_complete and not video:
             continue
-        try:
-            content = file.read()
-            if (key := (sha256(content).digest(), video)) not in reviews:
-                reviews[key] = _reviewed(content, file, video, server)
-                warnings += [replace(each, sequence=sequence) for each in reviews[key].warnings]
-        except InputError as error:
-            problems.append(Problem("unreadable", str(error), Basis.EVALUATOR, file.shown, sequence))
-            continue
+        content = file.read()
+        if (key := (sha256(content).digest(), video)) not in reviews:
+            reviews[key] = _reviewed(content, file, video, server)
+            warnings += [replace(each, sequence=sequence) for each in reviews[key].warnings]
         rows += reviews[key].rows
         problems += [_problem(fault, file, sequence) for fault in reviews[key].faults]
     warnings += across_sequences([each.span for each in reviews.values() if each.span], server)

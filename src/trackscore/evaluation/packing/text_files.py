@@ -110,7 +110,7 @@ def _as_it_is(source: Source, meant: str, server: TextServer) -> Member | None:
 
 def _copies(files: Mapping[str, Member], server: TextServer, where: str) -> dict[str, Member]:
     """A tracker with its own detector has one result for a video. One with public detections has three."""
-    copies, lacking, differing = {}, [], None
+    copies, lacking, differing = dict[str, Member](), [], None
     for video in server.videos if server.detectors else ():
         own = [files[name] for name in (video.name, *server.names_of(video)) if name in files]
         if len({file.read() for file in own}) > 1:
