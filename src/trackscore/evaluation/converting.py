@@ -88,7 +88,9 @@ class Conversion:
 
 def converted(source: Any, output: str, to: str | None, options: Mapping[str, Any]) -> Conversion:
     if options.get("missing") is not None:
-        raise InputError("--missing needs --for, which says what sequences there must be.")
+        raise InputError(
+            "--missing says how to score, or with --for what to pack. Give it to eval, or add --for."
+        )
     choices = choices_for_one_input(options)
     plan, target = choices.plan(), target_for(output, to)
     everything = find_sequences(source, plan.lone_read_options, "input")
