@@ -53,17 +53,17 @@ def without_side(name: str) -> str:
     return name.removeprefix("gt_").removeprefix("pred_")
 
 
-def choices_for_one_input(given: Mapping[str, Any]) -> Choices:
+def choices_for_one_input(given: Mapping[str, Any], command: str = "convert") -> Choices:
     usable = options_for_one_input()
     spellings = dict.fromkeys([*map(without_side, usable), *usable])
     typed: dict[str, str] = {}
     for name, value in given.items():
         if name not in spellings and name not in OPTIONS:
-            raise TypeError(f"convert has no option {name!r}. {suggestion(name, spellings)}")
+            raise TypeError(f"{command} has no option {name!r}. {suggestion(name, spellings)}")
         if value is None:
             continue
         if name not in spellings:
-            raise InputError(f"{flag(name)} says how to score, which convert does not do. Give it to eval.")
+            raise InputError(f"{flag(name)} says how to score, which {command} does not do. Give it to eval.")
         plain = without_side(name)
         if twin := next((other for other in typed.values() if without_side(other) == plain), None):
             raise InputError(

@@ -33,21 +33,25 @@ class Verdict:
         return bool(self.problems)
 
     def table(self) -> "pl.DataFrame":
-        import polars as pl
+        return problem_table(self.problems)
 
-        schema = dict.fromkeys(("code", "basis", "file", "sequence"), pl.String) | {
-            "line": pl.Int64,
-            "count": pl.Int64,
-            "message": pl.String,
+
+def problem_table(problems: list[Problem]) -> "pl.DataFrame":
+    import polars as pl
+
+    schema = dict.fromkeys(("code", "basis", "file", "sequence"), pl.String) | {
+        "line": pl.Int64,
+        "count": pl.Int64,
+        "message": pl.String,
+    }
+    rows = [
+        {
+            name: storable(value) if isinstance(value, str) else value
+            for name, value in each.document().items()
         }
-        rows = [
-            {
-                name: storable(value) if isinstance(value, str) else value
-                for name, value in each.document().items()
-            }
-            for each in self.problems
-        ]
-        return pl.DataFrame(rows, schema=schema)
+        for each in problems
+    ]
+    return pl.DataFrame(rows, schema=schema)
 
 
 def check_submission(source: Any, benchmark: str, options: Mapping[str, Any]) -> Verdict:

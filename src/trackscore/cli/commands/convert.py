@@ -1,7 +1,6 @@
 """`trackscore convert`."""
 
 from collections import Counter
-from collections.abc import Callable
 from typing import Any
 
 import click
@@ -10,44 +9,21 @@ from trackscore.checks.submission.servers import SERVERS
 from trackscore.cli import options as shared
 from trackscore.cli.messages import show, tell
 from trackscore.cli.options import OUTPUT, option
+from trackscore.cli.reading_options import reading_options
 from trackscore.errors import InputError, few_of_each
 from trackscore.evaluation.converting import STANDARD_OUTPUT, converted
 from trackscore.evaluation.packing.archive import Package, packed
 from trackscore.formats.writing.targets import TARGETS
 from trackscore.output_files import write_together
-from trackscore.protocols.one_input import options_for_one_input, without_side
-from trackscore.protocols.options import OPTIONS
-from trackscore.protocols.options.declaration import HOW_TO_READ, WHAT_TO_SCORE
 from trackscore.protocols.options.general import MISSING
 from trackscore.render.scores import reasons_set_aside
-from trackscore.wording import counted, flag, listed, printable
+from trackscore.wording import counted, listed, printable
 
-_WHAT_TO_KEEP = "What to keep"
-# In place of help that speaks of two sides, or of scoring.
 _HELP = {
-    "format": "The input's format, where it cannot be told from the files; named as for eval's --gt-format.",
-    "boxes": "What the four numbers of a box are: xywh (default), xyxy or cxcywh.",
     "frame_offset": "Add this to the frame numbers, in place of the shift to the output's way of counting.",
     "frame_scale": "Frames of the output for each of the input: 2 for a tracker that saw every second one, or 30/25.",
-    "scale": "Scale the shapes: one factor (1.5), one for each axis (1.5,2), or 'image' for boxes given as fractions.",
-    "min_score": "Drop the rows whose confidence is below this minimum.",
-    "frames": "Keep only these frames: FIRST-LAST (inclusive; 50- is open).",
-    "sequences": "Keep only these sequences: names joined by commas, or a seqmap file.",
     "fps": "The video's frames a second, which a SLEAP project records.",
-    "similarity": "Of several kinds of shapes, take those that this compares: iou, iou3d, oks or mask-iou.",
 }
-
-
-def _reading_options(function: Callable[..., None]) -> Callable[..., None]:
-    """Help lists each under its plain name. Those that only `eval` can honour are taken, to be refused by name."""
-    usable = options_for_one_input()
-    plain = {without_side(name): usable.get(without_side(name), each) for name, each in usable.items()}
-    refused = {name: each for name, each in OPTIONS.items() if name not in (*plain, MISSING.name)}
-    for name, each in reversed({**plain, **refused}.items()):
-        heading = HOW_TO_READ if name == "similarity" else each.heading.replace(WHAT_TO_SCORE, _WHAT_TO_KEEP)
-        settings = {"multiple": each.repeatable, "default": None, "hidden": name not in plain}
-        function = option(flag(name), each.metavar, _HELP.get(name, each.help), heading, **settings)(function)
-    return function
 
 
 @shared.command
@@ -72,7 +48,7 @@ def _reading_options(function: Callable[..., None]) -> Callable[..., None]:
     "With --for, for a training sequence without results: error (default), or empty to pack an empty file.",
     OUTPUT,
 )
-@_reading_options
+@reading_options(_HELP, without=MISSING.name)
 def run(source: str, output: str, to: str | None, benchmark: str | None, **options: Any) -> None:
     """Write tracks in another format.
 
