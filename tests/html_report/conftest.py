@@ -20,21 +20,26 @@ def browser():
 
 
 @pytest.fixture
-def opened(browser, tmp_path):
-    """A function that writes a report and opens it, by default at its first sequence."""
+def watched(browser):
     context, faults = browser.new_context(viewport={"width": 1280, "height": 900}, offline=True), []
     context.on("console", lambda message: message.type == "error" and faults.append(message.text))
     context.on("weberror", lambda error: faults.append(error.error.stack))
     context.on("request", lambda sent: sent.url.startswith(("file:", "blob:")) or faults.append(sent.url))
+    yield context
+    context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def opened(watched, tmp_path):
+    """A function that writes a report and opens it, by default at its first sequence."""
 
     def open_report(gt, pred, address="#sequence=", **options):
         ts.report(gt, pred, tmp_path / "report.html", **options)
-        page = context.new_page()
+        page = watched.new_page()
         page.goto((tmp_path / "report.html").as_uri() + address)
         if address:
             page.wait_for_selector("#screens[data-frame]")
         return page
 
-    yield open_report
-    context.close()
-    assert faults == []
+    return open_report

@@ -17,6 +17,7 @@ from trackscore.version import VERSION
 from trackscore.wording import listed, printable
 
 _PACKAGE = "trackscore.html_report"
+_REPORT = "page.html"  # which the page of `check` extends
 # Every file of the two folders is taken. Those not named here stand at the "*", in the order of their names.
 _STYLE_ORDER = ("theme", "layout", "tables", "*", "print")
 # Scripts share one scope, and the last one starts the page.
@@ -28,6 +29,10 @@ _LONGEST_TEXT = 2_000
 
 
 def page(title: str | None, overview: dict[str, Any], stage: Stage) -> str:
+    return rendered(_REPORT, title, overview, stage)
+
+
+def rendered(template: str, title: str | None, context: dict[str, Any], stage: Stage) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(_PACKAGE),
         autoescape=True,
@@ -46,9 +51,11 @@ def page(title: str | None, overview: dict[str, Any], stage: Stage) -> str:
         "sheets": sheets,
         "name_columns": name_columns,
     }
-    style, script = _joined("styles", ".css", _STYLE_ORDER), _joined("scripts", ".js", _SCRIPT_ORDER)
-    return environment.get_template("page.html").render(
-        overview,
+    style = _joined("styles", ".css", _STYLE_ORDER)
+    script = _joined("scripts", ".js", _SCRIPT_ORDER, without=() if template == _REPORT else ("overview-",))
+    return environment.get_template(template).render(
+        context,
+        has_truth=template == _REPORT,
         title=title or listed(labels.values(), most=3 if len(labels) <= 4 else 1),
         version=VERSION,
         stage=stage,
@@ -60,11 +67,11 @@ def page(title: str | None, overview: dict[str, Any], stage: Stage) -> str:
     )
 
 
-def _joined(folder: str, suffix: str, order: tuple[str, ...]) -> str:
+def _joined(folder: str, suffix: str, order: tuple[str, ...], without: tuple[str, ...] = ()) -> str:
     sources = {
         file.name.removesuffix(suffix): file.read_text(encoding="utf-8")
         for file in (files(_PACKAGE) / folder).iterdir()
-        if file.name.endswith(suffix)
+        if file.name.endswith(suffix) and not file.name.startswith(without)
     }
     names = sorted(sources, key=lambda name: (order.index(name if name in order else "*"), name))
     return "\n".join(sources[name] for name in names)

@@ -12,7 +12,7 @@ from trackscore.html_report import budget
 from trackscore.html_report.clock import Clock
 from trackscore.html_report.player.player_data import error_frames
 
-_COLOURS = 6  # --track-0 to --track-5 in styles/theme.css
+COLOURS = 6  # --track-0 to --track-5 in styles/theme.css
 
 
 def lane_objects(objects: Sequence[pl.DataFrame], most: int) -> list[str]:
@@ -62,6 +62,6 @@ def _colours(lane: list[int], track: list[int], tracks: int) -> list[int]:
     colours: list[int] = []
     for code, earlier in enumerate(neighbours):
         taken = {colours[other] for other in earlier if other != code}
-        choices = [(code + turn) % _COLOURS for turn in range(_COLOURS)]
+        choices = [(code + turn) % COLOURS for turn in range(COLOURS)]
         colours.append(next((colour for colour in choices if colour not in taken), choices[0]))
     return colours

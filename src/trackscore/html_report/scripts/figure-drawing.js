@@ -34,7 +34,7 @@ function drawReach(context, figure, camera, opacity) {
 
 function drawFigure(context, figure, camera, opacity) {
   const { width, dash, isError, isLeftOut, fill } = ROLES[figure.role];
-  const { lines, dots } = pathsOf(figure, camera, isTruth(figure));
+  const { lines, dots } = pathsOf(figure, camera, HAS_TRUTH && isTruth(figure));
   const pixels = pixelsOf(figure, camera);
   const [left, top, right, bottom] = pixels;
   const isPoint = figure.shapes.kind === "points";

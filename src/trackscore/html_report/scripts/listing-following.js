@@ -7,7 +7,7 @@ const isRowSeen = (row) => seenRows(state.scene).has(nameOfRow(row));
 
 function isSubjectSelected(row) {
   const [subject, { selection }] = [subjectOf(listing.view, listing.table, row), state];
-  if (!selection || subject.object !== selection.object) return false;
+  if (!selection || !subject || subject.object !== selection.object) return false;
   return subject.track === undefined || (subject.track === selection.track && subject.tracker === selection.tracker);
 }
 
@@ -42,7 +42,7 @@ function chooseRow(row) {
   const last = table.subject === "event" ? table.position[row] + table.duration[row] : Infinity;
   listing.anchor = row;
   turnToRow(row);
-  jumpTo(firstShowing(view, subject, leads.get(row), last) ?? leads.get(row), subject);
+  jumpTo((subject && firstShowing(view, subject, leads.get(row), last)) ?? leads.get(row), subject);
 }
 
 function stepRow(direction) {

@@ -11,7 +11,7 @@ function currentListingPlace() {
 function openListingAt(place) {
   const hasFilter = ["tab", "kind", "by", "only"].some((key) => key in place);
   if (!hasFilter && !state.selection) return null;
-  const tab = place.tab ?? "Events";
+  const tab = place.tab ?? state.views[0].listings[0].title;
   const [, side = listingFilter.side, id = ""] = place.only?.match(/^(object|track):(.*)$/s) ?? [];
   const isKnownKind = !place.kind || Object.hasOwn(KIND_NAMES, place.kind.split(":")[0]);
   listing.tracker = (state.views.find((view) => view.key === place.list) ?? state.views[0]).tracker;

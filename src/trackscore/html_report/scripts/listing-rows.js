@@ -3,6 +3,8 @@
 const KIND_NAMES = {
   ...{ switch: "Switches", miss: "Misses", "false-positive": "False positives", fragment: "Fragments" },
   ...{ introduced: "Introduced", fixed: "Fixed", "newly-tracked": "Newly tracked", untracked: "Untracked" },
+  ...{ join: "Joins", start: "Starts", swap: "Swaps", jump: "Jumps", gap: "Gaps", duplicate: "Duplicates", flicker: "Flickers" },
+  ...{ "too-many": "Too many", "too-few": "Too few", continues: "Continues", "fills-in": "Fills in", "part-of": "Part of" },
 };
 
 const cellsUnder = (table, title) => table.columns.find((column) => column.title === title)?.cells;
@@ -39,7 +41,7 @@ function filteredRows(view, table, { kind, by, bin, side, id }) {
 function idTest({ gt, pred }, table, side, id) {
   const [objects, tracks, previous] = ["Object", "Track", "Was"].map((title) => cellsUnder(table, title));
   if (!id) return () => true;
-  if (side === "object") return (row) => objects[row] === id;
+  if (side === "object") return (row) => objects[row] === id || (!HAS_TRUTH && previous?.[row] === id);
   if (tracks) return (row) => tracks[row] === id || previous?.[row] === id;
   // A table without tracks keeps the objects that the track covers.
   const code = pred.names.indexOf(id);

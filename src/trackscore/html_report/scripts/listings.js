@@ -88,14 +88,14 @@ function introducedBadge(view) {
 }
 
 function showListingHeadings(table, sorting) {
-  const headings = table.columns.map(({ title, numeric }) => {
+  const headings = table.columns.map(({ title, heading, numeric }) => {
     const isSorted = sorting?.title === title;
     const onclick = () => {
       sortings.set(table.title, { title, descending: isSorted ? !sorting.descending : numeric });
       keepingFocus(byId("listing"), refreshListing);
     };
     const ariaSort = isSorted ? (sorting.descending ? "descending" : "ascending") : null;
-    return element("th", { scope: "col", className: numeric ? "number" : "", ariaSort }, element("button", { type: "button", onclick }, title));
+    return element("th", { scope: "col", className: numeric ? "number" : "", ariaSort }, element("button", { type: "button", onclick }, heading ?? title));
   });
   const seen = element("th", { scope: "col", className: "seen" }, "Seen");
   byId("listing").querySelector("thead").replaceChildren(element("tr", {}, ...headings, seen));

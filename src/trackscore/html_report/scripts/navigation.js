@@ -105,4 +105,5 @@ function navigate() {
 byId("scene-choice").onchange = chooseScene;
 byId("tracker-choice").onchange = byId("beside-choice").onchange = chooseTrackers;
 addEventListener("hashchange", navigate);
+if (!location.hash && document.body.dataset.opening) history.replaceState(null, "", document.body.dataset.opening);
 navigate();

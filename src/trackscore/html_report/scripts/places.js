@@ -29,7 +29,7 @@ function momentAt(place, { clock, sequence, lanes }, views) {
   const asked = selectionOf(place.object, place.track, view);
   const isKnown = (name, names) => name === undefined || names.includes(name);
   const unknown =
-    (!isKnown(asked?.object, view.gt.names) && !lanes.includes(asked.object) && `object ${quoted(asked.object)}`) ||
+    (!isKnown(asked?.object, view.gt.names) && !lanes.includes(asked.object) && `${WORDS.object} ${quoted(asked.object)}`) ||
     (!isKnown(asked?.track, view.pred.names) && `track ${quoted(asked.track)}`);
   const selection = unknown ? null : asked;
 

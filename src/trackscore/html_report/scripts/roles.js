@@ -4,7 +4,7 @@
 
 const LONGEST_REAL_NAME = 20;
 const isNumber = (name) => /^-?\d+$/.test(name);
-const objectLabel = (object) => (isNumber(object) ? `object ${object}` : object);
+const objectLabel = (object) => (isNumber(object) ? `${WORDS.object} ${object}` : object);
 
 // In the order of drawing.
 const ROLES = {
@@ -28,17 +28,19 @@ const ROLES = {
     label: ({ previous, track }) => `${previous} → ${track}`,
     fullLabel: ({ object, previous, track }) => `${objectLabel(object)} · track ${previous} → ${track}`,
   },
+  track: { width: 1.5, dash: [], label: ({ object }) => object, fullLabel: ({ object }) => objectLabel(object) },
+  suspect: { width: 3.5, dash: [], isError: true, fill: 0.16, label: ({ object, kind }) => `${objectLabel(object)} · ${kind}` },
 };
 
-const isTruth = ({ role }) => ["truth", "miss", "unscored-truth"].includes(role);
-const tintOf = ({ role }) => colour(ROLES[role].tint ?? role);
+const isTruth = ({ role }) => !HAS_TRUTH || ["truth", "miss", "unscored-truth"].includes(role);
+const tintOf = ({ role, tint }) => colour(tint ?? ROLES[role].tint ?? role);
 
 // A longer name is a token or a checksum, of which a few letters do.
-function labelOf({ role, object, track, previous }, isChosen) {
+function labelOf({ role, object, track, previous, kind }, isChosen) {
   const { label, fullLabel = label } = ROLES[role];
   const brief = (name) => (name?.length > LONGEST_REAL_NAME ? `${name.slice(0, 5)}…${name.slice(-5)}` : name);
   const hasRealName = object !== undefined && !isNumber(object) && object.length <= LONGEST_REAL_NAME;
-  return (isChosen || hasRealName ? fullLabel : label)({ object: brief(object), track: brief(track), previous: brief(previous) });
+  return (isChosen || hasRealName ? fullLabel : label)({ object: brief(object), track: brief(track), previous: brief(previous), kind });
 }
 
 function errorsInWords(figures) {

@@ -1,6 +1,8 @@
 // One class of one sequence, unpacked and indexed for look-ups by position.
 
 const NOBODY = -1;
+const HAS_TRUTH = document.body.dataset.page !== "check"; // see suspects.js
+const WORDS = HAS_TRUTH ? { Object: "Object", object: "object", switch: "switch" } : { Object: "Track", object: "track", switch: "suspect" };
 const trackerOptions = [...byId("tracker-choice").options];
 
 async function loadScene(index) {
@@ -16,7 +18,7 @@ async function loadScene(index) {
     view.name = trackerOptions[tracker].textContent;
     view.key = trackerOptions[tracker].value; // in addresses
     for (const side of [view.gt, view.pred, ...view.leftOut.layers]) indexByPosition(side);
-    view.switches = switchesOf(view);
+    view.switches = HAS_TRUTH ? switchesOf(view) : suspectsOf(view);
   });
   return scene;
 }
@@ -62,7 +64,9 @@ function switchesOf({ gt, pred }) {
 }
 
 // Each shape of a frame, with its role: truth, miss, match, switch or false-positive.
-function figuresAt({ gt, pred }, position) {
+function figuresAt(view, position) {
+  if (!HAS_TRUTH) return trackFiguresAt(view, position);
+  const { gt, pred } = view;
   const previousTrack = new Map();
   const truths = gt.rowsAt(position).map((row) => {
     previousTrack.set(gt.id[row], pred.names[gt.previous[row]]);

@@ -39,7 +39,7 @@ class Screen {
     const errors = this.figure.querySelector(".errors");
     const isOmitted = state.showsLeftOut && this.view.leftOut.omitted.includes(position);
     const omitted = isOmitted ? " To bound the file's size, what was set aside in this frame is not drawn." : "";
-    errors.title = errors.textContent = errorsInWords(scored) + omitted;
+    errors.title = errors.textContent = HAS_TRUTH ? errorsInWords(scored) + omitted : suspectsInWords(this.view, position);
   }
 
   drawFigures(context, camera) {

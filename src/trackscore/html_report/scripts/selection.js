@@ -14,7 +14,7 @@ function isSelected({ object, track }, view, selection = state.selection) {
 
 function selectionInWords({ object, track }) {
   if (!object) return `Track ${track}`;
-  return track ? `Object ${object} and track ${track}` : `Object ${object}`;
+  return track ? `Object ${object} and track ${track}` : `${WORDS.Object} ${object}`;
 }
 
 // The drawn figures that a close-up follows: an object's truth, or a track's shape, or both of a pair.
@@ -32,15 +32,15 @@ function stepSwitch(direction, ofAnyObject) {
   const held = ofAnyObject || selection?.passing ? null : selection;
   const concerns = ({ object, tracks }, { tracker }) =>
     !held || (held.object ? object === held.object : tracker === held.tracker && tracks.includes(held.track));
-  const order = (a, b) => direction * (a.position - b.position || naturalOrder(a.object, b.object));
+  const order = (a, b) => direction * (a.position - b.position || naturalOrder(a.object ?? "", b.object ?? ""));
   const switches = views.flatMap((view) => view.switches.filter((each) => concerns(each, view))).sort(order);
   const here = { position, object: selection?.object };
   const atSwitch = switches.some((each) => each.position === position && each.object === here.object);
   const next = switches.find((each) => (atSwitch ? order(each, here) : direction * (each.position - position)) > 0);
-  const none = `no ${direction > 0 ? "later" : "earlier"} switch`;
-  if (next) jumpTo(next.position, held ?? { object: next.object, passing: true });
+  const none = `no ${direction > 0 ? "later" : "earlier"} ${WORDS.switch}`;
+  if (next) jumpTo(next.position, held ?? (next.object ? { object: next.object, passing: true } : null));
   else if (!held) update({ message: `There is ${none}.` });
-  else update({ message: `${selectionInWords(held.object ? { object: held.object } : held)} has ${none}. With Shift, the key goes to any object's.` });
+  else update({ message: `${selectionInWords(held.object ? { object: held.object } : held)} has ${none}. With Shift, the key goes to any ${WORDS.object}'s.` });
 }
 
 const holdSelection = () => state.selection?.passing && update({ selection: { object: state.selection.object } });
@@ -50,9 +50,9 @@ watch(["scene", "selection"], () => {
   byId("selection").hidden = byId("close-up").disabled = !selection;
   byId("selection-name").textContent = selection ? selectionInWords(selection) : "";
   byId("hold-selection").hidden = !selection?.passing;
-  const whose = selection && !selection.passing ? ` of ${selection.object ? `object ${selection.object}` : `track ${selection.track}`}` : "";
-  byId("previous-switch").title = `Previous switch${whose} (P)`;
-  byId("next-switch").title = `Next switch${whose} (N)`;
+  const whose = selection && !selection.passing ? ` of ${selection.object ? `${WORDS.object} ${selection.object}` : `track ${selection.track}`}` : "";
+  byId("previous-switch").title = `Previous ${WORDS.switch}${whose} (P)`;
+  byId("next-switch").title = `Next ${WORDS.switch}${whose} (N)`;
 });
 
 byId("previous-switch").onclick = ({ shiftKey }) => stepSwitch(-1, shiftKey);

@@ -16,19 +16,19 @@ function drawErrors(context, axis) {
     context.fillStyle = colour("faint");
     context.textAlign = "right";
     context.fillText(peak, GUTTER - 8, top + 16);
-    context.fillText("errors", GUTTER - 8, base - 7);
+    context.fillText(HAS_TRUTH ? "errors" : "tracks", GUTTER - 8, base - 7);
     context.textAlign = "left";
     withinPlot(context, axis, () => {
       context.fillStyle = colour("rule");
       context.fillRect(GUTTER, base, axis.width, 1);
       const gap = axis.x(errors.width) - axis.x(0) > 5 ? 1 : 0;
-      errors.misses.forEach((misses, bin) => {
+      (errors.tracks ?? errors.misses).forEach((count, bin) => {
         const [left, right] = [bin, bin + 1].map((edge) => Math.round(axis.x(edge * errors.width)));
-        const [width, falses] = [Math.max(1, right - left - gap), errors.falsePositives[bin]];
-        context.fillStyle = colour("miss-bar");
-        context.fillRect(left, base, width, -misses * unit);
+        const [width, falses] = [Math.max(1, right - left - gap), errors.falsePositives?.[bin] ?? 0];
+        context.fillStyle = colour(HAS_TRUTH ? "miss-bar" : "faint");
+        context.fillRect(left, base, width, -count * unit);
         context.fillStyle = colour("false-bar");
-        context.fillRect(left, base - misses * unit, width, -falses * unit);
+        context.fillRect(left, base - count * unit, width, -falses * unit);
       });
       errors.switches.forEach((count, bin) => count && drawDiamond(context, axis.x((bin + 0.5) * errors.width), top + 7, 4));
       if (state.views.length > 1) drawTag(context, shortened(context, name, axis.width / 2), top + 20);
@@ -107,6 +107,8 @@ function drawLanes(context, axis, scrolled, height) {
     context.textAlign = "left";
     withinPlot(context, axis, () => {
       state.views.forEach(({ runs }, at) => drawBand(context, axis, runs, lane, top + LANE_GAP / 2 + at * BAND_HEIGHT));
+      const suspects = HAS_TRUTH ? [] : state.views[0].switches.filter(({ object }) => object === lanes[lane]);
+      for (const { position } of suspects) drawDiamond(context, axis.x(position), top + laneHeight() / 2, 5.5);
     });
   }
 }

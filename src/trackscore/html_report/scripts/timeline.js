@@ -65,13 +65,14 @@ function describePoint({ lane, view: { runs, errors, name }, object, position })
   const heading = clock.timestamps && clock.kept ? name : `${name}\n${clock.inWords(position)}`;
   if (lane < 0) {
     const bin = Math.floor(position / errors.width);
+    if (!HAS_TRUTH) return `${heading}\nTracks ${errors.tracks[bin]}, suspects ${errors.switches[bin]}`;
     return `${heading}\nMisses ${errors.misses[bin]}, false positives ${errors.falsePositives[bin]}, switches ${errors.switches[bin]}`;
   }
-  for (let run = lowerBound(runs.lane, lane); runs.lane[run] === lane; run++) {
+  for (let run = lowerBound(runs.lane, lane); HAS_TRUTH && runs.lane[run] === lane; run++) {
     if (position < runs.first[run] || position > runs.last[run]) continue;
     return `${heading}\nObject ${object}: ${runs.track[run] === NOBODY ? "missed" : `track ${runs.names[runs.track[run]]}`}`;
   }
-  return object === undefined ? "" : `Object ${object}`;
+  return object === undefined ? "" : `${WORDS.Object} ${object}`;
 }
 
 function stepLane(direction) {
@@ -120,7 +121,7 @@ watch(["views"], () => {
   lanesScroller.firstElementChild.style.height = `${state.scene.lanes.length * laneHeight()}px`;
   const bands = second ? `; ${first.name} above` : "";
   const bins = first.errors.width > 1 ? ` A bar spans ${first.errors.width} frames.` : "";
-  byId("lanes-order").textContent = byId("lanes-order").title = `Objects, worst first${bands}.${bins}`;
+  byId("lanes-order").textContent = byId("lanes-order").title = `${HAS_TRUTH ? "Objects, worst" : "Tracks, most suspect"} first${bands}.${bins}`;
 });
 watch(["position"], () => {
   const outside = state.position < zoom.start || state.position + 1 > zoom.start + zoom.span;

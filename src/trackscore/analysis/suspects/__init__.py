@@ -1,0 +1,1 @@
+"""Likely tracking errors, found without ground truth."""

@@ -1,0 +1,3 @@
+from trackscore.arrays import Floats, Index, Ints
+
+def incident_leaders(rows: Ints, other_rows: Ints, track: Index, time: Floats, window: float) -> Ints: ...

@@ -1,0 +1,1 @@
+"""The report of `check`: the same player, on tracks without ground truth."""
