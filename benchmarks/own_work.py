@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,7 @@ from benchmarks.races import process, race, timed
 from benchmarks.scorers import with_trackscore
 from benchmarks.settings import Settings
 from benchmarks.workloads import nuscenes
-from benchmarks.workloads.folders import Folders, mot17, published
+from benchmarks.workloads.folders import Folders, mot17, published, write
 from benchmarks.workloads.scene import Scene
 
 
@@ -25,6 +26,17 @@ def beside_eval(name: str, settings: Settings) -> Outcomes:
     return race(
         {who: partial(process, command, settings) for who, command in commands.items()}, settings.repeats
     )
+
+
+def check_beside_eval(scene: Callable[[], Scene] | None, settings: Settings) -> Outcomes:
+    """`check` on a tracker's rows as a whole process, and `eval` on the same. Without a scene, on MOT17."""
+    with tempfile.TemporaryDirectory() as root:
+        files = write(scene(), Path(root)) if scene else mot17(settings.data)
+        scoring = with_trackscore.command(files)[:4]
+        commands = {"trackscore": [scoring[0], "check", str(files.pred)], "eval": scoring}
+        return race(
+            {who: partial(process, each, settings) for who, each in commands.items()}, settings.repeats
+        )
 
 
 def teta_beside_hota(settings: Settings) -> Outcomes:

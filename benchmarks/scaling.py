@@ -68,6 +68,14 @@ def more_frames(settings: Settings) -> Outcomes:
     return _against_a_tenth(walkers(frames=100_000, boxes=20), walkers(frames=10_000, boxes=20), settings)
 
 
+def more_frames_to_check(settings: Settings) -> Outcomes:
+    def command(files: folders.Folders) -> list[str]:
+        return [with_trackscore.command(files)[0], "check", str(files.pred)]
+
+    scenes = (walkers(frames=frames, boxes=20) for frames in (100_000, 10_000))
+    return _against_a_tenth(*scenes, settings, command)
+
+
 def more_ids(settings: Settings) -> Outcomes:
     scene = walkers(frames=10_000, boxes=20)
     # Cutting every track each 50 frames gives about ten for each person.
@@ -77,10 +85,15 @@ def more_ids(settings: Settings) -> Outcomes:
     return _against_a_tenth(Scene(gt, pred), scene, settings)
 
 
-def _against_a_tenth(large: Scene, small: Scene, settings: Settings) -> Outcomes:
+def _against_a_tenth(
+    large: Scene,
+    small: Scene,
+    settings: Settings,
+    command: Callable[[folders.Folders], list[str]] = with_trackscore.command,
+) -> Outcomes:
     with tempfile.TemporaryDirectory() as root:
         commands = {
-            name: with_trackscore.command(folders.write(scene, Path(root, name)))
+            name: command(folders.write(scene, Path(root, name)))
             for name, scene in (("trackscore", large), ("a tenth", small))
         }
         return race(
