@@ -9,6 +9,7 @@ from benchmarks.measurement import Outcomes
 from benchmarks.motmetrics_race import beside_motmetrics
 from benchmarks.own_work import (
     beside_eval,
+    check_beside_eval,
     cityflow_beside_eval,
     kitti_3d_beside_kitti,
     million_poses,
@@ -19,7 +20,14 @@ from benchmarks.own_work import (
 )
 from benchmarks.races import from_arrays, from_files, under_stress
 from benchmarks.reaches import AtMost, FasterThan, InMemory, Reach, Within
-from benchmarks.scaling import beside_the_floor, more_frames, more_ids, scorer_calls, two_threads
+from benchmarks.scaling import (
+    beside_the_floor,
+    more_frames,
+    more_frames_to_check,
+    more_ids,
+    scorer_calls,
+    two_threads,
+)
 from benchmarks.settings import Settings
 from benchmarks.sizes import beside_no_classes, within_memory
 from benchmarks.updates import updates
@@ -117,6 +125,13 @@ ROWS = (
         Row(f"own-{name}", f"`{name}`, MOT17 train", AtMost(times, "eval"), partial(beside_eval, name))
         for name, times in (("explain", 4), ("compare", 5))
     ),
+    Row("own-check", "`check`, MOT17 train", AtMost(2, "eval"), partial(check_beside_eval, None)),
+    Row(
+        "own-check-crowd",
+        "`check`, crowd of 3,300 frames x 200 boxes",
+        AtMost(2, "eval"),
+        partial(check_beside_eval, lambda: walkers(frames=3_300, boxes=200)),
+    ),
     Row("own-teta", "`bdd100k-teta`, 8 BDD100K videos", AtMost(1.5, "bdd100k"), teta_beside_hota),
     Row("own-nuscenes", "Command, nuScenes mini_val", AtMost(2, "MOT17 half-val"), nuscenes_beside_eval),
     Row(
@@ -157,6 +172,12 @@ ROWS = (
     ),
     Row(
         "scale-frames", "Command, 100,000 frames x 20 boxes", AtMost(12, "a tenth", memory=True), more_frames
+    ),
+    Row(
+        "scale-check",
+        "`check`, 100,000 frames x 20 boxes",
+        AtMost(12, "a tenth", memory=True),
+        more_frames_to_check,
     ),
     Row(
         "scale-ids",

@@ -10,6 +10,7 @@ from trackscore.version import VERSION as __version__
 if TYPE_CHECKING:
     from trackscore.analysis.comparison.api import Comparison, compare
     from trackscore.analysis.explanation.api import Explanation, explain
+    from trackscore.analysis.suspects.api import Check, check
     from trackscore.analysis.sweep.api import Sweep, sweep
     from trackscore.errors import GateFailed, InputError, InputWarning
     from trackscore.evaluation.accumulator import Accumulator
@@ -38,6 +39,7 @@ _HOMES = {
     for module, names in {
         "analysis.comparison.api": "Comparison compare",
         "analysis.explanation.api": "Explanation explain",
+        "analysis.suspects.api": "Check check",
         "analysis.sweep.api": "Sweep sweep",
         "errors": "GateFailed InputError InputWarning",
         "evaluation.accumulator": "Accumulator",
@@ -60,6 +62,7 @@ _HOMES = {
 __all__ = [
     "HOTA_ALPHAS",
     "Accumulator",
+    "Check",
     "Comparison",
     "Explanation",
     "GateFailed",
@@ -72,6 +75,7 @@ __all__ = [
     "Table",
     "Tracks",
     "__version__",
+    "check",
     "clear_metrics",
     "combine_sequences",
     "compare",
