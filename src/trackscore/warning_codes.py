@@ -193,6 +193,11 @@ _CONVERTING = {
         "`convert` changed or left out something that the output's format cannot hold.",
         "Write CSV or Parquet, which hold the most",
     ),
+    "submission": WarningKind(
+        "`--for` found something that a test server may or may not take, such as other files in the zip; or the same "
+        "results for two videos.",
+        "As the message says",
+    ),
 }
 
 WARNINGS_BY_TOPIC = {
@@ -202,6 +207,6 @@ WARNINGS_BY_TOPIC = {
     "Ground truth": _GROUND_TRUTH,
     "Whole runs": _WHOLE_RUNS,
     "Particular benchmarks": _BENCHMARKS,
-    "Converting": _CONVERTING,
+    "Converting and submitting": _CONVERTING,
 }
 WARNING_CODES = tuple(code for kinds in WARNINGS_BY_TOPIC.values() for code in kinds)
