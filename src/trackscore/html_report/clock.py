@@ -80,7 +80,7 @@ class Clock:
     @cached_property
     def _spans(self) -> dict[str, tuple[int, int]]:
         starts = self.positions([video.start + 1 for video in self.videos])
-        edges = np.append(starts.clip(0, self.count), self.count).tolist()
+        edges = np.append(starts.clip(0, self.count), [self.count]).tolist()
         return dict(zip((video.name for video in self.videos), pairwise(edges), strict=True))
 
 

@@ -34,7 +34,7 @@ def join_videos(videos: Mapping[str, Prepared]) -> Prepared:
     before = [0, *accumulate(part.timeline.length for part in parts)]
     own_places = [part.timeline.places for part in parts]
     places = np.concatenate(
-        [np.append(0, own) + at for own, at in zip(own_places, before, strict=False) if own is not None]
+        [np.append([0], own) + at for own, at in zip(own_places, before, strict=False) if own is not None]
     )
     rates = {part.timeline.frame_rate for part in parts}
     timeline = Timeline(

@@ -113,7 +113,7 @@ def nearest_partner(track: Index, partner: Index) -> Index:
     [7, 7, 7, 8, -1]
     """
     order = np.argsort(track, kind="stable")
-    track, partner = np.append(track[order], NOBODY), np.append(partner[order], NOBODY)
+    track, partner = np.append(track[order], [NOBODY]), np.append(partner[order], [NOBODY])
     place, paired = np.arange(len(order)), partner[:-1] != NOBODY
     before = np.maximum.accumulate(np.where(paired, place, -1))
     after = np.minimum.accumulate(np.where(paired, place, len(order))[::-1])[::-1]

@@ -24,7 +24,7 @@ def slice_changes(old: Conditions, new: Conditions, name: str, edges: Any) -> pl
     table = pl.concat([before.names(), rest], how="diagonal")
     for count in ("gt", "misses", "switches"):
         for when, sliced in (("before", before), ("after", after)):
-            table = table.with_columns(pl.Series(f"{count}_{when}", np.append(getattr(sliced, count), 0)))
+            table = table.with_columns(pl.Series(f"{count}_{when}", np.append(getattr(sliced, count), [0])))
     parts = changes(before.terms, after.terms)
     shown = np.append(before.shown() | after.shown(), False) | (np.abs(parts) > _NOTHING).any(axis=1)
     return with_scores(table, parts).filter(shown)

@@ -84,7 +84,7 @@ def _of_switches(part: AnalysedPart, swaps: Ints) -> dict[str, Mask]:
     takes = np.union1d(first_matches[first_matches < len(row)], row[part.details.switched_from != NOBODY])
     pair = gt.track[takes].astype(np.int64) * tracks + gt.clear[takes]
     returned[np.delete(takes, np.unique(pair, return_index=True)[1])] = True
-    first_covering = np.append(_first_rows(gt.clear, gt.clear != NOBODY, tracks), len(row))
+    first_covering = np.append(_first_rows(gt.clear, gt.clear != NOBODY, tracks), [len(row)])
     return {"swap": is_swap, "return": returned, "takeover": first_covering[gt.clear] < row}
 
 

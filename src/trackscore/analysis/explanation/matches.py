@@ -84,7 +84,7 @@ class _Picked:
         self._rows, self._or_null = rows, pl.Series(rows).replace(NOBODY, None)
 
     def codes(self, column: Any) -> Any:
-        return np.append(column, NOBODY).astype(np.int32)[self._rows]
+        return np.append(column, [NOBODY]).astype(np.int32)[self._rows]
 
     def values(self, column: Any) -> pl.Series:
         if isinstance(column, np.ndarray):

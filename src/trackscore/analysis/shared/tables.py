@@ -216,6 +216,6 @@ def _runs(table: pl.DataFrame, side: str, state: list[str], of_first: list[str])
         table.select(pl.any_horizontal(*changes, pl.col("step").diff().ne_missing(1))).to_series().arg_true()
     )
     first = starts.to_numpy().astype(np.int64)
-    after = np.append(first[1:], table.height)[: len(first)]
+    after = np.append(first[1:], [table.height])[: len(first)]
     runs = table[first].with_columns(last=table["frame"].gather(after - 1), boxes=pl.Series(after - first))
     return runs.select(*place, side, pl.col("frame").alias("first"), "last", "boxes", *state, *of_first)

@@ -55,7 +55,7 @@ class Sliced:
         )
         for facts, gt_bin, own_bin in zip(all_facts, gt_bins, own_bins, strict=True):
             # A prediction that is badly placed costs twice, and both losses belong to its true row.
-            pred_bin = np.where(facts.seen.false, own_bin, np.append(gt_bin, 0)[facts.seen.of_pred])
+            pred_bin = np.where(facts.seen.false, own_bin, np.append(gt_bin, [0])[facts.seen.of_pred])
             # Only the bins that it has: by class, there are as many bins as parts.
             held = Names.of_integers(np.concatenate([gt_bin, pred_bin], dtype=np.int64))
             of_parts.append(

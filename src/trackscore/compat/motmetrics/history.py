@@ -56,7 +56,9 @@ def events_of(frames: Sequence[Frame], max_switch_time: float) -> Events:
 
     step, kind, row, col, edge = _in_order(graph, matches, switched)
     # The place -1 stands for none.
-    values = (np.append(each, np.nan)[at] for each, at in ((gt_ids, row), (pred_ids, col), (distance, edge)))
+    values = (
+        np.append(each, [np.nan])[at] for each, at in ((gt_ids, row), (pred_ids, col), (distance, edge))
+    )
     return Events(frame_ids, step, kind, *values)
 
 

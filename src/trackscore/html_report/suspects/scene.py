@@ -113,7 +113,7 @@ def _runs(paths: Paths, position: Ints, lanes: list[str], most: int) -> dict[str
     lane_named = {name: lane for lane, name in enumerate(lanes)}
     lane_of = np.array([lane_named.get(storable(name), -1) for name in paths.names])
     first = np.flatnonzero(paths.is_first | paths.is_return)
-    last, lane = np.append(first[1:], len(paths)) - 1, lane_of[paths.track[first]]
+    last, lane = np.append(first[1:], [len(paths)]) - 1, lane_of[paths.track[first]]
     with_lane = np.flatnonzero(lane >= 0)
     kept = with_lane[np.argsort((first - last)[with_lane], kind="stable")[:most]]
     kept = kept[np.lexsort((first[kept], lane[kept]))]

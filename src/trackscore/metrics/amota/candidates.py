@@ -105,5 +105,5 @@ def without_switch(matches: PartnerMatches) -> Mask:
 
 def _side(step: Index, track: Index, steps: Index) -> Side:
     names, codes = np.unique(track, return_inverse=True)
-    starts = np.append(step.searchsorted(steps), len(step)).astype(np.int32)
+    starts = np.append(step.searchsorted(steps), [len(step)]).astype(np.int32)
     return Side.of(starts, codes.astype(np.int32), len(names))

@@ -39,7 +39,7 @@ def _boundary(spans: Ints, height: int, width: int, stride: int) -> Ints:
 
 def _share_near(pixels: Ints, others: Ints, reach: int, stride: int) -> float:
     """The share of the pixels that have another in the disc around them, which is searched column by column."""
-    far, ended = pixels, np.append(others, np.iinfo(np.int64).max)
+    far, ended = pixels, np.append(others, [np.iinfo(np.int64).max])
     for across in sorted(range(-reach, reach + 1), key=abs):
         centre, half = far + across * stride, math.isqrt(reach**2 - across**2)
         far = far[ended[others.searchsorted(centre - half)] > centre + half]

@@ -113,8 +113,8 @@ class Samota(Family[SamotaCounts]):
         mota = curves["MOTA_best"] * reached
         eligible = mota * (share == 1)
         best = int(eligible.argmax()) if eligible.max() > 0 else STEPS
-        again = _fields(counts.repeated, np.append(gt, counts.gt), counts.objects)
-        again["Threshold_best"] = np.append(thresholds, np.nan)
+        again = _fields(counts.repeated, np.append(gt, [counts.gt]), counts.objects)
+        again["Threshold_best"] = np.append(thresholds, [np.nan])
         return {
             "sAMOTA": scaled * share,
             "AMOTA": mota * share,

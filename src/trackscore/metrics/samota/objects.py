@@ -31,7 +31,7 @@ class Objects:
         # The last partner is set by a match, and cleared by an ignored appearance.
         sets_last = np.where(tracked | self._skipped | self._first, np.arange(len(partner)), 0)
         last = np.where(tracked, partner, -1)[np.maximum.accumulate(sets_last)][:-1]
-        now, before, after = partner[1:], partner[:-1], np.append(partner[2:], -1)
+        now, before, after = partner[1:], partner[:-1], np.append(partner[2:], [-1])
         counts = (tracked & ~self._first)[1:]
         switches = counts & (last >= 0) & (last != now) & (before >= 0)
         fragments = counts & (now != before) & (self._final[1:] | ((last >= 0) & (after >= 0)))

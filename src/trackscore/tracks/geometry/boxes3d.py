@@ -27,7 +27,7 @@ class Boxes3D(Coordinates):
         return cls(columns.coordinates(given, "boxes3d", (7,), "a 3D box"))
 
     def scaled(self, factors: tuple[float, float]) -> Self:
-        return type(self)(self.values * np.append(np.tile(per_axis(factors, 3), 2), 1))
+        return type(self)(self.values * np.append(np.tile(per_axis(factors, 3), 2), [1]))
 
     def extents(self) -> Floats:
         return self.values[:, 5]

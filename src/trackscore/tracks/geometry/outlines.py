@@ -48,7 +48,7 @@ def simplified(rings: Sequence[Ints], tolerance: float) -> list[Ints]:
         return []
     closed = np.concatenate([part for ring in rings for part in (ring, ring[:1])])
     ends = np.cumsum([len(ring) + 1 for ring in rings])
-    starts = np.append(0, ends[:-1])
+    starts = np.append([0], ends[:-1])
     kept = np.zeros(len(closed), dtype=np.bool_)
     kept[starts] = kept[ends - 1] = True
     # The corners in doubt, each with the kept ones on either side of it.

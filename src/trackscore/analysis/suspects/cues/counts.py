@@ -22,7 +22,7 @@ def _runs(evidence: Evidence, animals: int, is_surplus: bool) -> Suspects:
     paths, census = evidence.paths, evidence.census
     is_wrong = census.count > animals if is_surplus else census.count < animals
     starts, stops = np.flatnonzero(np.diff(is_wrong, prepend=False, append=False)).reshape(-1, 2).T
-    elapsed = np.append(0, census.timesteps.cumsum())
+    elapsed = np.append([0], census.timesteps.cumsum())
     scores = _OF_MANY_FRAMES - (_OF_MANY_FRAMES - _OF_ONE_FRAME) / np.sqrt(elapsed[stops] - elapsed[starts])
     frames = census.first[starts]
     step = np.searchsorted(paths.frames, frames)

@@ -31,7 +31,7 @@ class Census:
         last = np.insert(frames, after_void, np.maximum(frames[after_void] - paths.stride, void_first))
         count = np.insert(counts, after_void, 0)
         starts = np.flatnonzero(np.diff(count, prepend=-1))
-        first, last = first[starts], last[np.append(starts[1:], len(count)) - 1]
+        first, last = first[starts], last[np.append(starts[1:], [len(count)]) - 1]
         timesteps = np.rint((last - first) / paths.stride).astype(np.int64) + 1
         if animals:
             return cls(first, last, count[starts], timesteps, animals, 1.0)

@@ -35,7 +35,7 @@ def costliest_switch(run: ClassRun, only: str | None = None) -> Switch | None:
         return None
     at, stretch = np.flatnonzero(switched), (new_object | switched).cumsum() - 1
     wrong = np.bincount(stretch, ~gt.right[rows])
-    object_starts = np.append(np.flatnonzero(new_object), len(rows))
+    object_starts = np.append(np.flatnonzero(new_object), [len(rows)])
     following = np.searchsorted(object_starts, at)
     shorter_side = np.minimum(at - object_starts[following - 1], object_starts[following] - at)
     costs = np.minimum(wrong[stretch[at] - 1] + wrong[stretch[at]], shorter_side)
