@@ -81,6 +81,7 @@ def test_every_option_is_offered_or_refused():
                 "convert", "a.txt", "-o", "a.csv", flag(name), *(["1"] if option.metavar else [])
             )
             assert (finished.status, f"{flag(name)} says how to score" in finished.err) == (2, True)
+    assert "--rois" not in trackscore("convert", "--help").out
     with pytest.raises(TypeError, match="Did you mean min_score"):
         ts.convert("a.txt", "a.csv", min_scores=1)
 

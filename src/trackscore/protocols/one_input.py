@@ -14,7 +14,7 @@ from trackscore.errors import InputError
 from trackscore.formats.writing.numbering import with_frame_lists
 from trackscore.protocols.choices import Choices
 from trackscore.protocols.class_choice import ClassChoice
-from trackscore.protocols.options import OPTIONS, classes, general, matching, nodes, running
+from trackscore.protocols.options import OPTIONS, cameras, classes, general, matching, nodes, running
 from trackscore.protocols.options.declaration import HOW_TO_READ, Option
 from trackscore.protocols.options.filters import FRAMES, frame_range
 from trackscore.protocols.options.timing import PRED_FRAME_OFFSET, PRED_FRAME_SCALE, Clock, Scale
@@ -39,7 +39,7 @@ def options_for_one_input() -> dict[str, Option[Any]]:
     return {
         name: option
         for name, option in OPTIONS.items()
-        if (option.heading == HOW_TO_READ and option is not matching.IDENTITIES)
+        if (option.heading == HOW_TO_READ and option not in (matching.IDENTITIES, cameras.ROIS))
         or option.filter
         or option in (*_UNDER_OTHER_HEADINGS, matching.SIMILARITY)
     }
