@@ -15,7 +15,7 @@ _BAD_INPUT = 2
 _COMMANDS = {
     "eval": "Score trackers against the ground truth.",
     "explain": "Say why a tracker loses points.",
-    "check": "Find likely errors without ground truth, or vet a submission.",
+    "check": "Find likely errors without ground truth, or check a submission.",
     "compare": "Say what changed between trackers, and whether it is significant.",
     "table": "Make a table for a paper from stored results.",
     "report": "Write an HTML report with a frame player.",

@@ -11,13 +11,13 @@ from trackscore.wording import flag
 _WHAT_TO_KEEP = "What to keep"
 # In place of help that speaks of two sides, or of scoring.
 _HELP = {
-    "format": "The input's format, where it cannot be told from the files; named as for eval's --gt-format.",
-    "boxes": "What the four numbers of a box are: xywh (default), xyxy or cxcywh.",
+    "format": "The input's format, if it is not detected. The names are those of eval's --gt-format.",
+    "boxes": "The box format: 'xywh' (default), 'xyxy' (corners) or 'cxcywh' (centre and size).",
     "scale": "Scale the shapes: one factor (1.5), one for each axis (1.5,2), or 'image' for boxes given as fractions.",
     "min_score": "Drop the rows whose confidence is below this minimum.",
-    "frames": "Keep only these frames: FIRST-LAST (inclusive; 50- is open).",
+    "frames": "Keep only these frames: 1-300 (inclusive), or 50- (to the end).",
     "sequences": "Keep only these sequences: names joined by commas, or a seqmap file.",
-    "similarity": "Of several kinds of shapes, take those that this compares: iou, iou3d, oks or mask-iou.",
+    "similarity": "Which shapes to take if a file has several: iou (boxes), iou3d, oks (poses) or mask-iou.",
 }
 
 

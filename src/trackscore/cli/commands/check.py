@@ -18,7 +18,7 @@ from trackscore.wording import listed
 _REFUSED = 1
 _WHAT_TO_CHECK = "What to check"
 _HELP = {
-    "pred_format": "The input's format, where it cannot be told from the files; named as for eval.",
+    "pred_format": "The input's format, if it is not detected. The names are those of eval's --gt-format.",
     "frame_offset": "Add this to the frame numbers.",
     "frame_scale": "Frames of the video for each of the input: 2 for a tracker that saw every second one, or 30/25.",
     "fps": "The video's frames a second, for the player.",
@@ -67,7 +67,7 @@ def run(
     outputs: tuple[Path, ...],
     **options: Any,
 ) -> None:
-    """Find likely errors without ground truth, or vet a submission.
+    """Find likely errors without ground truth, or check a submission.
 
     TRACKS is a tracker's output: a file, a folder or a zip. The result is a list of places to look at, the
     likeliest first. It is no measure of quality.
