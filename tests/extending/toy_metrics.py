@@ -1,15 +1,16 @@
 """Two metric families: one of two passes, and one that sees all classes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
+from trackscore.immutable import immutable, immutable_value
 from trackscore.matching.prepared import View
 from trackscore.metrics.detection import Detection
 from trackscore.metrics.family import Counting, Counts, Family, Field, share
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Confidences(Counts):
     total: float
     rows: int
@@ -20,7 +21,7 @@ class ConfidenceSurvey(Counting):
         return Confidences(float(sequence.pred.score.sum()), len(sequence.pred))
 
 
-@dataclass(frozen=True)
+@immutable_value
 class ConfidentRecall(Family):
     """Recall of the predictions that reach their class's mean confidence over all sequences."""
 
@@ -43,12 +44,12 @@ class ConfidentRecall(Family):
         return {"ConfidentRecall": share(counts.Det_TP, counts.Det_TP + counts.Det_FN)}
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Mislabelled(Counts):
     rows: int
 
 
-@dataclass(frozen=True)
+@immutable_value
 class WrongLabels(Family):
     name = "wrong-labels"
     view = View.ALL_CLASSES

@@ -1,7 +1,7 @@
 """Giving ids to detections, frame by frame, by their overlap with where each track is expected."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any, Literal, TypeAlias, get_args
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from trackscore.arrays import Floats, Index, Ints
 from trackscore.baselines.detections import usable
+from trackscore.immutable import immutable_value
 from trackscore.matching.assignment import EPSILON, match_rows
 from trackscore.protocols.options import values
 from trackscore.protocols.plan import Plan
@@ -20,7 +21,7 @@ Method: TypeAlias = Literal["last-box", "motion"]
 METHODS: tuple[Method, ...] = get_args(Method)
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Baseline:
     method: Method = "motion"
     iou_threshold: float = 0.3

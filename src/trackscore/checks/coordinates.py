@@ -1,13 +1,14 @@
 """Do the four numbers of a box mean what we take them to mean, and in the same units on both sides?"""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from trackscore.checks.finding import Finding
 from trackscore.checks.sample import Sample
 from trackscore.checks.scaling import likely_factors
+from trackscore.immutable import immutable_value
 from trackscore.matching.prepared import Prepared
 from trackscore.protocols.options.placing import PRED_SCALE, scaled
 from trackscore.protocols.plan import Plan
@@ -24,7 +25,7 @@ _AS_GOOD = 0.96  # of the best fit, for a rounder factor to be preferred
 _MEANING = {"xyxy": "left, top, right and bottom", "cxcywh": "a centre, a width and a height"}
 
 
-@dataclass(frozen=True)
+@immutable_value
 class _Guess:
     fit: float
     gt_layout: Layout | None = None

@@ -1,13 +1,14 @@
 """What a check reports about one sequence."""
 
-from dataclasses import dataclass
 from typing import Any, TypeAlias
+
+from trackscore.immutable import immutable_value
 
 # Options by name, and the values that would put things right.
 Fix: TypeAlias = tuple[tuple[str, Any], ...]
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Finding:
     code: str
     evidence: str

@@ -2,10 +2,10 @@
 
 import shlex
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
 from typing import Any
 
 from trackscore.checks.finding import Fix
+from trackscore.immutable import immutable_value
 from trackscore.protocols.options import timing
 from trackscore.protocols.options.by_name import ByName, name_for
 from trackscore.protocols.options.declaration import option_text
@@ -15,7 +15,7 @@ from trackscore.wording import flag
 _TAKE_NAMES = frozenset(option.name for option in timing.TIMING_OPTIONS)
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Addressee:
     """The tracker that a remedy is for, among all the trackers and sequences of a run."""
 

@@ -1,12 +1,13 @@
 """From one tracker's findings to its warnings: try each fix, and keep the suspicions that it confirms."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Protocol, TypeAlias
 
 from trackscore.checks.finding import Finding, Fix
 from trackscore.checks.remedies import Addressee, as_flags, merged, takes_names
 from trackscore.errors import InputWarning
+from trackscore.immutable import immutable_value
 from trackscore.protocols.options.filters import FrameRange
 from trackscore.protocols.options.timing import Scale
 
@@ -25,7 +26,7 @@ class Rescore(Protocol):
         """What the checks find in a sequence under a fix."""
 
 
-@dataclass(frozen=True)
+@immutable_value
 class _Suspicion:
     finding: Finding
     sequence: str  # that it was found in

@@ -1,12 +1,12 @@
 """A few frames of a sequence, on which another reading of the input can be tried in a fraction of a millisecond."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from trackscore.arrays import Floats, Index, Ints
 from trackscore.errors import InputError
+from trackscore.immutable import immutable
 from trackscore.matching.graph import Edges, offsets
 from trackscore.similarity.boxes import BoxIoU
 from trackscore.similarity.custom import Custom
@@ -17,7 +17,7 @@ from trackscore.tracks.rows import Rows
 _MOST_FRAMES, _FEWEST_FRAMES, _ENOUGH_ROWS = 64, 4, 1200
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Sample:
     """The rows of one side in some frames."""
 

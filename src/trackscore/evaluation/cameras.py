@@ -1,7 +1,7 @@
 """Both sides' sequences under a benchmark whose rules look across cameras, and knowing such a benchmark's files."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from trackscore.formats.discovery.sequences import SequenceSources, is_path
 from trackscore.formats.discovery.sources import File, Loaded, Source
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
+from trackscore.immutable import immutable
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.benchmarks.declaration import CameraRows
 from trackscore.protocols.options.cameras import ROIS, WHOLE_IMAGES
@@ -27,7 +28,7 @@ from trackscore.wording import listed, quoted
 _ALL_CAMERAS = "all-cameras"  # a key of `Origin.facts`: the sources of a tracker's cameras, scored or not
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class _WithFacts(Source):
     source: Source
     facts: Mapping[str, Any]

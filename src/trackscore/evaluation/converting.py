@@ -4,7 +4,6 @@ import os
 import warnings
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +24,7 @@ from trackscore.formats.writing.fitting import fitted
 from trackscore.formats.writing.numbering import on_image_ids, refuse_negative_frames, renumbered
 from trackscore.formats.writing.places import files_for
 from trackscore.formats.writing.targets import target_for
+from trackscore.immutable import immutable_value
 from trackscore.output_files import write_together
 from trackscore.protocols.one_input import applied_alone, choices_for_one_input
 from trackscore.protocols.options.general import SEQUENCES
@@ -75,7 +75,7 @@ def convert(
     return list(conversion.files)
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Conversion:
     """Ready to be written."""
 

@@ -1,6 +1,6 @@
 """Both sides' sequences under a half-val protocol, and the refusal that names one under any other."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from trackscore.checks.half_val import half_val_results
@@ -8,12 +8,13 @@ from trackscore.errors import InputError
 from trackscore.formats.discovery.sequences import SequenceSources
 from trackscore.formats.discovery.sources import Source
 from trackscore.formats.read_options import ReadOptions
+from trackscore.immutable import immutable_value
 from trackscore.protocols.half_val import copies_to_score, second_half, video_of
 from trackscore.protocols.plan import Plan
 from trackscore.tracks.rows import Rows
 
 
-@dataclass(frozen=True)
+@immutable_value
 class SecondHalf(Source):
     """It is cut as it is read, so that its digests are those of ground truth that was cut beforehand."""
 

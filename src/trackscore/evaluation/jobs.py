@@ -1,17 +1,17 @@
 """A job reads one tracker's predictions for one sequence, and scores them. Jobs and what they return pickle."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 
 from trackscore.evaluation.cached_source import CachedSource
 from trackscore.evaluation.sequence import SequenceCounts, Study, score_sequence
 from trackscore.formats.discovery.sources import Source
+from trackscore.immutable import immutable
 from trackscore.protocols.identities import JOINED
 from trackscore.protocols.plan import Plan
 from trackscore.similarity.known_edges import KnownEdges
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Job:
     gt: Mapping[str, CachedSource]  # by video
     pred: Mapping[str, Source]

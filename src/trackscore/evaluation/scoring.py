@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
@@ -22,6 +22,7 @@ from trackscore.evaluation.tally import pooled_surveys, tally
 from trackscore.evaluation.trackers import TrackerInput
 from trackscore.evaluation.workers import Workers
 from trackscore.formats.files.progress import Progress
+from trackscore.immutable import immutable
 from trackscore.protocols.choices import Choices
 from trackscore.protocols.identities import JOINED
 from trackscore.protocols.measures import one_measure
@@ -43,14 +44,14 @@ def ground_truth(
     return GroundTruth(given, choices, Workers(choices.values.get(JOBS.name), executor, progress))
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Run:
     result: Result
     plan: Plan
     counts: dict[str, dict[str, SequenceCounts]]  # by tracker, then by sequence
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Evaluation:
     gt: GroundTruth
     plan: Plan

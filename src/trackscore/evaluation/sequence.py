@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -15,6 +15,7 @@ from trackscore.checks.sample import measure_for_samples
 from trackscore.checks.timing import fits_as_numbered
 from trackscore.evaluation.cameras import marked_across_cameras
 from trackscore.formats.files.progress import report
+from trackscore.immutable import immutable
 from trackscore.matching.prepared import View
 from trackscore.protocols.alignment import Alignment, alignment
 from trackscore.protocols.applying import VideoViews
@@ -36,7 +37,7 @@ Study: TypeAlias = Callable[[SequenceViews, str, Plan], Any]
 _STAGES = 3  # that a progress bar shows
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class ClassCounts:
     counts: dict[str, Any]  # by the key of each family
     set_aside: Counter[str]
@@ -46,7 +47,7 @@ class ClassCounts:
     mean_of: str | None = None  # a further row that averages this class with others
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class SequenceCounts:
     classes: dict[str, ClassCounts]
     findings: dict[str, list[Finding]]  # by video, as are the measures

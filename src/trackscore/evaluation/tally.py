@@ -3,13 +3,14 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any, Self, TypeAlias
 
 import numpy as np
 
 from trackscore.evaluation.sequence import ClassCounts, SequenceCounts
+from trackscore.immutable import immutable
 from trackscore.metrics.catalogue import field_named
 from trackscore.metrics.family import Family, Value, total
 from trackscore.protocols.classes import ALL_CLASSES
@@ -81,7 +82,7 @@ def tally(tracker: str, sequences: Mapping[str, SequenceCounts], plan: Plan) -> 
         yield _final_row(tracker, _mean(list(classes.values()), plan), blind[benchmark.final].combined)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class _Scored:
     """One class, in each sequence that has it and in all of them."""
 

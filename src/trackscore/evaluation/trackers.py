@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +13,12 @@ from trackscore.formats.discovery.layouts import layouts
 from trackscore.formats.discovery.sequences import SequenceSources, is_columns, is_known_object, is_path
 from trackscore.formats.discovery.sources import Source
 from trackscore.formats.read_options import ReadOptions
+from trackscore.immutable import immutable_value
 from trackscore.tracks.api import Tracks
 from trackscore.wording import counted, listed, quoted
 
 
-@dataclass(frozen=True)
+@immutable_value
 class TrackerInput:
     sources: dict[str, Source]  # by the name of the ground truth's sequence
     warnings: list[InputWarning]  # on how its sequences pair with those of the ground truth
@@ -26,7 +26,7 @@ class TrackerInput:
     paths: list[Path]  # all its files, scored or not
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Renamed:
     """The command's trackers, with what was typed after --names."""
 

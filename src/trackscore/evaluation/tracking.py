@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from trackscore.errors import InputError
 from trackscore.evaluation.api import read_alone
 from trackscore.evaluation.pairing import chosen_sequences
 from trackscore.formats.discovery.sequences import SequenceSources, find_sequences
+from trackscore.immutable import immutable_value
 from trackscore.protocols.choices import Choices
 from trackscore.protocols.options import values
 from trackscore.protocols.options.filters import FRAMES
@@ -46,7 +47,7 @@ def track(
     return next(iter(tracked.values())) if tracking.found.lone else tracked
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Tracking:
     found: SequenceSources
     paths: list[Path]

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 from numbers import Integral
 from typing import Any, TypeVar
@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from trackscore.errors import InputError
 from trackscore.evaluation import dask_client
 from trackscore.formats.files.progress import Progress, reporting_to
+from trackscore.immutable import immutable_value
 
 _T = TypeVar("_T")
 _R = TypeVar("_R")
@@ -22,7 +23,7 @@ _R = TypeVar("_R")
 _LARGEST_BATCH, _FEWEST_BATCHES = 32, 128
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Workers:
     jobs: int | None = None  # threads; None for every core that we may use
     executor: Any = None

@@ -5,7 +5,7 @@ Every format's declaration is imported at start-up, so its readers import Polars
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from enum import IntEnum
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 from trackscore.formats.files.hdf import top_level_names
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
+from trackscore.immutable import immutable
 from trackscore.tracks.rows import Rows
 
 # By name. A file that does not name its one sequence gives it under "".
@@ -122,7 +123,7 @@ class InMemory(NamedTuple):
     read: Callable[[Any, ReadOptions, str], Sequences]  # the last argument names the object in messages
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Format:
     name: str  # as --gt-format takes it
     described: str  # completes "this is ..."
@@ -136,7 +137,7 @@ class Format:
     # Such a file is read as soon as it is found. Any other is read when it is scored.
     may_name_sequences: Callable[[Glance, ReadOptions], bool] = lambda glance, options: False
     by_video: bool = False  # its sequences come under their videos' paths, from which names are made
-    layout: FolderLayout = FolderLayout()  # noqa: RUF009
+    layout: FolderLayout = FolderLayout()
     in_memory: InMemory | None = None
 
     @property

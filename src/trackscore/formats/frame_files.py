@@ -5,7 +5,7 @@ A format adds two things: a test of whether a file is its own, and what the cell
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 from typing import Any, Self
 
@@ -16,6 +16,7 @@ from trackscore.errors import InputError
 from trackscore.formats.declaration import Children, Claim
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
+from trackscore.immutable import immutable_value
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
@@ -73,7 +74,7 @@ def is_box_in_fractions(cells: Sequence[str]) -> bool:
         return False
 
 
-@dataclass(frozen=True)
+@immutable_value
 class FrameRows:
     """The rows of one sequence's files, as text."""
 

@@ -1,16 +1,17 @@
 """What a user may say about how files are to be read."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
+from trackscore.immutable import immutable_value
 from trackscore.tracks.duplicates import Duplicates
 
 # Among `Origin.facts`: a kind of shape that the file holds too, and that `ReadOptions.shapes` would have read.
 UNREAD_SHAPES = "unread-shapes"
 
 
-@dataclass(frozen=True)
+@immutable_value
 class ReadOptions:
     columns: tuple[tuple[str, str], ...] = ()  # (role, the user's name for its column)
     duplicates: Duplicates = "error"

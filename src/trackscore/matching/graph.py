@@ -1,20 +1,21 @@
 """The non-zero similarities of a whole sequence, as one sparse matrix of truth rows by predicted rows."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 import numpy as np
 
 from trackscore.arrays import Floats, Index, Ints, Mask
+from trackscore.immutable import immutable
 from trackscore.matching import _graph
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Side:
     """The rows of one side, in timestep order. A track may have no rows left."""
 
@@ -39,7 +40,7 @@ class Side:
         return owners(self.starts)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Edges:
     """CSR arrays. Ground-truth row r has edges `indptr[r]:indptr[r + 1]`, in order of predicted row."""
 
@@ -64,7 +65,7 @@ class Edges:
         return Edges(*_graph.restrict(*arrays, *keep, offsets(keep_pred)))
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Graph:
     gt: Side
     pred: Side
@@ -84,7 +85,7 @@ class Graph:
         return replace(self, pred=Side.of(self.pred.starts, track, n_tracks))
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class TrackPairs:
     """The (truth, prediction) pairs of tracks that ever overlap, in order of the truth's track."""
 

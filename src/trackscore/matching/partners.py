@@ -5,7 +5,6 @@ enough. The others are assigned for the most matches, and then for the least tot
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from trackscore.arrays import Floats, Index, Ints, Mask
 from trackscore.errors import InputError
+from trackscore.immutable import immutable
 from trackscore.matching import _partners
 from trackscore.matching.graph import Graph
 
@@ -20,7 +20,7 @@ from trackscore.matching.graph import Graph
 StepSolver: TypeAlias = Callable[[int, Floats], tuple[Ints, Ints]]
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class PartnerMatches:
     edge: Index  # (ground-truth rows,) or -1 for a miss
     assigned: Mask  # (ground-truth rows,) matched by the assignment, and not by keeping a partner

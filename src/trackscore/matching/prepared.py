@@ -1,6 +1,6 @@
 """What a metric is given: one class of one sequence, after the protocol's rules."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from trackscore.arrays import Ints, Mask
 from trackscore.errors import InputError
+from trackscore.immutable import immutable, immutable_value
 from trackscore.matching.graph import Graph
 from trackscore.tracks.rows import Rows
 
@@ -25,7 +26,7 @@ class View(Enum):
     UNFILTERED = auto()  # those of the class before the benchmark's rules, where the benchmark says so
 
 
-@dataclass(frozen=True)
+@immutable_value
 class JoinedVideo:
     """One of several videos that are scored as one sequence."""
 
@@ -35,7 +36,7 @@ class JoinedVideo:
     image_size: tuple[float, float] | None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Timeline:
     frames: Ints  # (timesteps,) frame numbers, rising; frames with nothing in them may be absent
     length: int  # counting those absent frames
@@ -58,7 +59,7 @@ class Timeline:
         return np.arange(len(self.frames)) if self.places is None else self.places
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Prepared:
     """The graph's rows are the rows of `gt` and `pred`, and its tracks are their id codes."""
 

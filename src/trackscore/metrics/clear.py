@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 
 from trackscore.arrays import Index, Mask
+from trackscore.immutable import immutable, immutable_value
 from trackscore.matching.assignment import EPSILON
 from trackscore.matching.graph import Graph, once_per_graph
 from trackscore.matching.prepared import Prepared
@@ -19,7 +19,7 @@ MOSTLY_TRACKED, MOSTLY_LOST = 0.8, 0.2
 MOTMETRICS = "motmetrics"
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class ClearCounts(Counts):
     """Named as the fields that report them."""
 
@@ -35,7 +35,7 @@ class ClearCounts(Counts):
     MOTP_sum: float
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class ClearMatches:
     edge: Index  # (ground-truth rows,) or -1 for a miss
     switched_from: Index  # (ground-truth rows,) the previous predicted track at a switch, else -1
@@ -50,7 +50,7 @@ def _matching(text: str) -> str | None:
     return MOTMETRICS if text == MOTMETRICS else None
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Clear(ArrayFamily[ClearCounts]):
     threshold: float = 0.5
     matching: str | None = None  # whose rules apply; None for TrackEval's, which the signature leaves unsaid

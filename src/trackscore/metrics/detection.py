@@ -1,11 +1,11 @@
 """Detection precision and recall, which ignore ids: two trackers given the same boxes score the same."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from trackscore.immutable import immutable, immutable_value
 from trackscore.matching.assignment import EPSILON, match_rows
 from trackscore.matching.prepared import Prepared
 from trackscore.metrics.family import Counts, Family, Field, Value, counts_in, share
@@ -14,14 +14,14 @@ from trackscore.metrics.family import Counts, Family, Field, Value, counts_in, s
 _TIE_BREAK = 1e-12
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class DetectionCounts(Counts):
     Det_TP: int
     Det_FP: int
     Det_FN: int
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Detection(Family[DetectionCounts]):
     threshold: float = 0.5
 

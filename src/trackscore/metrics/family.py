@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import reduce
 from operator import add
 from typing import Any, ClassVar, Generic, Literal, Self, TypeAlias, TypeVar
@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Generic, Literal, Self, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from trackscore.immutable import immutable, immutable_value
 from trackscore.matching.prepared import Prepared, View
 from trackscore.wording import exact
 
@@ -17,7 +18,7 @@ from trackscore.wording import exact
 Value: TypeAlias = int | float | NDArray[Any]
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Field:
     """One reported number. Tables, JSON, gates and the docs all derive from this declaration."""
 
@@ -27,7 +28,7 @@ class Field:
     meaning: str  # a template for `Nouns.fill`, as in "True {shapes} without a match"
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Counts:
     """Statistics that add: over sequences, classes, resamples or workers."""
 
@@ -48,7 +49,7 @@ class Counting(ABC, Generic[C]):
 
 
 class Family(Counting[C]):
-    """A metric family. Subclasses are frozen dataclasses whose attributes are its parameters."""
+    """A metric family. Subclasses are `immutable_value`s whose attributes are its parameters."""
 
     name: ClassVar[str]
     fields: ClassVar[tuple[Field, ...]]

@@ -1,12 +1,12 @@
 """HOTA (Luiten et al. 2021), as TrackEval computes it: one matching per frame, cut at each alpha."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from trackscore.arrays import Floats, Index, Ints
+from trackscore.immutable import immutable, immutable_value
 from trackscore.matching.assignment import EPSILON, match_rows
 from trackscore.matching.graph import Graph, once_per_graph, track_pairs
 from trackscore.matching.prepared import Prepared
@@ -22,7 +22,7 @@ USUAL_ALPHAS: tuple[float, ...] = tuple(HOTA_ALPHAS.tolist())
 _LOCA_FLOOR = 1e-10
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class HotaCounts(Counts):
     """One value per alpha. The last four are sums over the true positives."""
 
@@ -35,7 +35,7 @@ class HotaCounts(Counts):
     similarity: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Associations:
     """How often each pair of tracks is matched, for the pairs that ever are."""
 
@@ -51,7 +51,7 @@ class Associations:
         return self.tpa / (self.gt_length + self.pred_length - self.tpa)
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Hota(ArrayFamily[HotaCounts]):
     alphas: tuple[float, ...] = USUAL_ALPHAS
 

@@ -1,11 +1,12 @@
 """HOTA as its paper defines it (Luiten et al. 2021): a fresh matching at each alpha."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from trackscore.immutable import immutable_value
 from trackscore.matching.assignment import EPSILON, most_matches
 from trackscore.matching.graph import Graph, track_pairs
 from trackscore.matching.prepared import Prepared
@@ -19,7 +20,7 @@ _SHARED = [field for field in Hota.fields if field.name != "OWTA" and "(0)" not 
 _SIMILARITY_WEIGHT = 1e-9
 
 
-@dataclass(frozen=True)
+@immutable_value
 class HotaPaper(Family[HotaCounts]):
     alphas: tuple[float, ...] = USUAL_ALPHAS
 

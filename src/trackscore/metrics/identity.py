@@ -1,32 +1,32 @@
 """The Identity metrics (Ristani et al. 2016): one pairing of objects with tracks for the whole sequence."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from trackscore.arrays import Index
+from trackscore.immutable import immutable, immutable_value
 from trackscore.matching.assignment import match_tracks
 from trackscore.matching.graph import Graph, frames_in_common, once_per_graph
 from trackscore.matching.prepared import Prepared
 from trackscore.metrics.family import ArrayFamily, Counts, Field, Value, share
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class IdentityCounts(Counts):
     IDTP: int
     IDFN: int
     IDFP: int
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Pairing:
     overlaps: Index  # for each of `track_pairs`, the frames at or above the threshold
     chosen: Index  # into `track_pairs`
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Identity(ArrayFamily[IdentityCounts]):
     threshold: float = 0.5
 

@@ -1,13 +1,13 @@
 """IDEucl (Sundararaman et al. 2021): the share of the distance travelled that is tracked under one id."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 
 from trackscore.arrays import Floats, Index, Ints
 from trackscore.errors import InputError
+from trackscore.immutable import immutable, immutable_value
 from trackscore.matching.assignment import match_tracks
 from trackscore.matching.graph import track_pairs
 from trackscore.matching.prepared import Prepared
@@ -18,7 +18,7 @@ from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.geometry.poses import Poses
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class IdEuclCounts(Counts):
     """TrackEval takes the plain mean over sequences, however far their objects travel."""
 
@@ -26,7 +26,7 @@ class IdEuclCounts(Counts):
     sequences: int
 
 
-@dataclass(frozen=True)
+@immutable_value
 class IdEucl(Family[IdEuclCounts]):
     # Not `threshold`, since this metric has a default of its own.
     overlap: float = 0.4

@@ -1,22 +1,22 @@
 """MOTP as py-motmetrics reports it: a mean distance, where CLEAR's own is a mean similarity."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
+from trackscore.immutable import immutable, immutable_value
 from trackscore.matching.prepared import Prepared
 from trackscore.metrics.clear import MOTMETRICS, Clear
 from trackscore.metrics.family import Counts, Family, Field, Value, counts_in, ratio
 from trackscore.similarity.distance import Distance
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class MotpCounts(Counts):
     matches: int
     distance: float
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Motp(Family[MotpCounts]):
     threshold: float = 0.5
 

@@ -1,18 +1,18 @@
 """The counts that come with every result: how many boxes and ids were scored."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from trackscore.immutable import immutable, immutable_value
 from trackscore.matching.prepared import Prepared
 from trackscore.metrics.family import Counts, Family, Field, Value, counts_in
 
 WITHOUT_IDS = "without-ids"  # a fact of a side that had none, and whose rows were numbered instead
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class SizeCounts(Counts):
     Dets: int
     GT_Dets: int
@@ -21,7 +21,7 @@ class SizeCounts(Counts):
     Frames: int
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Sizes(Family[SizeCounts]):
     name = "count"
     needs_ids = False

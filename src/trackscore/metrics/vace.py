@@ -1,18 +1,18 @@
 """The VACE metrics (Manohar et al. 2006), in which every track, and every frame, weighs the same."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from trackscore.immutable import immutable, immutable_value
 from trackscore.matching.assignment import match_rows
 from trackscore.matching.prepared import Prepared
 from trackscore.metrics.family import Counts, Family, Field, Value, counts_in, ratio
 from trackscore.metrics.local.windows import Windows, window_means
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class VaceCounts(Counts):
     STDA: float
     FDA: float
@@ -21,7 +21,7 @@ class VaceCounts(Counts):
     num_non_empty_timesteps: int
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Vace(Family[VaceCounts]):
     threshold: float = 0.5
 

@@ -1,13 +1,13 @@
 """Aligning a side that counts frames from 0 with one that counts from 1, where the user gave no offset."""
 
-from dataclasses import dataclass
 from typing import Literal
 
+from trackscore.immutable import immutable_value
 from trackscore.tracks.numbering import declared_first_frame, declared_last_frame, holds_frame_zero
 from trackscore.tracks.rows import Rows
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Alignment:
     offset: int  # to add to the predictions' frames
     reason: str

@@ -3,12 +3,13 @@
 import os
 import tomllib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 from typing import Any
 
 from trackscore.errors import InputError
 from trackscore.formats.files.paths import InputPath
+from trackscore.immutable import immutable_value
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.options import OPTIONS, values
 from trackscore.protocols.options.general import AUTO, SEQUENCES, is_seqmap
@@ -20,7 +21,7 @@ from trackscore.wording import flag, quoted, suggestion
 SCHEMA = 1
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Choices:
     benchmark: str = AUTO
     values: Mapping[str, Any] = field(default_factory=dict)  # only those that were given

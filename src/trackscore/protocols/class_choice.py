@@ -1,12 +1,13 @@
 """What --classes, --gt-classes and --pred-classes come to under a benchmark, whose rules read classes too."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from trackscore.arrays import Mask
 from trackscore.errors import InputError
+from trackscore.immutable import immutable_value
 from trackscore.protocols.benchmarks.declaration import Benchmark, Category
 from trackscore.protocols.benchmarks.mot_challenge import PEDESTRIAN
 from trackscore.protocols.class_map import ClassMap, classes_in, is_kept, with_classes
@@ -21,7 +22,7 @@ from trackscore.wording import flag, listed, natural_key, quoted
 _OWN_CLASSES = "To score classes of your own, add --protocol plain --by-class."
 
 
-@dataclass(frozen=True)
+@immutable_value
 class ClassChoice:
     """The maps lead to the labels that the benchmark's rules know."""
 

@@ -1,13 +1,14 @@
 """`ClassMap`: which classes to keep, and what to call them; and applying one to the rows of a side."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
 
 from trackscore.arrays import Mask
 from trackscore.formats.coco.index import LISTED, NEVER_SEEN
+from trackscore.immutable import immutable_value
 from trackscore.protocols.identities import with_class_in_ids
 from trackscore.tracks.names import Names
 from trackscore.tracks.reasons import reason
@@ -17,7 +18,7 @@ from trackscore.wording import natural_key
 UNCHOSEN = reason("unchosen-class", "of classes that were not chosen")
 
 
-@dataclass(frozen=True)
+@immutable_value
 class ClassMap:
     """
     >>> chosen = ClassMap.of({"7": "vehicle", "2": "vehicle", "dog": "dog"})

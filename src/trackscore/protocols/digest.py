@@ -4,7 +4,7 @@ There is one for each part, so that a result stores only the parts that its prot
 the part that differs. None depends on the order of the rows, the file's format or how numbers are written.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any
@@ -17,6 +17,7 @@ from trackscore.formats.benchmarks.robmots import LISTING
 from trackscore.formats.cameras.regions import CAMERA, REGIONS
 from trackscore.formats.coco.index import ANNOTATED, LISTED, NEGATIVE, NEVER_SEEN, NOT_EXHAUSTIVE, UNANNOTATED
 from trackscore.formats.nuscenes.facts import DRIVE
+from trackscore.immutable import immutable_value
 from trackscore.protocols.options.classes import CLASSES, GT_CLASSES
 from trackscore.protocols.options.filters import MIN_VISIBILITY, labelled_only
 from trackscore.protocols.options.general import BY_CLASS
@@ -46,7 +47,7 @@ _FOR_SOME_BENCHMARKS = (
 )
 
 
-@dataclass(frozen=True)
+@immutable_value
 class TruthDigest:
     whole: str  # of the rows alone, which is all that a result of version 0.1.0 holds
     parts: dict[str, str]

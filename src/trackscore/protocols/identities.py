@@ -1,15 +1,16 @@
 """What an id stands for: in which videos, and whether its class is a part of it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from trackscore.errors import InputError
+from trackscore.immutable import immutable_value
 from trackscore.tracks.rows import Rows, first_repeat
 
 JOINED = "global"  # the name of the one sequence that joined videos form
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Scope:
     joins_videos: bool = False  # all videos form one sequence
     names_must_agree: bool = False  # a prediction can match only the object of its own name

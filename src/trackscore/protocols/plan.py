@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import field, fields, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
 from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.tables.choice import ColumnChoice
+from trackscore.immutable import immutable
 from trackscore.metrics.catalogue import families_named
 from trackscore.metrics.family import Counting, Family
 from trackscore.protocols.benchmarks.declaration import Benchmark
@@ -33,7 +34,7 @@ from trackscore.wording import flag
 _T = TypeVar("_T")
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Plan:
     benchmark: Benchmark
     values: Mapping[str, Any]  # by the name of each option; `plan[OPTION]` gives one

@@ -1,16 +1,16 @@
 """`GtProfile`: all that a run needs to know of one sequence's ground truth before scoring it, without its rows."""
 
-from dataclasses import dataclass
 from typing import Literal, Self
 
 import numpy as np
 
 from trackscore.formats.benchmarks.clips import COVERED, FRAMES
+from trackscore.immutable import immutable_value
 from trackscore.protocols.digest import TruthDigest
 from trackscore.tracks.rows import Rows
 
 
-@dataclass(frozen=True)
+@immutable_value
 class GtProfile:
     digest: TruthDigest
     title: str

@@ -1,9 +1,8 @@
 """Intersection over union of boxes, or of the boxes around masks."""
 
-from dataclasses import dataclass
-
 from trackscore.arrays import Floats, Index
 from trackscore.errors import InputError
+from trackscore.immutable import immutable_value
 from trackscore.matching.graph import Edges
 from trackscore.similarity.measure import Measure, overlapping
 from trackscore.tracks.geometry.boxes import Boxes
@@ -11,7 +10,7 @@ from trackscore.tracks.geometry.masks import Masks
 from trackscore.tracks.rows import Rows
 
 
-@dataclass(frozen=True)
+@immutable_value
 class BoxIoU(Measure):
     name = "iou"
     title = "IoU"
@@ -21,7 +20,7 @@ class BoxIoU(Measure):
         return overlapping(gt.boxes.corners, gt_starts, pred.boxes.corners, pred_starts, pred.origin.name)
 
 
-@dataclass(frozen=True)
+@immutable_value
 class BoundsIoU(Measure):
     name = "bounds-iou"
     title = "IoU of the bounding boxes"

@@ -1,10 +1,9 @@
 """Intersection over union of the volumes of upright 3D boxes, at any yaw."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from trackscore.arrays import Floats, Index
+from trackscore.immutable import immutable_value
 from trackscore.matching.graph import Edges
 from trackscore.similarity import _clipping
 from trackscore.similarity.measure import Measure, overlapping, remeasured
@@ -12,7 +11,7 @@ from trackscore.tracks.geometry.boxes3d import Boxes3D
 from trackscore.tracks.rows import Rows
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Box3DIoU(Measure):
     """As in two dimensions, a box with a size of zero or less overlaps nothing."""
 

@@ -1,7 +1,6 @@
 """The user's own similarity, called frame by frame."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from trackscore import limits
 from trackscore.arrays import Floats, Index
 from trackscore.errors import InputError
+from trackscore.immutable import immutable_value
 from trackscore.matching.graph import Edges, offsets
 from trackscore.matching.sequence import ROUNDING
 from trackscore.similarity.measure import Measure
@@ -16,7 +16,7 @@ from trackscore.tracks.geometry.poses import Poses
 from trackscore.tracks.rows import Rows
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Custom(Measure):
     function: Callable[[Any, Any], Any]
 

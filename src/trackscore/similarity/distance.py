@@ -1,13 +1,14 @@
 """Similarity by the distance between positions: of points, or of the centres of any other shapes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from trackscore.arrays import Floats, Index
 from trackscore.errors import InputError
+from trackscore.immutable import immutable_value
 from trackscore.matching.graph import Edges
 from trackscore.similarity import _pose_pairs
 from trackscore.similarity.measure import Measure, overlapping, remeasured
@@ -21,7 +22,7 @@ SIZELESS_RADIUS = 50.0  # pixels, as in SLEAP
 _PAIRS_AT_A_TIME = 2**20
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Distance(Measure):
     """1 - distance / (2 radius), so that the usual threshold of 0.5 falls at the radius."""
 

@@ -1,10 +1,10 @@
 """Similarity by the distance between centres as seen from above, which is how driving benchmarks match."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from trackscore.arrays import Floats, Index
+from trackscore.immutable import immutable_value
 from trackscore.matching.assignment import EPSILON
 from trackscore.matching.graph import Edges
 from trackscore.similarity.distance import Distance
@@ -13,7 +13,7 @@ from trackscore.tracks.rows import Rows
 USUAL_RADIUS = 2.0  # metres, as in nuScenes
 
 
-@dataclass(frozen=True)
+@immutable_value
 class GroundDistance(Distance):
     """As `Distance`, of x and y alone; but a pair exactly at the radius does not match."""
 

@@ -1,11 +1,10 @@
 """Intersection over union of masks."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from trackscore.arrays import Index, Ints
 from trackscore.errors import InputError
+from trackscore.immutable import immutable_value
 from trackscore.matching.graph import Edges, owners
 from trackscore.similarity.measure import Measure, overlapping, remeasured
 from trackscore.tracks.geometry import _rle
@@ -13,7 +12,7 @@ from trackscore.tracks.geometry.masks import Masks
 from trackscore.tracks.rows import Rows
 
 
-@dataclass(frozen=True)
+@immutable_value
 class MaskIoU(Measure):
     """One division of two exact counts of pixels, and so equal to pycocotools' to the bit."""
 

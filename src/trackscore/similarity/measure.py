@@ -15,7 +15,7 @@ from trackscore.tracks.rows import Rows
 
 
 class Measure(ABC):
-    """A similarity in [0, 1]. Subclasses are frozen dataclasses whose attributes are its parameters."""
+    """A similarity in [0, 1]. Subclasses are `immutable_value`s whose attributes are its parameters."""
 
     name: ClassVar[str]
     title: ClassVar[str]  # as in "IoU >= 0.5"

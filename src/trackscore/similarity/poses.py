@@ -1,13 +1,14 @@
 """Object keypoint similarity (OKS), as SLEAP computes it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from trackscore.arrays import Floats, Index
 from trackscore.errors import InputError
+from trackscore.immutable import immutable_value
 from trackscore.matching.graph import Edges
 from trackscore.similarity import _pose_pairs
 from trackscore.similarity.measure import Measure, no_edges, overlapping, remeasured
@@ -22,7 +23,7 @@ USUAL_SIGMA = 0.025
 _FLAT_AREA, _FLAT_REACH = 1e-9, 50  # as in the kernel
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Oks(Measure):
     sigma: Sigma = USUAL_SIGMA
     nodes: tuple[str, ...] | None = None  # None for all

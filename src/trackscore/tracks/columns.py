@@ -1,7 +1,6 @@
 """Converting a user's columns to arrays, and naming the place of the first bad value."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from trackscore import limits
 from trackscore.arrays import Floats, Index, Ints, Mask
 from trackscore.errors import InputError
+from trackscore.immutable import immutable_value
 from trackscore.tracks.names import Names, NotANameError
 from trackscore.tracks.origin import Origin
 from trackscore.wording import listed, quoted
@@ -32,7 +32,7 @@ def as_array(given: ArrayLike, name: str, origin: Origin, exact: bool = False) -
     return array
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Columns:
     """For columns with a value for each of `source_line`."""
 

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Self
 
@@ -10,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trackscore.arrays import Index, Ints
+from trackscore.immutable import immutable
 from trackscore.tracks import _rows
 from trackscore.wording import natural_key
 
@@ -22,7 +22,7 @@ class NotANameError(ValueError):
     """A value that is neither a whole number nor a word. `args[0]` is its row."""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Names:
     codes: Index  # (rows,) into `values`, or -1 for a row without a name
     values: NDArray[Any]  # distinct and sorted: int64, or else str objects; some may be unused

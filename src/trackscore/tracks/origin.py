@@ -1,11 +1,13 @@
 """Where rows came from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
+from trackscore.immutable import immutable_value
 
-@dataclass(frozen=True)
+
+@immutable_value
 class Origin:
     """Where rows came from, for messages, and what came with them."""
 

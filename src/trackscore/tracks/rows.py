@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import chain
 from typing import Any, Self
 
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from trackscore.arrays import Floats, Index, Ints, Mask
 from trackscore.errors import InputError
+from trackscore.immutable import immutable
 from trackscore.tracks import _rows
 from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.geometry.declaration import Geometry
@@ -18,7 +19,7 @@ from trackscore.tracks.names import Names
 from trackscore.tracks.origin import Origin
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Rows:
     """Columns of equal length. Within a frame rows keep the order they were given in, which settles ties."""
 

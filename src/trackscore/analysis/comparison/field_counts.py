@@ -1,7 +1,6 @@
 """Any family's counts for each video, in the form that the test for noise takes."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
@@ -9,13 +8,14 @@ import numpy as np
 
 from trackscore.arrays import Floats, Ints
 from trackscore.evaluation.sequence import SequenceCounts
+from trackscore.immutable import immutable
 from trackscore.metrics.family import Counts, Family, total
 
 _RESAMPLES, _SLOW_RESAMPLES = 10_000, 1_000
 _POOLED = ""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class FieldCounts:
     family: Family[Any]
     fields: list[str]  # as the family calls them, without its suffix

@@ -1,13 +1,13 @@
 """Is a difference noise? Whole videos are resampled, in pairs, and their sums pooled; scores are never averaged."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Protocol, Self, TypeVar
 
 import numpy as np
 
 from trackscore.arrays import Floats, Ints, Mask
+from trackscore.immutable import immutable
 
 FEWEST_TO_TELL = 6  # with fewer, the least possible p is above 0.05, and the interval is too narrow
 LEVEL = 0.05
@@ -34,7 +34,7 @@ class ByVideo(Protocol):
 _Run = TypeVar("_Run", bound=ByVideo)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Significance:
     """Each array is (rivals, scores)."""
 

@@ -1,12 +1,12 @@
 """Which sequences come from one video. Those are not independent, so the test for noise takes them as one unit."""
 
 import re
-from dataclasses import dataclass
 from typing import Self
 
 from trackscore.errors import InputError
 from trackscore.evaluation.scoring import Evaluation
 from trackscore.formats.tables.sequence_table import GROUP, SequenceTable
+from trackscore.immutable import immutable_value
 from trackscore.protocols.identities import JOINED
 from trackscore.wording import counted, storable
 
@@ -18,7 +18,7 @@ _CLIP_NAMES = (
 )
 
 
-@dataclass(frozen=True)
+@immutable_value
 class VideoGroups:
     of_sequence: dict[str, str]
     joined_by: str  # "names", "groups" or "identities"

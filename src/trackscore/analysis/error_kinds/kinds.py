@@ -1,6 +1,5 @@
 """Each error has one kind, the first that fits, so the kinds add up to CLEAR's counts."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -10,6 +9,7 @@ from trackscore.analysis.error_kinds.wrong_class import OtherClass
 from trackscore.analysis.shared.match_details import NOBODY
 from trackscore.analysis.shared.request import AnalysedPart
 from trackscore.arrays import Index, Ints, Mask
+from trackscore.immutable import immutable
 
 MISS, FALSE_POSITIVE, SWITCH = "miss", "false-positive", "switch"
 WRONG_NAME = "wrong-name"  # only under named identities
@@ -20,7 +20,7 @@ KINDS_OF = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class ErrorKinds:
     """Of one part."""
 

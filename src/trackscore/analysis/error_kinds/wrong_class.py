@@ -1,7 +1,6 @@
 """Misses and false positives that are one object under two classes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
@@ -11,12 +10,13 @@ from trackscore.analysis.shared.request import AnalysedPart
 from trackscore.analysis.shared.row_facts import reaching
 from trackscore.analysis.shared.tables import video_numbers
 from trackscore.arrays import Index, Ints
+from trackscore.immutable import immutable
 from trackscore.matching.joining import joined_geometry
 from trackscore.tracks.names import Names
 from trackscore.tracks.rows import Rows
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class OtherClass:
     """For each row of a part: the number of the part whose unmatched row reaches it best, or NOBODY."""
 
@@ -36,7 +36,7 @@ def other_classes(parts: Sequence[AnalysedPart], threshold: float) -> list[Other
     return found
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class _Unmatched:
     """The unmatched rows of one side of one sequence, from all its classes."""
 

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from statistics import fmean
 
 from trackscore.analysis.gates.baseline import counterpart, version_warnings
 from trackscore.analysis.gates.rules import Gate
 from trackscore.analysis.gates.scores import Scores, has_matches, has_predictions, has_truth
 from trackscore.errors import InputError, InputWarning
+from trackscore.immutable import immutable_value
 from trackscore.metrics.catalogue import FIELDS
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.signature import signature_parts
@@ -20,7 +21,7 @@ KEEPS_PREDICTIONS = Gate(FIELDS["Dets"], "sequence", None, ">", 0)
 _NO_TRUTH, _UNDEFINED, _UNDEFINED_BEFORE = "no ground truth", "undefined", "undefined in the baseline"
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Check:
     """One value held to a gate."""
 
@@ -32,7 +33,7 @@ class Check:
     margin: float  # the least is the worst
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Judgement:
     """One gate on one tracker. Only a gate on each class or sequence has several checks."""
 

@@ -4,10 +4,10 @@ import math
 import operator
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 
 from trackscore.errors import ChoiceError, InputError
+from trackscore.immutable import immutable_value
 from trackscore.metrics.catalogue import families_named, reported_field
 from trackscore.metrics.family import Field
 from trackscore.metrics.samota.family import Samota
@@ -27,7 +27,7 @@ _LARGEST_BARE_DROP = Decimal("0.1")
 _LEAST = dict.fromkeys(("MOTA", "MODA", "sMOTA", "MOTAL"), -math.inf) | {"J-Decay": -1.0, "F-Decay": -1.0}
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Gate:
     field: Field
     each: str | None  # "class" or "sequence", for a gate on every one

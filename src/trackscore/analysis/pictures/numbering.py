@@ -1,11 +1,11 @@
 """The frame that each picture of a video shows. The report's scripts/picture-numbering.js follows the same rule."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
+from trackscore.immutable import immutable_value
 from trackscore.protocols.half_val import WHOLE_LENGTH, training_frames
 from trackscore.tracks.numbering import declared_first_frame, declared_last_frame, holds_frame_zero
 from trackscore.tracks.rows import Rows
@@ -17,7 +17,7 @@ _LEAST_TIMESTAMP_RATE, _LEAST_TIMESTAMP_STEP = 1_000, 4
 _SAME_RATE = 0.01  # 29.97 is often written as 30
 
 
-@dataclass(frozen=True)
+@immutable_value
 class PlacedVideo:
     """Frame `f` is at `(f - first_frame + 0.5) / rate` seconds: in the middle of its picture, clear of rounding."""
 
@@ -27,7 +27,7 @@ class PlacedVideo:
     fits: bool  # whether that is as many as the ground truth has
 
 
-@dataclass(frozen=True)
+@immutable_value
 class PictureNumbering:
     """What the inputs say of one video, whichever class or frames of it are scored."""
 

@@ -2,7 +2,7 @@
 
 import statistics
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
 from trackscore.analysis.gates.baseline import version_warnings
@@ -11,6 +11,7 @@ from trackscore.analysis.result_table.runs import StoredRun, run_names
 from trackscore.analysis.result_table.seeds import variants
 from trackscore.errors import InputError, InputWarning
 from trackscore.evaluation.run_names import given_names
+from trackscore.immutable import immutable
 from trackscore.protocols.signature import signature_parts
 from trackscore.result import headline_rows
 from trackscore.wording import counted, listed, natural_key, quoted, suggestion
@@ -23,7 +24,7 @@ class Summary(NamedTuple):
     deviation: float | None  # the sample's, so it takes two runs
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class DataSet:
     title: str
     rows: dict[str, list[StoredRun]]
@@ -43,7 +44,7 @@ class DataSet:
         return Summary(statistics.fmean(values), statistics.stdev(values))
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class ResultTable:
     rows: list[str]
     data_sets: list[DataSet]

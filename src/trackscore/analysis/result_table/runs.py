@@ -5,7 +5,6 @@ import os
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ from trackscore.evaluation.run_names import is_numbered, told_apart
 from trackscore.evaluation.stored import given_result
 from trackscore.formats.discovery.sequences import is_path
 from trackscore.formats.files.paths import InputPath
+from trackscore.immutable import immutable
 from trackscore.protocols.identities import SCOPES
 from trackscore.result import Result, all_rows
 from trackscore.wording import storable
@@ -23,7 +23,7 @@ _DEEPEST = 6
 _WORD = re.compile(r"[^-_ ]+")
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class StoredRun:
     """One tracker of one result."""
 

@@ -1,13 +1,13 @@
 """What one class of one video holds besides the rows that were scored."""
 
-from dataclasses import dataclass
 from typing import Self
 
+from trackscore.immutable import immutable
 from trackscore.protocols.applying import VideoViews
 from trackscore.tracks.rows import Rows
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class LeftOut:
     """Frames are the video's own."""
 

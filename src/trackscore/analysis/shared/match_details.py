@@ -1,10 +1,11 @@
 """What each matching made of each box of one sequence."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from trackscore.arrays import Index, Ints, Mask
+from trackscore.immutable import immutable
 from trackscore.matching.assignment import EPSILON
 from trackscore.matching.graph import Graph, track_pairs
 from trackscore.matching.prepared import Prepared
@@ -15,7 +16,7 @@ from trackscore.metrics.identity import identity_pairing
 NOBODY = -1
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class RowMatches:
     """One side's rows. A partner is a track of the other side, or NOBODY."""
 
@@ -32,7 +33,7 @@ class RowMatches:
         )
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Overlaps:
     """The pairs of tracks that reach the threshold in some frame."""
 
@@ -43,7 +44,7 @@ class Overlaps:
     first_step: Index  # at which they do
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class MatchDetails:
     frames: Ints  # of each step
     gt: RowMatches

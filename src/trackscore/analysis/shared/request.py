@@ -1,7 +1,7 @@
 """The work that explanations and comparisons add to each scoring job, and the way to collect it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -21,6 +21,7 @@ from trackscore.analysis.shared.row_terms import RowTerms, SplitTerms, split_ter
 from trackscore.errors import ChoiceError, InputError
 from trackscore.evaluation.scoring import Evaluation, Run
 from trackscore.forks import require_polars
+from trackscore.immutable import immutable, immutable_value
 from trackscore.matching.prepared import JoinedVideo, View
 from trackscore.metrics.catalogue import DEFAULT_METRICS, with_analysed
 from trackscore.metrics.clear import Clear
@@ -39,7 +40,7 @@ from trackscore.tracks.names import Names
 from trackscore.wording import listed, quoted
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class AnalysedPart:
     """One class of one sequence, for one tracker."""
 
@@ -71,7 +72,7 @@ class AnalysedPart:
         return self.kept_facts
 
 
-@dataclass(frozen=True)
+@immutable_value
 class AnalysisRequest:
     """What to work out for each class of each sequence, in the job that scores it."""
 

@@ -1,6 +1,5 @@
 """The rows of one class of one sequence, with what the tables of kinds, slices and matches need to know of each."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -9,6 +8,7 @@ from trackscore.analysis.causes.rewriting import Rewriter
 from trackscore.analysis.shared.row_pairs import RowPairs
 from trackscore.analysis.shared.row_terms import RowTerms
 from trackscore.arrays import Floats, Mask
+from trackscore.immutable import immutable
 from trackscore.matching.assignment import EPSILON
 from trackscore.matching.graph import Edges
 from trackscore.protocols.options.filters import MIN_SCORE, under_min_score
@@ -18,7 +18,7 @@ from trackscore.similarity.measure import Measure
 from trackscore.tracks.rows import Rows
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class RowFacts:
     gt: Rows
     pred: Rows

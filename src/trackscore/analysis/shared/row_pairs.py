@@ -1,12 +1,12 @@
 """Which predicted row stands for which true row: CLEAR's matches, and those together with the near pairs."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from trackscore.analysis.shared.match_details import NOBODY
 from trackscore.arrays import Floats, Index, Mask
+from trackscore.immutable import immutable
 from trackscore.matching.assignment import EPSILON, match_rows
 from trackscore.matching.graph import Edges, Graph
 from trackscore.matching.prepared import Prepared
@@ -15,7 +15,7 @@ from trackscore.metrics.clear import Clear
 NEAR = 0.1  # the least similarity at which a tracker counts as having seen an object
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class RowPairs:
     """A one-to-one pairing of rows within each frame."""
 

@@ -1,6 +1,5 @@
 """What each row of one sequence adds to the scores, so that the scores can be split over any grouping of rows."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -9,6 +8,7 @@ from trackscore.analysis.shared.match_details import matched_rows, right_edges
 from trackscore.analysis.shared.score_terms import AT_ALPHAS, AT_IDF1, AT_MOTA, ScoreTerms
 from trackscore.analysis.shared.windows import Windows, windows
 from trackscore.arrays import Floats, Index, Ints, Mask
+from trackscore.immutable import immutable
 from trackscore.matching.assignment import EPSILON
 from trackscore.matching.graph import track_pairs
 from trackscore.matching.prepared import Prepared
@@ -16,7 +16,7 @@ from trackscore.metrics.clear import Clear
 from trackscore.metrics.hota import associations, hota_matches
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class RowTerms:
     # The true and the predicted rows of each matching.
     clear: tuple[Ints, Index]
@@ -78,7 +78,7 @@ class RowTerms:
         return at_level.reshape(groups, width)[:, :0:-1].cumsum(axis=1)[:, ::-1]
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class SplitTerms:
     """One sequence's terms, split in two ways."""
 

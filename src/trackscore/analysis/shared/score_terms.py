@@ -6,19 +6,19 @@ each alpha, then one for MOTA and one for IDF1.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from trackscore.arrays import Floats, Ints
+from trackscore.immutable import immutable
 
 SCORES = ("HOTA", "MOTA", "IDF1")
 AT_ALPHAS, AT_MOTA, AT_IDF1 = slice(0, -2), -2, -1
 _ROUNDING = 1e-12
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class ScoreTerms:
     earned: Floats  # (units, alphas + 2)
     possible: Floats

@@ -1,17 +1,17 @@
 """Cutting a sequence into ranges of frames. They follow the ground truth alone, so two runs have the same ones."""
 
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from trackscore.arrays import Ints
+from trackscore.immutable import immutable
 from trackscore.matching.prepared import Prepared
 
 _USUAL, _FEWEST, _MOST = 50, 4, 40
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Windows:
     first: Ints  # frames
     last: Ints

@@ -1,7 +1,6 @@
 """Cutting a condition's values into bins: ranges of numbers, or each value by itself."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Self
 
@@ -11,6 +10,7 @@ import polars as pl
 from trackscore.analysis.slices.conditions import UNKNOWN, Condition
 from trackscore.arrays import Ints
 from trackscore.errors import InputError
+from trackscore.immutable import immutable
 from trackscore.wording import exact, natural_key, quoted
 
 _MOST_NUMBERS_APART = 12
@@ -18,7 +18,7 @@ _MOST_DIGITS = 11
 _QUANTILES = (0.2, 0.4, 0.6, 0.8)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Bins:
     """The last bin is for rows without a value. A number on an edge lies in the lower bin, or in the first."""
 

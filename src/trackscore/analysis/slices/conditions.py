@@ -1,7 +1,6 @@
 """The conditions that errors can be sliced by. Each gives a value to true rows, and perhaps to predicted ones."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TypeAlias
 
@@ -14,6 +13,7 @@ from trackscore.analysis.slices import measuring
 from trackscore.arrays import Floats
 from trackscore.errors import ChoiceError, InputError
 from trackscore.formats.tables.sequence_table import SequenceTable
+from trackscore.immutable import immutable
 from trackscore.tracks.geometry.points import Points
 from trackscore.tracks.rows import Rows
 from trackscore.wording import listed, quoted, storable
@@ -29,7 +29,7 @@ _SIMILARITIES = (0, 0.1, 0.3, 0.5, 1)
 _GAPS = (1, 5, 15, 30, 60)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Condition:
     name: str
     meaning: str  # completes "boxes whose ..."

@@ -1,7 +1,6 @@
 """Finding, unasked, the conditions under which errors gather."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from math import log
 
 import numpy as np
@@ -11,6 +10,7 @@ from trackscore.analysis.shared.request import AnalysedPart
 from trackscore.analysis.slices.conditions import GAP
 from trackscore.analysis.slices.sliced import Sliced
 from trackscore.arrays import Index, Ints, Mask
+from trackscore.immutable import immutable_value
 
 _FEWEST_ERRORS = {MISS: 20, FALSE_POSITIVE: 20, SWITCH: 8}
 _TIMES_AS_OFTEN = 2.5
@@ -22,7 +22,7 @@ _LEAST_SURPRISE, _LEAST_SURPRISE_OF_GAPS = 7, 2.5
 _NEARLY_ALL = 0.9
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Concentration:
     """Some bins of one condition, against the others that have a value."""
 
@@ -58,7 +58,7 @@ class Concentration:
         return _surprise(trials, self.errors / errors, self.rows / rows) >= _LEAST_SURPRISE
 
 
-@dataclass(frozen=True)
+@immutable_value
 class GapEffect:
     """How often an object keeps its id after short gaps and after long ones."""
 

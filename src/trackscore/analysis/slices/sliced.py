@@ -1,7 +1,6 @@
 """One run's rows in the bins of one condition, and the table of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -12,10 +11,11 @@ from trackscore.analysis.shared.score_terms import SCORES, ScoreTerms
 from trackscore.analysis.slices.bins import Bins
 from trackscore.analysis.slices.conditions import GAP, Condition
 from trackscore.arrays import Ints, Mask
+from trackscore.immutable import immutable
 from trackscore.tracks.names import Names
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Sliced:
     """Each count has a value for each bin."""
 

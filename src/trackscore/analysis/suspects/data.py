@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +16,7 @@ from trackscore.analysis.suspects.joins import PART_OF
 from trackscore.arrays import Ints
 from trackscore.checks.submission.checking import Verdict
 from trackscore.errors import InputWarning
+from trackscore.immutable import immutable
 from trackscore.result import SCHEMA
 from trackscore.wording import storable
 
@@ -32,7 +33,7 @@ _JOINS = {
 _DIGITS = 4  # of a score
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class CheckData:
     findings: Mapping[str, Findings]  # of each sequence that has a track
     empty: list[str]  # the other sequences

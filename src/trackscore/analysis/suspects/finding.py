@@ -1,7 +1,7 @@
 """One sequence's suspects: those of every cue, thinned to one for each incident."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -15,6 +15,7 @@ from trackscore.analysis.suspects.cues.steps import steps
 from trackscore.analysis.suspects.evidence.gathered import Evidence
 from trackscore.analysis.suspects.evidence.paths import Paths
 from trackscore.analysis.suspects.joins import Joins
+from trackscore.immutable import immutable
 from trackscore.tracks.rows import Rows
 
 _ONE_INCIDENT = 10  # timesteps either way
@@ -23,7 +24,7 @@ _LEAST_SCORE = 0.05
 _LEADING = ("duplicate", "join")
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Findings:
     evidence: Evidence
     joins: Joins

@@ -1,6 +1,5 @@
 """Proposed joins: tracks that seem to show the same animal as an earlier one."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -9,6 +8,7 @@ from trackscore.analysis.suspects.evidence.breaks import NEWCOMER
 from trackscore.analysis.suspects.evidence.contacts import corners_in_frame_order
 from trackscore.analysis.suspects.evidence.gathered import Evidence
 from trackscore.arrays import Floats, Ints, Mask
+from trackscore.immutable import immutable
 from trackscore.similarity.measure import overlapping
 
 CONTINUES, FILLS_IN, PART_OF = "continues", "fills-in", "part-of"
@@ -19,7 +19,7 @@ _MOST_VACANCIES = 64
 Join = tuple[int, int, float, str]
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Joins:
     """In order of time. A track is joined to at most one other, and continued by at most one."""
 

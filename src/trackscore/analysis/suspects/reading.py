@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,6 +14,7 @@ from trackscore.evaluation.lone_input import given_paths, read_alone, refuse_unu
 from trackscore.evaluation.pairing import chosen_sequences
 from trackscore.evaluation.workers import Workers
 from trackscore.formats.discovery.sequences import find_sequences
+from trackscore.immutable import immutable
 from trackscore.protocols.common_shapes import in_common_shapes
 from trackscore.protocols.identities import with_class_in_ids
 from trackscore.protocols.one_input import applied_alone, choices_for_one_input
@@ -30,7 +31,7 @@ _REGION = reason("region-rows", "marking an ignored region")
 _EMPTY_MASK = reason("empty-mask", "with an empty mask")
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class TrackInput:
     sequences: dict[str, Rows]  # every row has an id and a place, and no id is twice in a frame
     pictures: dict[str, PictureNumbering]

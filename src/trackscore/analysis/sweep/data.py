@@ -1,7 +1,7 @@
 """Scoring at each cutoff, from one reading of the files."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,7 @@ from trackscore.baselines.association import Baseline
 from trackscore.errors import InputError
 from trackscore.evaluation.scoring import Evaluation
 from trackscore.forks import require_polars
+from trackscore.immutable import immutable, immutable_value
 from trackscore.metrics.catalogue import with_analysed
 from trackscore.protocols.options import values
 from trackscore.protocols.options.filters import MIN_SCORE
@@ -21,7 +22,7 @@ from trackscore.tracks.geometry.nouns import Nouns
 from trackscore.wording import exact
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Setting:
     tracker: str
     method: str | None
@@ -31,7 +32,7 @@ class Setting:
         return f"{self.tracker}{f' by {self.method}' if self.method else ''} at {exact(self.cutoff)}"
 
 
-@dataclass(frozen=True)
+@immutable_value
 class SweepSettings:
     cutoffs: tuple[float, ...]  # rising
     baselines: tuple[Baseline, ...]
@@ -67,7 +68,7 @@ class SweepSettings:
         return SweepData(run.result, settings, self.baselines, nouns)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class SweepData:
     """What renderers are handed. `Sweep` is the part of it that users see."""
 

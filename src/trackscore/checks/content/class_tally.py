@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Self
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from trackscore.arrays import Index, Ints
 from trackscore.checks.sample import Sample, spread
 from trackscore.errors import InputError
+from trackscore.immutable import immutable_value
 from trackscore.matching.assignment import EPSILON, match_rows
 from trackscore.protocols.applying import VideoViews
 from trackscore.protocols.class_map import classes_in
@@ -24,7 +25,7 @@ NO_CLASS = ""
 PLENTY = 0.3  # of a class's rows match: it is of something that was labelled
 
 
-@dataclass(frozen=True)
+@immutable_value
 class ClassTally:
     in_gt: frozenset[str] = frozenset()  # as the files have them
     in_pred: frozenset[str] | None = None  # None if nothing was predicted

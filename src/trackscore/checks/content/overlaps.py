@@ -1,16 +1,16 @@
 """Which rows of a class can match at all: what the checks of content start from."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from trackscore.arrays import Mask
+from trackscore.immutable import immutable
 from trackscore.matching.assignment import EPSILON
 from trackscore.matching.prepared import Prepared
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Overlaps:
     scored: Prepared
     floor: float  # the least similarity of a match

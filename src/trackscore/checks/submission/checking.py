@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +10,7 @@ from trackscore.checks.submission.problems import Problem
 from trackscore.checks.submission.servers import Server, TextServer, server_named
 from trackscore.errors import InputError, InputWarning
 from trackscore.formats.files.paths import InputPath
+from trackscore.immutable import immutable_value
 from trackscore.protocols.options.running import ALLOW, STRICT
 from trackscore.wording import flag, storable
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Verdict:
     server: Server
     where: str

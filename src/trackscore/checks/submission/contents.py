@@ -2,16 +2,16 @@
 
 import zipfile
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.files.zips import member_name
+from trackscore.immutable import immutable_value
 
 _DEEPEST_FOLDER = 3  # looked into; results may lie beside a whole data set
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Member:
     name: str  # from the top of the zip or folder
     shown: str  # in messages
@@ -36,7 +36,7 @@ class Member:
         return self.source_of_line(line) if self.source_of_line else f"{self.shown}, line {line}"
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Contents:
     where: str
     members: list[Member]

@@ -5,7 +5,6 @@ forgives none of these, and whoever submits wants to hear of every fault at once
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -14,13 +13,14 @@ from trackscore import limits
 from trackscore.arrays import Floats, Ints, Mask
 from trackscore.checks.submission.problems import Basis
 from trackscore.checks.submission.servers import KITTI_ROWS, RowLayout, TextServer
+from trackscore.immutable import immutable, immutable_value
 from trackscore.wording import counted, listed, quoted
 
 # The first that a row holds is its separator: between semicolons, commas are decimal ones.
 _SEPARATORS = {";": "semicolons", ",": "commas", "\t": "tabs", " ": "spaces"}
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Fault:
     """One kind of fault in one file."""
 
@@ -31,7 +31,7 @@ class Fault:
     basis: Basis
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Lines:
     """The rows that have a frame, an id and a box."""
 

@@ -1,7 +1,6 @@
 """Signs, without ground truth, that results which a server accepts would score badly."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from trackscore.checks.submission.lines import Lines
 from trackscore.checks.submission.servers import KITTI_ROWS, KITTI_SCORED, TextServer
 from trackscore.checks.submission.videos import Video
 from trackscore.errors import InputWarning
+from trackscore.immutable import immutable_value
 from trackscore.protocols.half_val import validation_frames
 from trackscore.wording import counted, listed
 
@@ -19,7 +19,7 @@ _EARLY_END = 0.8  # of the video
 _SMALLER_IMAGE = 0.7  # 1280 of 1920 is below it
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Span:
     """What the checks across sequences need of one."""
 

@@ -1,10 +1,10 @@
 """A reason for a server to refuse a submission, and how well the rule behind it is known."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from trackscore.immutable import immutable_value
 from trackscore.wording import counted, listed
 
 _SHOWN_OF_A_KIND = 2
@@ -18,7 +18,7 @@ class Basis(StrEnum):
     UNCONFIRMED = "unconfirmed"  # users' reports, or what was derived from their results
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Problem:
     code: str
     message: str  # begins with the place

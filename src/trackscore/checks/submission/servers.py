@@ -1,6 +1,6 @@
 """The test servers, each as the layout and the rows that it asks for."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from functools import cached_property
 from typing import Any
 
@@ -8,10 +8,11 @@ from trackscore.checks.submission import videos
 from trackscore.checks.submission.problems import Basis
 from trackscore.checks.submission.videos import DETECTORS, Video
 from trackscore.errors import InputError
+from trackscore.immutable import immutable_value
 from trackscore.wording import quoted, suggestion
 
 
-@dataclass(frozen=True)
+@immutable_value
 class RowLayout:
     """One line of a file. Columns count from 0; the frame and the id come first."""
 
@@ -49,7 +50,7 @@ KITTI_SCORED = ("car", "pedestrian")
 KITTI_TYPES = (*KITTI_SCORED, "van", "truck", "person", "cyclist", "tram", "misc", "dontcare")
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Server:
     name: str  # as --for takes it
     title: str
@@ -58,10 +59,11 @@ class Server:
     caveat: str = ""  # what is unconfirmed about it
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable_value
 class TextServer(Server):
     """It takes a file of text for each sequence."""
 
+    _: KW_ONLY
     videos: tuple[Video, ...]
     rows: RowLayout = MOT_ROWS
     folder: str = ""  # in the zip

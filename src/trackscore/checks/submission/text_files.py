@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from hashlib import sha256
 
 from trackscore.checks.submission import layout
@@ -15,12 +15,13 @@ from trackscore.checks.submission.servers import TextServer
 from trackscore.checks.submission.videos import Video
 from trackscore.errors import InputWarning
 from trackscore.forks import require_polars
+from trackscore.immutable import immutable_value
 from trackscore.wording import counted, listed
 
 _FEWEST_ROWS_OF_A_COPY = 100
 
 
-@dataclass(frozen=True)
+@immutable_value
 class _Review:
     rows: int
     faults: list[Fault]

@@ -1,11 +1,11 @@
 """The sequences that each server asks for. docs/submitting.md says how well each fact is known."""
 
-from dataclasses import dataclass
+from trackscore.immutable import immutable_value
 
 DETECTORS = ("DPM", "FRCNN", "SDP")  # MOT17 lists each video once for each
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Video:
     name: str
     frames: int

@@ -1,6 +1,5 @@
 """py-motmetrics' table of events: as plain columns, and as the pandas frames that are built on request."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
@@ -10,13 +9,14 @@ from numpy.typing import NDArray
 
 from trackscore.arrays import Floats, Mask
 from trackscore.errors import InputError
+from trackscore.immutable import immutable
 
 TYPES = ("RAW", "FP", "MISS", "SWITCH", "MATCH", "TRANSFER", "ASCEND", "MIGRATE")
 RAW, FP, MISS, SWITCH, MATCH, TRANSFER, ASCEND, MIGRATE = range(len(TYPES))
 COLUMNS, LEVELS = ["Type", "OId", "HId", "D"], ["FrameId", "Event"]
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Events:
     """One item for each event. An id or a distance that an event lacks is NaN."""
 

@@ -1,7 +1,6 @@
 """Tables of boxes by FrameId and Id, cut into the frames that an accumulator takes."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Self
 
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from trackscore.arrays import Floats, Index, Ints
 from trackscore.errors import InputError
+from trackscore.immutable import immutable
 from trackscore.matching.graph import offsets, owners
 from trackscore.similarity.measure import overlapping
 
@@ -19,7 +19,7 @@ BOX = ["X", "Y", "Width", "Height"]
 _LEAST_SIZE, _GREATEST = 1e-6, 1e15
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class TableSide:
     """A table's rows in the order of their frames, and otherwise in its own."""
 

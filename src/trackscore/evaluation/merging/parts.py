@@ -1,17 +1,18 @@
 """The results that are merged: which trackers and sequences each holds, and the order of the whole."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Self
 
 from trackscore.errors import InputError
 from trackscore.evaluation.stored import is_counted, kept_by_shard
+from trackscore.immutable import immutable
 from trackscore.protocols.signature import signature_parts
 from trackscore.result import Places, Result, Row, all_rows, places_of, truth_digests, with_rows
 from trackscore.wording import listed, natural_key, quoted
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Part:
     result: Result
     where: str  # its name in messages

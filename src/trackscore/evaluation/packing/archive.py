@@ -5,7 +5,7 @@ import json
 import os
 import zipfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from trackscore.evaluation.lone_input import given_paths, unsilenced
 from trackscore.formats.discovery.sequences import is_path
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.writing.places import names_folder
+from trackscore.immutable import immutable_value
 from trackscore.output_files import check_output
 from trackscore.protocols.one_input import choices_for_one_input
 from trackscore.protocols.options.general import MISSING
@@ -28,7 +29,7 @@ from trackscore.wording import flag
 _READABLE_FILE = 0o100644 << 16
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Package:
     """Ready to be written."""
 

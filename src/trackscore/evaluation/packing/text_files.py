@@ -1,7 +1,7 @@
 """Choosing which of the user's results becomes each file that a server asks for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from trackscore.evaluation.pairing import chosen_sequences
 from trackscore.forks import require_polars
 from trackscore.formats.discovery.sequences import SequenceSources, find_sequences
 from trackscore.formats.discovery.sources import File, Source
+from trackscore.immutable import immutable_value
 from trackscore.protocols.choices import Choices
 from trackscore.protocols.options.general import SEQUENCES
 from trackscore.wording import counted, listed
@@ -22,7 +23,7 @@ from trackscore.wording import counted, listed
 _FAULTS_SHOWN = 5
 
 
-@dataclass(frozen=True)
+@immutable_value
 class TextFiles:
     where: str
     inputs: list[Path]

@@ -5,7 +5,7 @@ import math
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import IO, Any
 
@@ -30,6 +30,7 @@ from trackscore.formats.files.hdf import texts
 from trackscore.formats.files.paths import InputPath, refusing
 from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.tables.memory import read_table
+from trackscore.immutable import immutable_value
 from trackscore.tracks.dense import has_position_axes, users_array_rows
 from trackscore.tracks.geometry.poses import Skeleton
 from trackscore.tracks.origin import Origin
@@ -42,7 +43,7 @@ _POSITIONS = ("positions", "poses", "keypoints", "points", "tracks", "trajectori
 _DETAILS = ("ids", "nodes", "score", "node_scores")
 
 
-@dataclass(frozen=True)
+@immutable_value
 class StoredArray:
     """An array whose header alone has been read."""
 

@@ -1,7 +1,7 @@
 """The rows of a JSON file of many videos, sorted into a sequence for each."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,6 +11,7 @@ from trackscore import limits
 from trackscore.arrays import Ints
 from trackscore.errors import InputError
 from trackscore.formats.read_options import ReadOptions
+from trackscore.immutable import immutable_value
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.columns import Columns
 from trackscore.tracks.origin import Origin
@@ -28,7 +29,7 @@ ONE_OF_MANY = "one-of-many"  # from a results file, in which a video with little
 _Column: TypeAlias = Sequence[Any] | NDArray[Any]
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Table:
     """Columns of a whole file. Optional ones may hold None."""
 

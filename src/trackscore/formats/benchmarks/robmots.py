@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -14,6 +14,7 @@ from trackscore.formats.benchmarks.mots import masks_in, whole_numbers
 from trackscore.formats.declaration import FIRST_ROW, TEXT_FILE, Children, Claim, FolderLayout, Format, Glance
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
+from trackscore.immutable import immutable_value
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.columns import Columns
 from trackscore.tracks.origin import Origin
@@ -29,7 +30,7 @@ _ROW_WITH_MASK = (
 )
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Listing:
     """What the side files say of one sequence."""
 

@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from trackscore import limits
 from trackscore.errors import InputError, needing_extra
 from trackscore.formats.files.paths import InputPath, refusing
+from trackscore.immutable import immutable_value
 from trackscore.wording import counted, listed
 
 FOLDER = "ROIs"
@@ -21,7 +22,7 @@ _SPLITS = {"train": ("s01", "s03", "s04"), "validation": ("s02", "s05"), "test":
 _DEEPEST = 3  # as in ROIs/validation/c006, or validation/S02/c006
 
 
-@dataclass(frozen=True)
+@immutable_value
 class RegionImage:
     """It holds the file's bytes, so that a worker needs no access to the file."""
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,7 @@ from trackscore.formats.files.json_document import (
 )
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
+from trackscore.immutable import immutable_value
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.reasons import reason
 from trackscore.tracks.rows import Rows
@@ -36,7 +37,7 @@ _UNLABELLED_FRAME = reason("unlabelled-frame", "in frames without labels")
 _FRAME_NUMBER = re.compile(r"([0-9]{1,15})(?:\.jpg|\.png)?\Z")
 
 
-@dataclass(frozen=True)
+@immutable_value
 class _Mask:
     video: int  # its sequence's place in the file
     image: str

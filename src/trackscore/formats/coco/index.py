@@ -1,6 +1,6 @@
 """The videos, images and categories of a COCO-style file, to which its annotations and results refer by id."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from trackscore import limits
 from trackscore.errors import InputError
 from trackscore.formats.benchmarks.clips import with_frames
 from trackscore.formats.files.json_document import LIST, NAME, TEXT, WHOLE, Objects
+from trackscore.immutable import immutable
 from trackscore.tracks.columns import Columns
 from trackscore.tracks.origin import Origin
 from trackscore.wording import storable
@@ -29,7 +30,7 @@ BELOW_ONE = "below-one"  # the ids of the results' tracks that TrackEval would n
 NEVER_SEEN = "never-seen"  # `Rows` with one empty shape for each track that is in no frame
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class CocoIndex:
     format: str
     origins: list[Origin]  # of the videos, with their names as titles

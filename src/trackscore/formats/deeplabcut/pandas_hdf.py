@@ -1,6 +1,5 @@
 """A data frame as pandas stores it in HDF5, in the "fixed" or the "table" layout, read with h5py alone."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 from trackscore import limits
 from trackscore.errors import InputError
 from trackscore.formats.deeplabcut.pickled_data import is_scalar, plain_data
+from trackscore.immutable import immutable_value
 from trackscore.wording import listed, quoted
 
 Label = tuple[str, ...]  # of a row or a column: one text for each level
@@ -16,7 +16,7 @@ Label = tuple[str, ...]  # of a row or a column: one text for each level
 _INDEX_KINDS = ("integer", "float", "string", "object")
 
 
-@dataclass(frozen=True)
+@immutable_value
 class StoredFrame:
     levels: list[Any]  # the names of the levels of the columns' labels
     labels: list[Label]

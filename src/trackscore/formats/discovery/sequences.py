@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +29,7 @@ from trackscore.formats.tables.memory import is_column
 from trackscore.formats.tables.roles import role_of
 from trackscore.formats.tables.table import only_sequence
 from trackscore.formats.unread import ARCHIVE, BINARY, NWB, SPREADSHEET
+from trackscore.immutable import immutable_value
 from trackscore.tracks.api import Tracks, rows_in
 from trackscore.tracks.building import no_rows
 from trackscore.tracks.duplicates import Duplicates
@@ -38,7 +39,7 @@ from trackscore.tracks.rows import Rows
 from trackscore.wording import listed, natural_key, quoted
 
 
-@dataclass(frozen=True)
+@immutable_value
 class SequenceSources:
     """One side's sequences by name."""
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from trackscore.errors import InputError
@@ -11,6 +11,7 @@ from trackscore.formats.discovery.detection import read_file
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.tables.table import only_sequence
+from trackscore.immutable import immutable_value
 from trackscore.tracks.rows import Rows
 
 
@@ -23,7 +24,7 @@ class Source(ABC):
         return []
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Loaded(Source):
     rows: Rows
     file: Path | None = None
@@ -35,7 +36,7 @@ class Loaded(Source):
         return [self.file] if self.file else []
 
 
-@dataclass(frozen=True)
+@immutable_value
 class File(Source):
     path: InputPath
     seqinfo: InputPath | None = None
@@ -48,7 +49,7 @@ class File(Source):
         return [file.path for file in (self.path, self.seqinfo) if file]
 
 
-@dataclass(frozen=True)
+@immutable_value
 class FileGroup(Source):
     """Many files that make one sequence."""
 

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from trackscore.immutable import immutable_value
 
 
-@dataclass(frozen=True)
+@immutable_value
 class ProjectVideo:
     parts: tuple[str, ...]  # of its path, the last without a suffix
     depth: int  # how many of the last parts tell it from the others on its side

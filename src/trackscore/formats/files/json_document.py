@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from itertools import chain, repeat
 from operator import is_not
 from types import NoneType
@@ -11,10 +10,11 @@ from typing import Any, NamedTuple, Self
 from trackscore import limits
 from trackscore.errors import InputError
 from trackscore.formats.files.paths import InputPath, decode
+from trackscore.immutable import immutable_value
 from trackscore.wording import listed, quoted
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Kind:
     """What a value may be. Types are compared exactly, so that `true` is no number."""
 

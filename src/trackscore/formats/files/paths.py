@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path, PurePath, PurePosixPath
 from typing import Any
 
@@ -16,13 +16,14 @@ from trackscore.errors import InputError
 from trackscore.formats.files.checksums import note_read
 from trackscore.formats.files.progress import report
 from trackscore.formats.files.zips import open_zip
+from trackscore.immutable import immutable_value
 from trackscore.wording import natural_key
 
 _CHUNK = 2**24
 BLOCK_BYTES = 2**23
 
 
-@dataclass(frozen=True)
+@immutable_value
 class InputPath:
     path: Path
     member: str | None = None  # inside the zip at `path`; "" is its top

@@ -1,10 +1,10 @@
 """What comes with the rows of nuScenes, and the keys of `Origin.facts` that hold it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 from trackscore.arrays import Floats, Ints
+from trackscore.immutable import immutable, immutable_value
 
 FORMAT = "nuscenes"
 POINTS = "points"  # a flag of rows: the lidar and radar points in the box, or -1 if unknown
@@ -15,7 +15,7 @@ SPLIT = "split"  # of each predicted scene, as is the next
 META = "meta"
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Drive:
     """A scene's samples are its frames, counted from 0."""
 
@@ -25,7 +25,7 @@ class Drive:
     racks: Floats  # (bicycle racks, 10) translation, size and rotation, as in the files
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Samples:
     """What results need in order to be read."""
 
@@ -35,7 +35,7 @@ class Samples:
     files: tuple[Path, ...]
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Split:
     """The scenes that a file of results answers for."""
 

@@ -1,7 +1,7 @@
 """The ground truth of every scene, from the tables of one version of the data set."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import compress
 from typing import Any
@@ -18,6 +18,7 @@ from trackscore.formats.files.paths import InputPath
 from trackscore.formats.nuscenes.boxes import rows_of_each, scene_origin, upright, vectors, written_boxes
 from trackscore.formats.nuscenes.facts import DRIVE, POINTS, SAMPLES, Drive, Samples
 from trackscore.formats.read_options import ReadOptions
+from trackscore.immutable import immutable
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.names import Names
 from trackscore.tracks.reasons import reason
@@ -136,7 +137,7 @@ class _Tables:
         return {name: frozenset(scenes) for name, scenes in splits.items()}
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class _Timeline:
     """The arrays have a value for each record of sample.json."""
 

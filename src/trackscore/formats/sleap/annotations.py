@@ -1,17 +1,17 @@
 """A SLEAP project's instances or masks as columns, and the rule by which a person's label replaces a prediction."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from trackscore.arrays import Floats, Ints, Mask
+from trackscore.immutable import immutable
 from trackscore.tracks.geometry.poses import Skeleton
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Annotations:
     video: Ints
     frame: Ints

@@ -1,12 +1,12 @@
 """What a user says about a table's columns: which role each of some names has, or all the roles in order."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from trackscore.errors import InputError
 from trackscore.formats.tables.nodes import node_column
 from trackscore.formats.tables.roles import SKIP, SPELLINGS, chosen_roles, role_of
+from trackscore.immutable import immutable_value
 from trackscore.wording import quoted, suggestion
 
 GivenColumns: TypeAlias = str | Mapping[str, str] | Sequence[str | None]
@@ -14,7 +14,7 @@ GivenColumns: TypeAlias = str | Mapping[str, str] | Sequence[str | None]
 _FORMS = "write role=column, as in frame=t,id=animal, or the roles in order, as in frame,_,id,x,y"
 
 
-@dataclass(frozen=True)
+@immutable_value
 class ColumnChoice:
     """At most one of the two is given."""
 

@@ -1,7 +1,6 @@
 """A table's cells before they have roles, however the table is stored."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,10 +8,11 @@ from numpy.typing import NDArray
 
 from trackscore.arrays import Floats, Index
 from trackscore.formats.tables.roles import SKIP
+from trackscore.immutable import immutable
 from trackscore.tracks.origin import Origin
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Grid:
     """Columns are fetched when they are asked for, by their place."""
 

@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,13 +9,14 @@ from trackscore.formats.tables.by_position import BOX, NO_VALUE, with_height
 from trackscore.formats.tables.grid import Grid, in_order
 from trackscore.formats.tables.nodes import pairs_in
 from trackscore.formats.tables.roles import CLASS_NAMES, FLAGS, box_roles, plain_name
+from trackscore.immutable import immutable_value
 
 HINTS = "table-hints"  # among `Origin.facts`
 
 _SAMPLE = 256
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Hints:
     roles: Mapping[str, int]  # as they were read
     score_column: str = ""  # the one that was read as the score, in words

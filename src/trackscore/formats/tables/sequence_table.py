@@ -3,7 +3,6 @@
 import io
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 from unicodedata import normalize
@@ -16,6 +15,7 @@ from trackscore.forks import require_polars
 from trackscore.formats.files.paths import InputPath, decode, refusing
 from trackscore.formats.text.dialect import SPACES, Dialect, split
 from trackscore.formats.text.irregular import irregular_cells
+from trackscore.immutable import immutable_value
 from trackscore.tracks.origin import Origin
 from trackscore.wording import counted, listed, quoted, suggestion
 
@@ -27,7 +27,7 @@ _NOTHING = ("nan", "<na>", "#n/a")
 _Columns: TypeAlias = list[tuple[str, list[Any]]]
 
 
-@dataclass(frozen=True)
+@immutable_value
 class SequenceTable:
     where: str
     columns: list[str]  # in lower case, without that of the sequences

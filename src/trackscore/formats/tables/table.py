@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.tables.cell_boxes import unpacked
 from trackscore.formats.tables.positions import BOX_3D, MASK, POINT
 from trackscore.formats.tables.roles import box_roles, role_of
+from trackscore.immutable import immutable
 from trackscore.tracks.building import build_rows, no_rows
 from trackscore.tracks.columns import Columns
 from trackscore.tracks.duplicates import Duplicates, settle_duplicates
@@ -31,7 +32,7 @@ EXACT_ROLES = ("frame", "id", "class", "node", "sequence", "camera", "rle")
 KEYPOINTS, NODE_SCORES = "keypoints", "node_scores"
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Table:
     origin: Origin
     columns: Mapping[str, NDArray[Any]]  # by role

@@ -1,7 +1,7 @@
 """The cells of a text table, and their conversion to numbers and names."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from trackscore.errors import InputError
 from trackscore.formats.tables.grid import Grid, number_or_nan
 from trackscore.formats.tables.positions import POINT
 from trackscore.formats.tables.table import EXACT_ROLES, KEYPOINTS
+from trackscore.immutable import immutable
 from trackscore.tracks.origin import Origin
 from trackscore.wording import quoted
 
@@ -29,7 +30,7 @@ VERBATIM = ("sequence", "camera", "rle")  # the sequence 0001 is not the sequenc
 _WHOLE_BOX = ("xywh", "xyxy", "cxcywh")
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Cells:
     origin: Origin
     columns: list[pl.Series]  # numbers, or text without padding; null where a row is short

@@ -4,13 +4,13 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from trackscore import limits
 from trackscore.errors import InputError
 from trackscore.formats.tables.nodes import node_column
 from trackscore.formats.tables.roles import label_columns, role_of
 from trackscore.formats.tables.tools import is_trackmate
+from trackscore.immutable import immutable_value
 from trackscore.wording import quoted
 
 NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:[.,][0-9]+|\.)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|nan|inf", re.IGNORECASE)
@@ -28,7 +28,7 @@ _NUMBERS_IN_A_ROW, _NAMES_IN_A_HEADER = 4, 3
 _NUMBERS_IN_A_POINT = 3  # its frame, x and y
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Dialect:
     separator: str
     header: tuple[str, ...] | None

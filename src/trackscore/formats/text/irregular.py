@@ -2,7 +2,6 @@
 
 import csv
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
 
@@ -17,13 +16,14 @@ from trackscore.formats.files.paths import decode
 from trackscore.formats.text.cells import PADDING, Cells
 from trackscore.formats.text.dialect import BLANK, SPACES, SPREADSHEET_ERROR, Dialect
 from trackscore.formats.text.lines import with_line_feeds
+from trackscore.immutable import immutable
 from trackscore.tracks.origin import Origin
 from trackscore.wording import counted
 
 _BATCH = 100_000  # rows; the lists of cells cost more than the columns made from them
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class CutRows:
     """Rows that have been cut into cells, and may differ in width."""
 

@@ -1,7 +1,7 @@
 """One side of a video as it arrives frame by frame: checking each frame, and joining them into rows."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any, cast
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from trackscore import limits
 from trackscore.errors import InputError
+from trackscore.immutable import immutable
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.columns import Columns, as_array
 from trackscore.tracks.duplicates import Duplicates
@@ -32,7 +33,7 @@ ABSENT = {
 _NAMES = ("id", "label")
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Frame:
     """A copy of a frame that has rows, since a tracker may reuse its buffers."""
 

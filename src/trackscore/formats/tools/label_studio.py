@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from trackscore.formats.declaration import JSON_FILE, FolderLayout, Format, Sequ
 from trackscore.formats.files.json_document import FLAG, LIST, NUMBER, OBJECT, WHOLE, Objects, read_document
 from trackscore.formats.files.paths import InputPath
 from trackscore.formats.read_options import ReadOptions
+from trackscore.immutable import immutable_value
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.columns import Columns
 from trackscore.tracks.origin import Origin
@@ -25,7 +25,7 @@ _UPLOAD_PREFIX = re.compile(r"^[0-9a-f]{8}-(?=.)")
 _BOX = ("x", "y", "width", "height")
 
 
-@dataclass(frozen=True)
+@immutable_value
 class _Annotation:
     """One person's work on one task."""
 

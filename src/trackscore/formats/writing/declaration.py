@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import SupportsInt
 
+from trackscore.immutable import immutable
 from trackscore.tracks.rows import Rows
 from trackscore.wording import counted
 
@@ -34,7 +35,7 @@ class Losses:
         ]
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Target:
     name: str  # as --to takes it
     described: str  # begins a sentence

@@ -1,13 +1,12 @@
 """HOTA and each cause's share of the rest, as one bar that adds up to 100."""
 
-from dataclasses import dataclass
-
 from trackscore.analysis.causes.fixes import CAUSE_NAMES
 from trackscore.analysis.explanation.data import ExplanationData
+from trackscore.immutable import immutable_value
 from trackscore.wording import capitalised
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Segment:
     key: str  # "score", or a cause
     name: str
@@ -16,7 +15,7 @@ class Segment:
     width: float
 
 
-@dataclass(frozen=True)
+@immutable_value
 class CauseBar:
     segments: list[Segment]
     hundred: float  # where 100 points lie, in percent of the bar's width

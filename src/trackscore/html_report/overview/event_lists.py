@@ -1,7 +1,6 @@
 """The lists of events that the overview's counts open. Each event is a line of text and a link to the player."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from trackscore.analysis.shared.request import AnalysedPart
@@ -13,6 +12,7 @@ from trackscore.html_report.overview import event_runs
 from trackscore.html_report.overview.event_runs import EventFinder, Events
 from trackscore.html_report.overview.links import Links
 from trackscore.html_report.scenes.packing import packed
+from trackscore.immutable import immutable
 from trackscore.render.layout.data_frames import frame_range
 from trackscore.wording import counted
 
@@ -27,7 +27,7 @@ _SENTENCES = {
 _CHANGES_OF_ID = (event_runs.SWITCHED, event_runs.HANDED_OVER)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class _List:
     title: str
     tracker: str

@@ -1,7 +1,6 @@
 """Finding the events behind a count: runs of errors on one object or track, and changes of id."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
@@ -11,12 +10,13 @@ from trackscore.analysis.shared.match_details import NOBODY
 from trackscore.analysis.shared.request import AnalysedPart
 from trackscore.analysis.shared.tables import video_numbers
 from trackscore.arrays import Ints, Mask
+from trackscore.immutable import immutable
 
 # What an event is. Only FALSE is of a predicted row.
 MISSED, FALSE, LOOSE, MISNAMED, SWITCHED, HANDED_OVER = range(6)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Events:
     """The longest first. Rows are counted through all parts, as conditions count them."""
 

@@ -1,7 +1,7 @@
 """Why one tracker loses points, on one class or on all: causes, kinds of error and slices, each with its events."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -21,6 +21,7 @@ from trackscore.html_report.overview.cause_bar import cause_bar
 from trackscore.html_report.overview.event_lists import EventLists
 from trackscore.html_report.overview.event_runs import EventFinder, Events
 from trackscore.html_report.overview.sheets import RichCell
+from trackscore.immutable import immutable_value
 from trackscore.render.explanation import reasons
 from trackscore.render.explanation.summary import summary
 from trackscore.render.explanation.vocabulary import KIND_MEANINGS
@@ -40,7 +41,7 @@ _MOST_BINS = 14
 _MOST_CONFUSIONS = 6
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Titled:
     title: str
     grid: Grid

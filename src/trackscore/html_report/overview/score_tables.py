@@ -1,7 +1,7 @@
 """The tables of scores: over all sequences, and for each sequence with its part in the loss and in the change."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from statistics import fmean
 from typing import TypeAlias
 
@@ -14,6 +14,7 @@ from trackscore.html_report import budget
 from trackscore.html_report.overview.links import Links
 from trackscore.html_report.overview.roster import Roster, class_key, class_title, has_objects
 from trackscore.html_report.overview.sheets import RichCell, RichColumn, RowTags
+from trackscore.immutable import immutable_value
 from trackscore.metrics.catalogue import SHORT_NAMES
 from trackscore.metrics.family import Field
 from trackscore.render.layout.grid import Cell, Column, Grid, numbers, words
@@ -56,7 +57,7 @@ _WORDS = {
 }
 
 
-@dataclass(frozen=True)
+@immutable_value
 class ScoreTable:
     grid: Grid
     tags: list[RowTags]

@@ -1,9 +1,9 @@
 """Grids as templates/tables.html lays them out: with links, and in as many tables as it takes to fit on paper."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import takewhile
 
+from trackscore.immutable import immutable_value
 from trackscore.render.layout.grid import Cell, Column, Grid
 
 # In CSS pixels, for a wide typeface at the sizes of styles/print.css.
@@ -11,7 +11,7 @@ _ROOM_ON_A4 = 655  # beside the names of the rows
 _DIGIT, _LETTER_OF_A_HEAD, _PADDING = 5.6, 4.2, 5
 
 
-@dataclass(frozen=True)
+@immutable_value
 class RichCell(Cell):
     link: str | None = None  # to a place in the player
     events: int | None = None  # the number of the list of events that it opens
@@ -19,13 +19,13 @@ class RichCell(Cell):
     tracker: str | None = None  # whose name it holds
 
 
-@dataclass(frozen=True)
+@immutable_value
 class RichColumn(Column):
     field: str = ""  # its name in the output of other commands, where the title is another
     meaning: str = ""
 
 
-@dataclass(frozen=True)
+@immutable_value
 class RowTags:
     """What the reader's choice of trackers and classes shows or hides a row by."""
 

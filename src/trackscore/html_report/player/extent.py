@@ -1,12 +1,12 @@
 """The rectangle that the player shows, and the grid of integers that shapes are sent on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from trackscore.arrays import Floats, Ints
+from trackscore.immutable import immutable_value
 
 _STEPS_ACROSS = 8192  # a quarter of a pixel in full HD
 _STEPS_ACROSS_A_SHAPE = 48  # so that a small animal keeps its form in a close-up
@@ -14,7 +14,7 @@ _MOST_STEPS_ACROSS, _FARTHEST = 2**24, 2**29
 _STRAY_SHARE, _MARGIN = 0.001, 0.06
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Extent:
     """In the input's units. Shapes are sent as steps to the right of its top left corner, and down from it."""
 

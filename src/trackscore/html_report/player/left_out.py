@@ -1,7 +1,7 @@
 """What the player draws on request: rows that were set aside, and regions that were ignored."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from trackscore.html_report.clock import Clock
 from trackscore.html_report.player.extent import Extent
 from trackscore.html_report.player.player_data import distance_to_errors, renumbered
 from trackscore.html_report.player.shapes import costs, encoded
+from trackscore.immutable import immutable
 from trackscore.protocols.options.filters import IGNORE_REGION, REGION
 from trackscore.protocols.plan import Plan
 from trackscore.protocols.set_aside import reason_words
@@ -21,7 +22,7 @@ from trackscore.tracks.rows import Rows
 _REGION = "ignored-region"
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Layer:
     """Rows of one video that were left out for one reason."""
 

@@ -1,17 +1,17 @@
 """Under a distance, the circle around the truth within which a prediction's centre matches."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from trackscore.html_report.player.extent import Extent
 from trackscore.html_report.player.shapes import dots
+from trackscore.immutable import immutable_value
 from trackscore.similarity.distance import Distance
 from trackscore.similarity.measure import Measure
 from trackscore.tracks.geometry.points import Points
 from trackscore.tracks.rows import Rows
 
 
-@dataclass(frozen=True)
+@immutable_value
 class MatchRadius:
     measure: Distance
     radius: float  # the measure's own, if the threshold is 0.5

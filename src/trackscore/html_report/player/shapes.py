@@ -1,7 +1,6 @@
 """Each kind of geometry as columns of integers. scripts/shapes.js draws them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from trackscore.arrays import Floats, Ints
 from trackscore.html_report import budget
 from trackscore.html_report.player.extent import Extent
 from trackscore.html_report.player.rings import corners_allowed, drawn_rings
+from trackscore.immutable import immutable_value
 from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.geometry.boxes3d import Boxes3D
 from trackscore.tracks.geometry.declaration import Geometry
@@ -21,7 +21,7 @@ _ROWS_SAMPLED = 20_000
 _LEAST_COST = 4  # a row's frame, id and partner take room too
 
 
-@dataclass(frozen=True)
+@immutable_value
 class _Drawing:
     name: str  # in scripts/shapes.js
     corners: Callable[[Any], Floats]  # (rows, corners, 2 or 3) that each shape lies within; NaN for none

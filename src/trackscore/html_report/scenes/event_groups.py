@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,13 +14,14 @@ from trackscore.analysis.shared.request import AnalysedPart
 from trackscore.arrays import Index, Ints
 from trackscore.html_report.budget import short_name
 from trackscore.html_report.clock import Clock
+from trackscore.immutable import immutable
 from trackscore.wording import storable
 
 _MOST_BINS = 30  # a condition with more is too fine to filter by
 _MOST_CONDITIONS = 12
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class _Binned:
     """One part's rows under one condition."""
 
@@ -31,7 +31,7 @@ class _Binned:
     pred: NDArray[np.int8] | None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class RowGroups:
     """The kind and the bins of each row of one part."""
 
@@ -109,7 +109,7 @@ class GroupedEvents:
         return slices
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class _Errors:
     """Every single error of one sort in a table, run by run and in the order of time."""
 

@@ -1,6 +1,5 @@
 """A sequence's tables as finished text. Each row also says where in the player its subject is seen."""
 
-from dataclasses import dataclass
 from typing import Any, Literal
 
 import polars as pl
@@ -12,6 +11,7 @@ from trackscore.analysis.shared.tables import PLACE, gathered, named, own_frames
 from trackscore.html_report.budget import short_name
 from trackscore.html_report.clock import Clock
 from trackscore.html_report.scenes.event_groups import GroupedEvents, RowGroups
+from trackscore.immutable import immutable
 from trackscore.render.layout.data_frames import frame_grid
 from trackscore.wording import exact
 
@@ -21,7 +21,7 @@ _LEAD = ("_video", "_frame")
 _PAIR = (*PLACE, "gt", "pred")
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Listing:
     """A row leads to `_frame` in `_video`. Where `_order` is given, the rows that are kept are shown by it."""
 

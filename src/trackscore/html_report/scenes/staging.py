@@ -1,7 +1,7 @@
 """A scene is one class of one sequence, with a view for each tracker. This shares out the budget and packs them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ from trackscore.html_report.scenes.common_frames import on_common_frames
 from trackscore.html_report.scenes.event_groups import RowGroups, row_groups
 from trackscore.html_report.scenes.listings import Listing, listed_tables, listing_document
 from trackscore.html_report.scenes.packing import packed
+from trackscore.immutable import immutable, immutable_value
 from trackscore.matching.prepared import JoinedVideo
 from trackscore.metrics.catalogue import FIELDS, SHORT_NAMES
 from trackscore.protocols.plan import Plan
@@ -36,7 +37,7 @@ Place = tuple[str, str]  # a sequence and a class
 _SCORES_SHOWN = ("HOTA", "MOTA", "IDF1", "IDSW", "CLR_FP", "CLR_FN")
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Stage:
     trackers: list[str]
     scenes: dict[Place, str]  # packed
@@ -44,7 +45,7 @@ class Stage:
     notes: list[str]  # on what was left out
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class _View:
     part: AnalysedPart
     fields: dict[str, Any]
@@ -54,7 +55,7 @@ class _View:
     layers: list[left_out.Layer]
 
 
-@dataclass(frozen=True)
+@immutable_value
 class _Share:
     """Of the budget, for one scene."""
 

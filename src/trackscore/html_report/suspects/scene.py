@@ -1,6 +1,5 @@
 """One sequence for the player. Its tracks stand where a report has the objects, each with a lane."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from trackscore.html_report.budget import short_name
 from trackscore.html_report.clock import Clock
 from trackscore.html_report.player.shapes import costs, encoded, extent_of
 from trackscore.html_report.scenes.timeline import COLOURS
+from trackscore.immutable import immutable_value
 from trackscore.render.layout.grid import Column, numbers, words
 from trackscore.render.suspects import CAVEAT
 from trackscore.wording import printable, storable
@@ -26,7 +26,7 @@ _NONE: Ints = np.empty(0, dtype=np.int64)
 _HEADINGS = {"Object": "Track", "Was": "Other"}
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Share:
     """Of the budget."""
 

@@ -1,12 +1,13 @@
 """All that AMOTA reads of one class in one sequence: the pairs that may match, and the predictions' scores."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 
 from trackscore.arrays import Floats, Index, Ints, Mask
+from trackscore.immutable import immutable
 from trackscore.matching import _partners
 from trackscore.matching.assignment import EPSILON
 from trackscore.matching.graph import Edges, Graph, Side, offsets
@@ -31,7 +32,7 @@ def _nearest_pairs(_step: int, costs: Floats) -> tuple[Ints, Ints]:
 SOLVERS = {"1.4.0": _most_pairs, "1.1.3": _nearest_pairs}
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Candidates:
     graph: Graph  # with distances in place of similarities
     score: Floats  # (predicted rows,)

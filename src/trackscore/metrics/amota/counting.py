@@ -1,11 +1,11 @@
 """AMOTA's two passes: finding the score at which each recall is reached, and matching again at each."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from trackscore.arrays import Floats, Ints, Mask
+from trackscore.immutable import immutable, immutable_value
 from trackscore.matching.graph import Side
 from trackscore.matching.prepared import Prepared
 from trackscore.metrics.amota.candidates import Candidates, without_switch
@@ -15,7 +15,7 @@ from trackscore.metrics.family import Counting, Counts
 RECALLS = np.linspace(0.1, 1, 40).round(12)[::-1]  # the targets, falling, as in the devkit's files
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class MatchedScores(Counts):
     scores: tuple[Floats, ...]  # of the true positives, with an array for each sequence
     gt: int
@@ -34,7 +34,7 @@ class MatchedScores(Counts):
         return np.interp(RECALLS, np.arange(1, len(scores) + 1) / self.gt, scores)
 
 
-@dataclass(frozen=True)
+@immutable_value
 class ScoreSurvey(Counting[MatchedScores]):
     threshold: float
     motmetrics: str
@@ -57,7 +57,7 @@ class _AtThreshold(NamedTuple):
     longest_gaps: int
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class AmotaCounts(Counts):
     """Each array has a value for each of `RECALLS`. All are plain sums, which a comparison resamples quickly."""
 
@@ -86,7 +86,7 @@ class AmotaCounts(Counts):
         return self.threshold_head / self.sequences + self.threshold_tail / self.sequences
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class AtThresholds(Counting[AmotaCounts]):
     threshold: float
     motmetrics: str

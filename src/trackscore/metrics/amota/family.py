@@ -1,12 +1,12 @@
 """The fields of the nuScenes devkit: AMOTA and AMOTP over 40 recalls, and the others at the best of those."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 
 from trackscore.arrays import Floats, Mask
+from trackscore.immutable import immutable_value
 from trackscore.matching.prepared import Prepared
 from trackscore.metrics.amota.candidates import SOLVERS, Candidates
 from trackscore.metrics.amota.counting import (
@@ -53,7 +53,7 @@ def curve_of(field: str) -> str:
     return field.removesuffix("_best") + "_by_recall"
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Amota(Family[AmotaCounts]):
     threshold: float = 0.5
     motmetrics: str = "1.4.0"  # the release whose assignment is followed

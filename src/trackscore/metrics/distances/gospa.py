@@ -1,16 +1,16 @@
 """GOSPA with alpha = 2 (Rahmathullah et al. 2017): each frame's cost of misplaced, missed and false objects."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from trackscore.immutable import immutable, immutable_value
 from trackscore.matching.prepared import Prepared
 from trackscore.metrics.distances.base_distance import cheapest_matches, close_graph, occupied_frames
 from trackscore.metrics.family import Counts, Family, Field, Value, share
 from trackscore.metrics.parameters import order, positive
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class GospaCounts(Counts):
     """Sums over frames, before the root."""
 
@@ -20,7 +20,7 @@ class GospaCounts(Counts):
     frames: int
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Gospa(Family[GospaCounts]):
     c: float
     p: float

@@ -1,18 +1,18 @@
 """OSPA (Schuhmacher, Vo and Vo 2008): each frame's distance between the two sets, per object, ignoring ids."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 
+from trackscore.immutable import immutable, immutable_value
 from trackscore.matching.prepared import Prepared
 from trackscore.metrics.distances.base_distance import cheapest_matches, close_graph, occupied_frames
 from trackscore.metrics.family import Counts, Family, Field, Value, share
 from trackscore.metrics.parameters import order, positive
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class OspaCounts(Counts):
     """Sums over frames, each taken after the root."""
 
@@ -22,7 +22,7 @@ class OspaCounts(Counts):
     frames: int
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Ospa(Family[OspaCounts]):
     c: float
     p: float

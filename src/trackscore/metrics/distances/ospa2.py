@@ -1,13 +1,14 @@
 """OSPA(2) (Beard, Vo and Vo; with IoU, Rezatofighi et al.): OSPA between the two sets of whole tracks."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
 
 from trackscore.arrays import Floats, Index
 from trackscore.errors import InputError
+from trackscore.immutable import immutable, immutable_value
 from trackscore.matching.assignment import match_tracks
 from trackscore.matching.graph import Graph, Side, offsets, owners, track_pairs
 from trackscore.matching.prepared import Prepared
@@ -19,7 +20,7 @@ from trackscore.similarity.distance import Distance
 _RUNS_AT_A_TIME = 2**20
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Ospa2Counts(Counts):
     """Sums over the sequences that hold a track, each taken after the root."""
 
@@ -29,7 +30,7 @@ class Ospa2Counts(Counts):
     sequences: int
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Ospa2(Family[Ospa2Counts]):
     c: float | None = None  # 1, where the distance is 1 - similarity
     p: float = 1.0

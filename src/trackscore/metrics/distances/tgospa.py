@@ -1,9 +1,9 @@
 """T-GOSPA (García-Fernández, Rahmathullah and Svensson 2020): GOSPA over all frames, with a cost for switches."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from trackscore.immutable import immutable, immutable_value
 from trackscore.matching.prepared import Prepared
 from trackscore.metrics.distances.base_distance import close_graph, occupied_frames
 from trackscore.metrics.distances.tgospa_program import best_assignment
@@ -16,7 +16,7 @@ _PROHIBITIVE = 1e9
 _TIE_BREAK = 1 - 1e-8
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class TgospaCounts(Counts):
     """Costs before the root."""
 
@@ -27,7 +27,7 @@ class TgospaCounts(Counts):
     frames: int
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Tgospa(Family[TgospaCounts]):
     c: float
     p: float

@@ -11,7 +11,6 @@ of these spans, so that a span needs only one variable:
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import TypeAlias
 
@@ -20,6 +19,7 @@ import numpy as np
 from trackscore import limits
 from trackscore.arrays import Floats, Index, Ints, Mask
 from trackscore.errors import InputError
+from trackscore.immutable import immutable
 from trackscore.matching.graph import Graph, offsets, owners, track_pairs
 
 _ADVICE = "Lower c, score fewer frames with --frames, or use gospa or ospa2, which have no such limit."
@@ -35,7 +35,7 @@ _Terms: TypeAlias = tuple[
 ]  # rows and columns of the matrix, and the coefficient that they share
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class _Spans:
     """The variables, pair by pair and then in time. A pair's spans cover all time, so its first starts at 0."""
 

@@ -1,7 +1,7 @@
 """DAVIS's J&F (Perazzi et al. 2016): how well each object's one track agrees with it in area and in outline."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from trackscore import limits
 from trackscore.arrays import Floats, Ints
 from trackscore.errors import InputError
+from trackscore.immutable import immutable, immutable_value
 from trackscore.matching.assignment import EPSILON
 from trackscore.matching.graph import Edges, Side
 from trackscore.matching.prepared import Prepared
@@ -24,13 +25,13 @@ from trackscore.tracks.rows import Rows
 _STATISTICS = ("J-Mean", "J-Recall", "J-Decay", "F-Mean", "F-Recall", "F-Decay")
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class JfCounts(Counts):
     sums: Floats  # over objects, of each of `_STATISTICS`
     objects: int
 
 
-@dataclass(frozen=True)
+@immutable_value
 class JAndF(Family[JfCounts]):
     name = "jf"
     averages_classes = True
@@ -95,7 +96,7 @@ class JAndF(Family[JfCounts]):
         return [(start % 256, stop % 256) for start, stop in quarters] if self.wraps_quarters else quarters
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class _Tracks:
     """One side's tracks that have rows, numbered afresh. An empty mask counts as an absent one."""
 

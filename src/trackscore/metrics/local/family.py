@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any, ClassVar
 
 import numpy as np
 
 from trackscore.errors import InputError
+from trackscore.immutable import immutable_value
 from trackscore.matching.prepared import Prepared, Timeline
 from trackscore.metrics.family import Family, Field, Value, ratio
 from trackscore.metrics.local.windows import SideSums, Windows, WindowSums, window_means
@@ -28,7 +29,7 @@ def _horizon(text: str) -> str:
     return text
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Local(Family[WindowSums]):
     horizon: str
     threshold: float = 0.5

@@ -1,17 +1,16 @@
 """Pairing whole tracks within windows of frames: the statistics behind ATA and the local metrics."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from trackscore.arrays import Floats, Index, Ints, Mask
+from trackscore.immutable import immutable
 from trackscore.matching.assignment import most_matches
 from trackscore.matching.graph import Graph, Side, offsets, track_pairs
 from trackscore.metrics.family import Counts
 from trackscore.metrics.local import _windows
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class SideSums(Counts):
     """The last four add up to the tracks' loss of accuracy. The comments are for a true track."""
 
@@ -23,7 +22,7 @@ class SideSums(Counts):
     overhang: float  # false positives of its partner
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class WindowSums(Counts):
     """Each is a mean over the windows of a sequence, or a sum of such means."""
 
@@ -34,7 +33,7 @@ class WindowSums(Counts):
     matched_tp: float  # track_tp, were only the frame-by-frame matches to count
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Windows:
     """Runs of timesteps, in order. Frames whose windows hold the same timesteps share one run."""
 
@@ -55,7 +54,7 @@ class Windows:
         return cls(first.astype(np.int64), end.astype(np.int64), np.diff(bounds).astype(np.float64))
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class SideLayout:
     """One side as the kernel reads it."""
 

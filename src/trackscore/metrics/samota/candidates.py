@@ -1,12 +1,12 @@
 """All that sAMOTA reads of one class in one sequence: the pairs that may match, the scores, and what is ignored."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
 from trackscore.arrays import Floats, Index, Mask
+from trackscore.immutable import immutable
 from trackscore.matching.assignment import most_matches
 from trackscore.matching.graph import Graph
 from trackscore.matching.prepared import Prepared
@@ -20,7 +20,7 @@ IGNORED = (
 BOXLESS = "samota-boxless"  # a prediction that is ignored only because it has no box in the image
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class KittiCandidates:
     graph: Graph  # of the pairs that reach the threshold
     score: Floats  # (predicted rows,)

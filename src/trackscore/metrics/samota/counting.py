@@ -1,12 +1,12 @@
 """sAMOTA's two passes: finding the score at which each recall is reached, and matching again at each."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from trackscore.arrays import Floats, Mask
+from trackscore.immutable import immutable, immutable_value
 from trackscore.matching.prepared import Prepared, View
 from trackscore.metrics.family import Counting, Counts
 from trackscore.metrics.samota.candidates import KittiCandidates
@@ -16,7 +16,7 @@ STEPS = 40
 RECALLS = np.full(STEPS, 1 / STEPS).cumsum()  # the targets, with the rounding of AB3DMOT's running sum
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Rules:
     threshold: float
     drift: bool
@@ -27,7 +27,7 @@ class Rules:
         return KittiCandidates.of(sequence, self.threshold, self.ignore_boxless)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class MatchedScores(Counts):
     scores: tuple[Floats, ...]  # of all matches, with an array for each sequence
     misses: int
@@ -55,7 +55,7 @@ class MatchedScores(Counts):
         return scores[places[2:]]
 
 
-@dataclass(frozen=True)
+@immutable_value
 class ScoreSurvey(Counting[MatchedScores]):
     rules: Rules
 
@@ -78,7 +78,7 @@ class Pass(NamedTuple):
     fp: float
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class CurveCounts(Counts):
     """Under the thresholds of one survey. All are plain sums, which a comparison resamples quickly."""
 
@@ -94,14 +94,14 @@ class CurveCounts(Counts):
     with_predictions: int  # 1 for each sequence, or 0 if the class has no prediction in the whole run
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class SamotaCounts(Counts):
     of_run: CurveCounts
     # A sequence's recall at the run's thresholds may be far from their targets, so its own row needs its own.
     alone: CurveCounts
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class AtThresholds(Counting[SamotaCounts]):
     rules: Rules
     thresholds: Floats

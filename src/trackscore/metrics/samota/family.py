@@ -1,12 +1,12 @@
 """The fields of AB3DMOT's evaluator: three means over 40 recalls, and the others at the best of those."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 
 from trackscore.arrays import Floats
+from trackscore.immutable import immutable_value
 from trackscore.matching.prepared import Prepared, View
 from trackscore.metrics.amota.family import TARGETS, curve_of
 from trackscore.metrics.family import Family, Field, Value, total
@@ -45,7 +45,7 @@ _AT_BEST = (
 )
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Samota(Family[SamotaCounts]):
     threshold: float = 0.5
     # Each is a quirk of AB3DMOT's evaluator, which published numbers include.

@@ -1,11 +1,12 @@
 """TETA's matching: each class's objects against the tracks that come near them, whatever their labels."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from trackscore.arrays import Floats, Index, Ints, Mask
+from trackscore.immutable import immutable
 from trackscore.matching.assignment import EPSILON, assign_rows
 from trackscore.matching.graph import Graph
 from trackscore.metrics.hota import hota_matches, hota_weights
@@ -13,7 +14,7 @@ from trackscore.metrics.hota import hota_matches, hota_weights
 MARGIN = 0.5  # the similarity from which a prediction lies on an object
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Cluster:
     """The matches of one class's objects. Rows are numbered among all predictions."""
 

@@ -1,12 +1,13 @@
 """TETA's counts and fields: localisation, association and classification, as its authors' evaluator has them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
 
 from trackscore.arrays import Floats, Index, Ints, Mask
+from trackscore.immutable import immutable, immutable_value
 from trackscore.matching.assignment import EPSILON
 from trackscore.matching.prepared import Prepared, View
 from trackscore.metrics import _hota
@@ -21,7 +22,7 @@ _LABELS_COUNT = slice(10, None)  # the alphas, from 0.5 up, at which classes are
 _COUNTED = ("Loc_TP", "Loc_FN", "Loc_FP", "Cls_TP", "Cls_FN", "Cls_FP")
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class TetaCounts(Counts):
     """One value for each alpha, and in the `Cls` counts for each from 0.5 up."""
 
@@ -34,7 +35,7 @@ class TetaCounts(Counts):
     association: Floats  # (3, alphas) the sums of the matches' scores, recalls and precisions
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Teta(Family[TetaCounts]):
     labels: str = (
         "exhaustive"  # where they are federated, a prediction far from any object has no wrong class

@@ -1,7 +1,6 @@
 """Track mAP, as in TAO and YouTube-VIS: average precision over whole tracks, ranked by their scores."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trackscore.arrays import Floats, Ints, Mask
+from trackscore.immutable import immutable, immutable_value
 from trackscore.matching.assignment import EPSILON
 from trackscore.matching.prepared import Prepared, View
 from trackscore.metrics.family import Counts, Family, Field, Value, share
@@ -34,7 +34,7 @@ _Verdicts: TypeAlias = NDArray[np.int8]  # (predicted tracks, ranges, thresholds
 _FALSE, _FOUND, _IGNORED = range(3)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class TrackMapCounts(Counts):
     """The predicted tracks, with an array for each sequence so that adding copies none of them."""
 
@@ -43,7 +43,7 @@ class TrackMapCounts(Counts):
     true_tracks: Ints  # (ranges,)
 
 
-@dataclass(frozen=True)
+@immutable_value
 class TrackMap(Family[TrackMapCounts]):
     areas: Ranges = ((0, 32**2), (32**2, 96**2), (96**2, 1e10))
     lengths: Ranges = ((0, 3), (3, 10), (10, 1e5))

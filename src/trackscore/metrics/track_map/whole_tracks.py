@@ -1,11 +1,10 @@
 """Tracks as the single objects that Track mAP ranks: their sizes, their scores and their IoU over all frames."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from trackscore.arrays import Floats, Index, Ints, Mask
 from trackscore.errors import InputError
+from trackscore.immutable import immutable
 from trackscore.matching.graph import Side, offsets, track_pairs
 from trackscore.matching.prepared import Prepared
 from trackscore.similarity.boxes import BoundsIoU, BoxIoU
@@ -14,7 +13,7 @@ from trackscore.tracks.geometry.masks import Masks
 from trackscore.tracks.rows import Rows
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class WholeTracks:
     """The tracks of one side that have rows."""
 
@@ -24,7 +23,7 @@ class WholeTracks:
     leaves_free: Mask  # a predicted track whose match may be matched again, by a quirk of TrackEval
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class TrackOverlaps:
     """The pairs of `WholeTracks` that ever overlap."""
 

@@ -1,11 +1,12 @@
 """What it takes to declare a benchmark."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from trackscore.arrays import Mask
 from trackscore.formats.cameras.regions import RegionImage
+from trackscore.immutable import immutable_value
 from trackscore.protocols.rules.context import Rule
 from trackscore.tracks.rows import Rows
 
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from trackscore.protocols.profile import GtProfile
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Category:
     """A class that is scored apart from the others."""
 
@@ -23,7 +24,7 @@ class Category:
     rules: tuple[Rule, ...] = ()  # applied before the benchmark's
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Evidence:
     """How `auto` knows a benchmark whose files are in a format that anyone may use."""
 
@@ -40,7 +41,7 @@ class CameraRows(NamedTuple):
     region: RegionImage | None
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Benchmark:
     name: str
     summary: str  # its rules, in a sentence or two

@@ -1,10 +1,11 @@
 """WILDTRACK and MultiviewX: people on the ground plane, as TrackTacular and EarlyBird score them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from trackscore.formats.cameras.text import WILDTRACK
+from trackscore.immutable import immutable_value
 from trackscore.matching.assignment import EPSILON
 from trackscore.metrics.catalogue import DEFAULT_METRICS
 from trackscore.protocols.benchmarks.declaration import Benchmark
@@ -14,7 +15,7 @@ from trackscore.similarity.distance import Distance
 GRID_CELL = 0.025  # metres
 
 
-@dataclass(frozen=True)
+@immutable_value
 class _BySquaredDistance(Rule):
     """On a grid, many pairs lie exactly a radius apart. The script tests the square, which rounds otherwise."""
 

@@ -1,6 +1,6 @@
 """RobMOTS, which scores eight data sets alike: by COCO's classes, and again with classes not told apart."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from trackscore.errors import InputError
 from trackscore.formats.benchmarks.robmots import CLSMAP, FIRST_REGION, LISTING, SEQMAP, Listing
 from trackscore.formats.coco.polygons import filled, united
+from trackscore.immutable import immutable_value
 from trackscore.matching.assignment import EPSILON
 from trackscore.protocols.benchmarks.declaration import Benchmark, Category
 from trackscore.protocols.benchmarks.segmentation import refuse_overlaps
@@ -42,7 +43,7 @@ _THRESHOLD = 0.5
 _TOO_SMALL = reason("too-small", "unmatched and at most an eighth of the image across")
 
 
-@dataclass(frozen=True)
+@immutable_value
 class _Excused(Rule):
     """The unmatched predictions that may lie on something unlabelled."""
 

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from trackscore.errors import InputError
+from trackscore.immutable import immutable_value
 from trackscore.wording import quoted, suggestion
 
 EVERYTHING = ""  # the name of the value that holds where no other does
@@ -13,7 +13,7 @@ EVERYTHING = ""  # the name of the value that holds where no other does
 _ENTRY = re.compile(r"\s*(?:((?:\\,|[^,])+)=)?([^,=]*)(?:,|$)", re.DOTALL)
 
 
-@dataclass(frozen=True)
+@immutable_value
 class ByName:
     """A name is a tracker's, a sequence's, or `TRACKER:SEQUENCE`, of which either half may be empty."""
 

@@ -1,10 +1,11 @@
 """What it takes to declare an option. Flags, keywords, protocol files, the signature and the docs derive from it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, field
 from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
 from trackscore.arrays import Mask
+from trackscore.immutable import immutable, immutable_value
 from trackscore.tracks.rows import Rows
 from trackscore.wording import exact
 
@@ -25,7 +26,7 @@ WHAT_TO_SCORE, WHAT_MATCHES, HOW_TO_READ, RUNNING = (
 )
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Filter:
     """Sets rows aside, each judged by itself, before any similarity is computed."""
 
@@ -46,7 +47,7 @@ def option_text(value: Any) -> str:
     return exact(value) if isinstance(value, float) else str(value)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Option(Generic[T]):
     name: str  # the keyword; the flag has hyphens for its underscores
     metavar: str | None  # None for a switch

@@ -1,7 +1,6 @@
 """The options that leave some frames, places or rows out of the score."""
 
 import re
-from dataclasses import dataclass
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -11,6 +10,7 @@ from trackscore import limits
 from trackscore.arrays import Ints, Mask
 from trackscore.errors import InputError
 from trackscore.formats.benchmarks.clips import COVERED
+from trackscore.immutable import immutable_value
 from trackscore.protocols.options import values
 from trackscore.protocols.options.declaration import Filter, Option, option_text
 from trackscore.protocols.options.regions import Region, in_any, parse_regions
@@ -25,7 +25,7 @@ _RANGE = re.compile(r"(-?[0-9]{1,19})?\s*(?:[-:,\u2013]|\.\.)\s*(-?[0-9]{1,19})?
 _STEP = re.compile(r"(.*?)\s*/\s*([0-9]{1,18})")
 
 
-@dataclass(frozen=True)
+@immutable_value
 class FrameRange:
     """Inclusive. An open end is the limit on frames. Steps are counted from the first frame."""
 

@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from trackscore import limits
 from trackscore.arrays import Floats, Mask
+from trackscore.immutable import immutable_value
 from trackscore.protocols.options.values import BadValueError
 from trackscore.wording import exact
 
 _MUST_BE = "a box as left,top,right,bottom or a polygon as x1,y1,x2,y2,x3,y3,..., with some area"
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Region:
     corners: tuple[tuple[float, float], ...]
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -11,6 +11,7 @@ from trackscore import limits
 from trackscore.arrays import Ints, Mask
 from trackscore.errors import InputError
 from trackscore.formats.benchmarks.clips import FRAMES
+from trackscore.immutable import immutable_value
 from trackscore.protocols.options import values
 from trackscore.protocols.options.by_name import ByName, one_or_by_name
 from trackscore.protocols.options.declaration import HOW_TO_READ, Option
@@ -28,7 +29,7 @@ _FINEST = 10**6  # the largest denominator of a scale
 MOST_LISTED_FRAMES = 10**7
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Scale:
     """So many frames of the ground truth pass in so many of the predictions. Backwards is -1 in 1."""
 
@@ -42,7 +43,7 @@ class Scale:
         return self.true / self.predicted
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Clock:
     """Where each predicted frame falls in the ground truth.
 

@@ -1,12 +1,12 @@
 """The rules that benchmarks share. Each sets some rows aside, or refuses input that it does not fit."""
 
-from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 
 import numpy as np
 
 from trackscore.errors import InputError
+from trackscore.immutable import immutable_value
 from trackscore.matching.assignment import EPSILON
 from trackscore.matching.graph import between_namesakes
 from trackscore.protocols.rules.context import Rule, RuleContext
@@ -31,7 +31,7 @@ _IGNORE = reason("ignore", "marked ignore")
 _MIN_VISIBILITY = reason("min-visibility", "under --min-visibility")
 
 
-@dataclass(frozen=True)
+@immutable_value
 class KnownClasses(Rule):
     """Refuse ground truth whose classes are not the benchmark's, since its other rules would misfire."""
 
@@ -55,7 +55,7 @@ def require_classes(rows: Rows, benchmark: str, classes: frozenset[str], describ
         )
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Distractors(Rule):
     """A prediction that matches one of these classes is neither right nor wrong."""
 
@@ -69,7 +69,7 @@ class Distractors(Rule):
             )
 
 
-@dataclass(frozen=True)
+@immutable_value
 class InIgnoreRegion(Rule):
     """An unmatched prediction that lies more than half inside an unlabelled area is neither right nor wrong.
 
@@ -84,7 +84,7 @@ class InIgnoreRegion(Rule):
             context.drop_pred(inside & context.unmatched(self.threshold), UNLABELLED_AREA)
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Obscured(Rule):
     """Ground truth past these levels is set aside, with the predictions that the first matching gave it."""
 
@@ -101,7 +101,7 @@ class Obscured(Rule):
         context.drop_gt(obscured, _OBSCURED)
 
 
-@dataclass(frozen=True)
+@immutable_value
 class TooShort(Rule):
     """An unmatched prediction of at most this height may be on an object too far away to have been labelled."""
 
@@ -115,7 +115,7 @@ class TooShort(Rule):
             context.drop_pred(short & context.unmatched(self.threshold), _TOO_SHORT)
 
 
-@dataclass(frozen=True)
+@immutable_value
 class WithoutDistractors(Rule):
     """Distractors have done their work once predictions are matched to them."""
 
@@ -126,7 +126,7 @@ class WithoutDistractors(Rule):
             context.drop_gt(context.gt.labels.among(self.classes), _DISTRACTOR_CLASS)
 
 
-@dataclass(frozen=True)
+@immutable_value
 class WithoutUntracked(Rule):
     """Ground truth without an id is not don't-care, but absent: a prediction on it is a false positive."""
 
@@ -134,7 +134,7 @@ class WithoutUntracked(Rule):
         context.drop_gt(context.gt.ids.codes < 0, _NEGATIVE_ID)
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Flagged(Rule):
     """Ground truth whose flag is exactly 0 is not scored; a prediction on it is a false positive."""
 
@@ -143,7 +143,7 @@ class Flagged(Rule):
             context.drop_gt(context.gt.score == 0, _FLAG_0)
 
 
-@dataclass(frozen=True)
+@immutable_value
 class OnlyClasses(Rule):
     classes: frozenset[str]
 
@@ -152,7 +152,7 @@ class OnlyClasses(Rule):
             context.drop_gt(~context.gt.labels.among(self.classes), _OTHER_CLASS)
 
 
-@dataclass(frozen=True)
+@immutable_value
 class DontCare(Rule):
     """Ground truth that a tracker may report or miss without effect."""
 
@@ -175,7 +175,7 @@ class DontCare(Rule):
                 context.drop_gt(which, why)
 
 
-@dataclass(frozen=True)
+@immutable_value
 class SameName(Rule):
     """A prediction can match only the object of its own name."""
 

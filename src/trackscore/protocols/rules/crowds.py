@@ -1,10 +1,9 @@
 """Rules for crowds: those that COCO and Scalabel files mark, and those of HT21 and PersonPath22."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from trackscore.errors import InputError
+from trackscore.immutable import immutable_value
 from trackscore.matching.assignment import EPSILON
 from trackscore.protocols.rules.common import DISTRACTOR, UNLABELLED_AREA, UNSCORED_CLASS, InIgnoreRegion
 from trackscore.protocols.rules.context import Rule, RuleContext
@@ -19,7 +18,7 @@ _CROWD = reason("crowd", "marked as a crowd")
 _IN_CROWD = reason("in-crowd", "unmatched and inside a crowd")
 
 
-@dataclass(frozen=True)
+@immutable_value
 class MarkedCrowds(Rule):
     """A crowd that the file marks excuses any number of unmatched predictions, by the share of each that it covers."""
 
@@ -40,7 +39,7 @@ class MarkedCrowds(Rule):
                 context.drop_pred(inside & context.unmatched(self.threshold), _IN_CROWD)
 
 
-@dataclass(frozen=True)
+@immutable_value
 class OnlyVisible(Rule):
     """Hidden objects, and those of other classes, may be reported or missed. One matching serves for both."""
 
@@ -65,7 +64,7 @@ class OnlyVisible(Rule):
             context.drop_gt(gt.score < 0, _NEGATIVE_FLAG)
 
 
-@dataclass(frozen=True)
+@immutable_value
 class InCrowd(Rule):
     """A prediction that lies inside a crowd by more than this share is set aside, even if it matches."""
 

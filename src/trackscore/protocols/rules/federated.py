@@ -1,11 +1,10 @@
 """The rule for federated labels, where each video is labelled for only some of the classes."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from trackscore.arrays import Ints
 from trackscore.formats.coco import index
+from trackscore.immutable import immutable, immutable_value
 from trackscore.protocols.rules.context import Rule, RuleContext
 from trackscore.tracks.reasons import reason
 from trackscore.tracks.rows import Rows
@@ -15,7 +14,7 @@ _UNVERIFIED = reason("unverified", "where their class was not looked for")
 NOT_EXHAUSTIVE = reason("not-exhaustive", "unmatched where their class is only partly labelled")
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Federated(Rule):
     """For one class of one video: an unmatched prediction is false only where the labels can tell."""
 
@@ -33,7 +32,7 @@ class Federated(Rule):
             context.drop_pred(context.unmatched(self.threshold), NOT_EXHAUSTIVE)
 
 
-@dataclass(frozen=True)
+@immutable_value
 class OpenWorld(Rule):
     """For all classes of a TAO video as one: only the frames with ground truth count."""
 

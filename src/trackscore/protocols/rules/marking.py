@@ -1,6 +1,6 @@
 """Marks that a benchmark puts on rows before its rules see them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from trackscore.arrays import Mask
 from trackscore.formats.coco.index import BELOW_ONE
+from trackscore.immutable import immutable_value
 from trackscore.protocols.rules.context import Rule, RuleContext
 from trackscore.tracks.rows import Rows
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Marked(Rule):
     """Rows of either side that bear a mark named after this reason are set aside for it."""
 

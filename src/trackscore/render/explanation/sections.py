@@ -1,7 +1,6 @@
 """An explanation as a document: everything for a small case, one screen for a large one, or what was asked for."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import polars as pl
 
@@ -9,6 +8,7 @@ from trackscore.analysis.explanation.data import ExplanationData
 from trackscore.analysis.explanation.nodes import can_compare_nodes
 from trackscore.analysis.shared.tables import PLACE, video_of
 from trackscore.analysis.slices.bins import requested
+from trackscore.immutable import immutable_value
 from trackscore.render.explanation import reasons
 from trackscore.render.explanation.arithmetic import arithmetic
 from trackscore.render.explanation.selection import Selection
@@ -40,7 +40,7 @@ _ONLY_WHEN_ASKED = ("confusion", "swaps", "nodes", "matches", "windows", "checkl
 _ALWAYS_WHOLE = ("causes", "confusion", "nodes")
 
 
-@dataclass(frozen=True)
+@immutable_value
 class _View:
     explanation: ExplanationData
     selection: Selection

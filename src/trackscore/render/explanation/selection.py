@@ -1,15 +1,14 @@
 """The part of an explanation that a user asked to see."""
 
-from dataclasses import dataclass
-
 import polars as pl
 
 from trackscore.analysis.error_kinds.tables import recounted
 from trackscore.analysis.explanation.data import ExplanationData
+from trackscore.immutable import immutable_value
 from trackscore.protocols.options.filters import FrameRange
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Selection:
     sections: tuple[str, ...] = ()
     gt: str | None = None

@@ -1,21 +1,21 @@
 """A document for people: headings, sentences and tables, laid out for a terminal, Markdown, LaTeX or a notebook."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TypeAlias
 
+from trackscore.immutable import immutable_value
 from trackscore.render.layout.grid import Grid
 from trackscore.render.layout.markup import html_table, html_text, latex_table, markdown_table, markdown_text
 from trackscore.render.layout.terminal import Terminal
 from trackscore.wording import printable
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Heading:
     text: str
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Prose:
     """Sentences that each start a line."""
 
@@ -23,19 +23,19 @@ class Prose:
     bullets: bool = False
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Table:
     grid: Grid
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Verbatim:
     """Lines whose spacing matters."""
 
     lines: Sequence[str]
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Signature:
     text: str
 

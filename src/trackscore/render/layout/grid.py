@@ -3,17 +3,18 @@
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 from typing import Any, Literal
 
+from trackscore.immutable import immutable_value
 from trackscore.metrics.family import Field
 
 USUAL_DIGITS, MOST_DIGITS = 3, 12
 _DIGITS = ContextVar("digits", default=USUAL_DIGITS)
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Cell:
     text: str
     bold: bool = False
@@ -21,7 +22,7 @@ class Cell:
     aside: str = ""  # follows the text and is never bold, such as " ± 0.3"
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Column:
     title: str
     cells: Sequence[Cell]

@@ -2,18 +2,19 @@
 
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from rich.cells import cell_len, chop_cells
 
 from trackscore.errors import InputWarning, few_of_each
+from trackscore.immutable import immutable_value
 from trackscore.render.layout.grid import Cell, Column, Grid, rows_of, spans
 from trackscore.wording import printable
 
 _LEAST_ROOM_FOR_NAMES = 8
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Terminal:
     width: int = 80
     styled: bool = False

@@ -1,12 +1,13 @@
 """Axis-aligned boxes."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal, Self, TypeAlias, cast, get_args
 
 import numpy as np
 
 from trackscore.arrays import Floats, Ints
+from trackscore.immutable import immutable
 from trackscore.tracks import _rows
 from trackscore.tracks.columns import Columns
 from trackscore.tracks.geometry.declaration import Geometry
@@ -19,7 +20,7 @@ IMAGE_BOX = ("image-left", "image-top", "image-right", "image-bottom")
 _MOST_KEPT_CORNERS = 2_000_000
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Boxes(Geometry):
     """The numbers are kept as given, so that they can be written back without loss."""
 

@@ -1,17 +1,17 @@
 """Upright boxes in three dimensions, each turned about the vertical."""
 
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
 from trackscore.arrays import Floats
+from trackscore.immutable import immutable
 from trackscore.tracks.columns import Columns
 from trackscore.tracks.geometry.declaration import Coordinates
 from trackscore.tracks.geometry.points import per_axis
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Boxes3D(Coordinates):
     """(rows, 7) centre x, y and z; length, width and height; yaw in radians.
 

@@ -1,7 +1,6 @@
 """Where each row is: the part of a row that similarities read. Each kind of shape has a module of its own."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 
 from trackscore.arrays import Floats, Ints, Mask
 from trackscore.errors import InputError
+from trackscore.immutable import immutable
 
 if TYPE_CHECKING:
     from trackscore.tracks.columns import Columns
@@ -69,7 +69,7 @@ class Geometry:
         return self.centres[:, :2]
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Coordinates(Geometry):
     """A geometry that is just some numbers for each row."""
 

@@ -1,7 +1,7 @@
 """Segmentation masks, held as COCO run-length encodings."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from itertools import islice
 from typing import Any, Self
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from trackscore.arrays import Floats, Ints
 from trackscore.errors import InputError
+from trackscore.immutable import immutable
 from trackscore.tracks.columns import Columns
 from trackscore.tracks.geometry import _rle
 from trackscore.tracks.geometry.declaration import Geometry
@@ -25,7 +26,7 @@ _FAULTS = (
 )
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Masks(Geometry):
     """Pixel (x, y) is the square from there to (x + 1, y + 1). An empty mask is a row that overlaps nothing."""
 

@@ -1,13 +1,13 @@
 """What a geometry's rows are called, for sentences that fit any geometry."""
 
-from dataclasses import dataclass
 from typing import Self
 
+from trackscore.immutable import immutable_value
 from trackscore.tracks.geometry.declaration import Geometry
 from trackscore.wording import capitalised
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Nouns:
     one: str
     many: str

@@ -1,17 +1,17 @@
 """Positions in two or three dimensions."""
 
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
 from trackscore.arrays import Floats, Mask
 from trackscore.errors import InputError
+from trackscore.immutable import immutable
 from trackscore.tracks.columns import Columns
 from trackscore.tracks.geometry.declaration import Coordinates
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Points(Coordinates):
     """`values` is (rows, 2 or 3)."""
 

@@ -1,7 +1,7 @@
 """Poses: a position for each node of a skeleton, with NaN for a node that is not visible."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from trackscore import limits
 from trackscore.arrays import Floats, Index, Ints, Mask
 from trackscore.errors import InputError
+from trackscore.immutable import immutable, immutable_value
 from trackscore.tracks.columns import Columns, as_array
 from trackscore.tracks.geometry import _poses
 from trackscore.tracks.geometry.declaration import Geometry
@@ -19,7 +20,7 @@ from trackscore.wording import quoted
 _SURELY_PIXELS = 10  # as the size of a pose
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Skeleton:
     nodes: tuple[str, ...] | None = None  # None where they are known only by position
     edges: tuple[tuple[int, int], ...] = ()
@@ -41,7 +42,7 @@ class Skeleton:
             ) from None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Poses(Geometry):
     values: NDArray[Any]  # (rows, nodes, 2 or 3), float32 or float64
     skeleton: Skeleton

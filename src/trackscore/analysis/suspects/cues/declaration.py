@@ -1,18 +1,18 @@
 """What a cue gives, and the phrases that reasons share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
 from trackscore.analysis.suspects.evidence.paths import Paths
 from trackscore.arrays import Floats, Ints, Mask
+from trackscore.immutable import immutable
 from trackscore.wording import counted
 
 KINDS = ("join", "start", "swap", "jump", "gap", "duplicate", "flicker", "too-many", "too-few")
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Suspects:
     """Of one kind, in one sequence. A reason is put into words only when it is shown."""
 

@@ -1,6 +1,5 @@
 """Every geometry as a centre, a span and a shape. Distances are measured in spans, and so have no unit."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 
 from trackscore.analysis.suspects.evidence.paths import Paths
 from trackscore.arrays import Floats, Mask
+from trackscore.immutable import immutable
 from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.geometry.boxes3d import Boxes3D
 from trackscore.tracks.geometry.masks import Masks
@@ -20,7 +20,7 @@ _STEPS_IN_A_POINT = 15  # about what walking people and flies take to move by th
 _SAMPLED_ROWS = 300
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Bodies:
     """In the order of `Paths`."""
 

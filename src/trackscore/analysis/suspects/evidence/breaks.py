@@ -1,6 +1,5 @@
 """Where a track starts, returns or jumps, and which other track's body it may have taken over there."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -8,13 +7,14 @@ import numpy as np
 from trackscore.analysis.suspects.evidence.motion import Motion
 from trackscore.analysis.suspects.evidence.paths import Paths
 from trackscore.arrays import Floats, Ints, Mask
+from trackscore.immutable import immutable
 
 NEWCOMER = 0.02  # the likelihood that a row shows a body which was not seen before
 _LOYALTY = 3  # an end is so many times likelier to go on under its own id
 _LEAST_REMEMBERED = 64
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Breaks:
     rows: Ints  # in order of time: the first row after each break
     own: Floats  # the likelihood that it shows the same body as its track did before; 0 at a start

@@ -1,17 +1,17 @@
 """How many tracks there are in each frame, and whether that number holds steady."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from trackscore.analysis.suspects.evidence.paths import LONGEST_STEP, Paths
 from trackscore.arrays import Ints
+from trackscore.immutable import immutable
 
 _FULL = 0.95  # the quantile of the count that is taken for everyone
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Census:
     """Runs of frames with the same count, from the first row to the last. A run without any row counts 0."""
 

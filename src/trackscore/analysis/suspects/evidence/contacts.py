@@ -1,6 +1,5 @@
 """Which bodies overlap in a frame, and the runs of frames in which two tracks do."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from trackscore.analysis.suspects.evidence.bodies import Bodies
 from trackscore.analysis.suspects.evidence.paths import Paths
 from trackscore.arrays import Floats, Ints
+from trackscore.immutable import immutable
 from trackscore.similarity.measure import overlapping
 
 _TOUCHING = 0.2  # as IoU
@@ -15,7 +15,7 @@ _LONGEST_PAUSE = 3  # in timesteps, within one meeting
 _STILL_CLOSE = 0.7  # of a meeting's greatest overlap
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Contacts:
     """Pairs of rows of `Paths`, each once, with the IoU of the boxes that their bodies span."""
 
@@ -65,7 +65,7 @@ class Contacts:
         return Meetings(rows[:, starts], rows[:, parting], rows[:, starts + lengths - 1], lengths, peak)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Meetings:
     """`first`, `parting` and `last` are (2, meetings): the rows of the two tracks."""
 

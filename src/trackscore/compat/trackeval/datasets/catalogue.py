@@ -1,11 +1,12 @@
 """The table of TrackEval's data sets: each one's defaults, folders, protocol and script."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
 from trackscore.compat.trackeval.config import Config
 from trackscore.compat.trackeval.datasets import layouts, open_world
+from trackscore.immutable import immutable_value
 
 _USUAL = ("HOTA", "CLEAR", "Identity")
 _COMMON: Config = {
@@ -69,7 +70,7 @@ _JSON_DATA = "gt_data tracker_data"
 _TAO_DATA = f"{_JSON_DATA} seq_to_classes seq_to_images_to_timestep videos_to_gt_images videos_to_gt_tracks"
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Kind:
     name: str  # of the class
     command: str

@@ -1,17 +1,18 @@
 """Input held to what TrackEval assumes of it, where trackscore alone would be more lenient."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from trackscore.compat.trackeval.config import TrackEvalException, warn
 from trackscore.formats.discovery.sources import File, Source
 from trackscore.formats.read_options import ReadOptions
+from trackscore.immutable import immutable_value
 from trackscore.tracks.rows import Rows
 from trackscore.wording import counted
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Clip(Source):
     """One side of a sequence whose frames are declared elsewhere: in a seqmap, a seqinfo.ini or SEQ_INFO."""
 
@@ -61,7 +62,7 @@ class MotPrediction(Clip):
         return rows
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Proposals(Source):
     """DAVIS's limit on a tracker's objects in one sequence."""
 

@@ -1,7 +1,7 @@
 """TrackEval's folders and classes for TAO's open world, BURST and RobMOTS."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from trackscore.compat.trackeval.config import Config, TrackEvalException
@@ -10,6 +10,7 @@ from trackscore.formats.benchmarks.robmots import CLSMAP, ROBMOTS, SEQMAP, Listi
 from trackscore.formats.coco.tao_categories import DISTRACTORS
 from trackscore.formats.discovery.sources import File, Source
 from trackscore.formats.read_options import ReadOptions
+from trackscore.immutable import immutable_value
 from trackscore.protocols.benchmarks.open_world import SUBSETS
 from trackscore.protocols.benchmarks.robmots import CLASS_AGNOSTIC, CLASS_NAMES
 from trackscore.tracks.rows import Rows
@@ -109,7 +110,7 @@ class RobMots(TextFiles):
         }
 
 
-@dataclass(frozen=True)
+@immutable_value
 class _Listed(Source):
     """Ground truth as the config's seqmap describes it, wherever that lies."""
 

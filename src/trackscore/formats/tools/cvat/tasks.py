@@ -3,17 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from trackscore import limits
 from trackscore.arrays import Ints
+from trackscore.immutable import immutable_value
 
 _VIDEO_SUFFIX = re.compile(r"(?<=.)\.(?:mp4|avi|mov|mkv|webm|mpe?g|m4v)$", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Task:
     id: str = ""
     name: str = ""

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,6 +11,7 @@ from trackscore.analysis.explanation.data import ExplanationData
 from trackscore.analysis.shared.match_details import NOBODY
 from trackscore.arrays import Ints
 from trackscore.errors import ChoiceError, InputError
+from trackscore.immutable import immutable, immutable_value
 from trackscore.protocols.options import values
 from trackscore.protocols.options.filters import FrameRange, parse_frames
 from trackscore.render.figures.film.backdrop import videos_named_by
@@ -22,7 +22,7 @@ from trackscore.wording import counted, listed, printable, quoted
 _HOW_TO_CHOOSE = "--sequence (sequence= in Python)"
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Choice:
     """What the user asked for."""
 
@@ -75,7 +75,7 @@ class Choice:
         return bool(self.at or self.between)
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Subject:
     """The object that stands out."""
 
@@ -83,7 +83,7 @@ class Subject:
     name: str
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Excerpt:
     """`first` and `last` are places in the recording's frames."""
 

@@ -1,13 +1,13 @@
 """The shapes of one frame, each with what CLEAR made of it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 
 import numpy as np
 
 from trackscore.analysis.shared.match_details import NOBODY
 from trackscore.arrays import Floats
+from trackscore.immutable import immutable
 from trackscore.render.figures.film.recording import ClassRun
 from trackscore.render.figures.film.shapes import Shape, shape_of
 
@@ -26,7 +26,7 @@ class Role(Enum):
 TRUE_ROLES = (Role.TRUTH, Role.MISS)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Mark:
     role: Role
     shape: Shape

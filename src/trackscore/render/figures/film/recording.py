@@ -1,7 +1,6 @@
 """One video's scored rows for every tracker, in the video's own frame numbers."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -12,13 +11,14 @@ from trackscore.analysis.shared.match_details import NOBODY
 from trackscore.analysis.shared.request import AnalysedPart, refuse_unknown_class
 from trackscore.arrays import Ints
 from trackscore.errors import InputError
+from trackscore.immutable import immutable
 from trackscore.tracks.rows import Rows
 from trackscore.wording import listed
 
 _MOST_FRAMES_FILLED = 10**7
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class ClassRun:
     """One tracker on one class of one video. Rows are those of the part, which may join several videos."""
 
@@ -50,7 +50,7 @@ class ClassRun:
         return rows[gt.track[rows] == (gt.names.index(name) if name in gt.names else NOBODY)]
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Recording:
     name: str
     sequence: str  # the same, unless videos are joined

@@ -1,7 +1,7 @@
 """Each kind of geometry as lines and dots."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.path import Path
 
 from trackscore.arrays import Floats
+from trackscore.immutable import immutable
 from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.geometry.boxes3d import Boxes3D
 from trackscore.tracks.geometry.declaration import Geometry
@@ -19,7 +20,7 @@ from trackscore.tracks.geometry.poses import Poses
 _MASK_TOLERANCE = 1.0  # in pixels
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Shape:
     """Each array is (points, 2), in the input's own units."""
 

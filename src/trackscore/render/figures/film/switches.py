@@ -1,14 +1,13 @@
 """Which ID switch costs most."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from trackscore.analysis.shared.match_details import NOBODY
+from trackscore.immutable import immutable_value
 from trackscore.render.figures.film.recording import ClassRun
 
 
-@dataclass(frozen=True)
+@immutable_value
 class Switch:
     object: str
     previous: str
