@@ -62,6 +62,19 @@ def test_iou_equals_trackeval(layout, seed):
     assert_equals_trackeval(*([LAYOUTS[layout](rng, n) for n in rng.permutation(sizes)] for _ in range(2)))
 
 
+@pytest.mark.parametrize("layout", ["crowd", "touching or flat"])
+def test_one_true_box_may_have_more_candidates_than_a_batch(layout):
+    rng = np.random.default_rng(0)
+    assert_equals_trackeval(*([LAYOUTS[layout](rng, n) for n in sizes] for sizes in ([3, 5], [40_000, 2])))
+
+
+def test_boxes_that_only_touch_do_not_count_towards_the_limit(monkeypatch):
+    gt = [np.tile([0, 0, 10, 10], (30, 1))]
+    pred = [np.repeat([[0, 0, 10, 10], [10, 0, 10, 10]], 20, axis=0)]
+    monkeypatch.setattr(limits, "OVERLAPPING_PAIRS", 600)
+    assert_equals_trackeval(gt, pred)
+
+
 def test_layouts_may_mix_within_a_frame():
     rng = np.random.default_rng(0)
     pool = np.vstack([layout(rng, 30) for layout in LAYOUTS.values()])

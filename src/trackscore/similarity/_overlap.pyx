@@ -1,201 +1,283 @@
-"""Find the boxes that overlap within each timestep, by sweep-and-prune, and their IoU."""
+"""Find the boxes that overlap within each timestep, and their IoU.
+
+Predictions are held as sets of bits, so one machine word tests a true box against 64 of them, and the
+candidates come out in order. They are measured in one flat loop, because the processor cannot predict
+where a row's candidates end.
+"""
 
 import numpy as np
 
 cimport cython
 from libc.float cimport DBL_EPSILON
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.string cimport memset
 
 from trackscore.matching._scratch cimport Scratch
 
 
-cdef struct Hit:
-    int32_t place  # of the true box in its timestep
-    int32_t col
+cdef extern from *:
+    """
+    #ifdef _MSC_VER
+    #include <intrin.h>
+    static int lowest_bit(unsigned __int64 bits) {
+        unsigned long at;
+        _BitScanForward64(&at, bits);
+        return (int)at;
+    }
+    #else
+    #define lowest_bit __builtin_ctzll
+    #endif
+    """
+    int lowest_bit(uint64_t bits) nogil
+
+cdef enum:
+    LEFT, TOP, RIGHT, BOTTOM, SIDES
+
+cdef enum:
+    MOST_CELLS = 160  # along an axis; more would save few candidates, and take longer to fill
+    BATCH = 512  # words, which then stay in the nearest cache
+
+
+# Up to 64 predictions that may overlap one true box.
+cdef struct Word:
+    uint64_t bits
+    int32_t row
+    int32_t first_col
+
+
+# For each side of a box, equal cells along its axis. Those for right and bottom count from the far end.
+cdef struct Cells:
+    double origin[SIDES]
+    double per_unit[SIDES]
+    double first, last
 
 
 def overlaps(const double[:, ::1] gt, const int32_t[::1] gt_starts,
              const double[:, ::1] pred, const int32_t[::1] pred_starts, int64_t most):
-    """CSR arrays (indptr, predicted row, IoU) of the intersecting corners, or None past `most` pairs."""
-    cdef Sweep sweep = Sweep(gt, gt_starts, pred, pred_starts)
-    indptr = np.zeros(gt.shape[0] + 1, dtype=np.int32)
+    """CSR arrays (indptr, predicted row, IoU) of the overlapping corners, or None past `most` pairs."""
+    cdef Search search = Search(gt, gt_starts, pred, pred_starts)
     # Room for ordinary crowds. Denser input is counted first, so refusing it allocates nothing.
-    cdef int64_t room = min(most, sweep.all_pairs, 12 * <int64_t>gt.shape[0])
-    cols, ious = np.empty(room, dtype=np.int32), np.empty(room)
-    cdef Py_ssize_t stopped = sweep.fill(0, indptr, cols, ious)
-    if stopped < gt_starts.shape[0] - 1:
-        done = indptr[gt_starts[stopped]]
-        room = done + sweep.count(stopped, most - done)
+    cdef int64_t room = min(most, search.all_pairs, 12 * <int64_t>gt.shape[0])
+    cols, ious = np.empty(room + 1, dtype=np.int32), np.empty(room + 1)
+    if not search.fill(cols, ious):
+        room = Search(gt, gt_starts, pred, pred_starts).count_candidates(most)
+        if room > most:
+            room = Search(gt, gt_starts, pred, pred_starts).count_edges(most)
         if room > most:
             return None
-        cols.resize(room, refcheck=False)
-        ious.resize(room, refcheck=False)
-        sweep.fill(stopped, indptr, cols, ious)
-    size = indptr[gt.shape[0]]
-    return indptr, cols[:size], ious[:size]
-
-
-cdef inline double iou(const double* a, const double* b) noexcept nogil:
-    """For boxes that intersect. The order of operations and the epsilons are TrackEval's."""
-    cdef double shared = (min(a[2], b[2]) - max(a[0], b[0])) * (min(a[3], b[3]) - max(a[1], b[1]))
-    cdef double either = area(a) + area(b) - shared
-    return shared / either if either > DBL_EPSILON else 0
+        so_far = cols[:search.size], ious[:search.size]
+        cols, ious = np.empty(room + 1, dtype=np.int32), np.empty(room + 1)
+        cols[:search.size], ious[:search.size] = so_far
+        search.fill(cols, ious)
+    return search.indptr(), cols[:search.size], ious[:search.size]
 
 
 cdef inline double area(const double* box) noexcept nogil:
-    return (box[2] - box[0]) * (box[3] - box[1])
+    return (box[RIGHT] - box[LEFT]) * (box[BOTTOM] - box[TOP])
 
 
 cdef inline bint has_extent(const double* box) noexcept nogil:
-    return (box[2] > box[0]) & (area(box) > DBL_EPSILON)
+    return (box[RIGHT] > box[LEFT]) & (area(box) > DBL_EPSILON)
+
+
+cdef inline bint intersect(const double* a, const double* b, double* iou) noexcept nogil:
+    """For boxes with extent: whether their IoU is above 0. The arithmetic and the epsilon are TrackEval's."""
+    cdef double width = min(a[RIGHT], b[RIGHT]) - max(a[LEFT], b[LEFT])
+    cdef double height = min(a[BOTTOM], b[BOTTOM]) - max(a[TOP], b[TOP])
+    cdef double either = area(a) + area(b) - width * height
+    iou[0] = width * height / either
+    # A sliver's area can round to nothing.
+    return (width > 0) & (either > DBL_EPSILON) & (iou[0] > 0)
+
+
+cdef inline Cells cells_over(const double* boxes, Py_ssize_t n, Py_ssize_t n_cells) noexcept nogil:
+    cdef double left = INFINITY, top = INFINITY, right = -INFINITY, bottom = -INFINITY
+    cdef const double* box
+    cdef Py_ssize_t i
+    for i in range(n):
+        box = boxes + SIDES * i
+        left, top = min(left, box[LEFT]), min(top, box[TOP])
+        right, bottom = max(right, box[RIGHT]), max(bottom, box[BOTTOM])
+    cdef double across = n_cells / (right - left) if right - left > 1e-100 else 0
+    cdef double down = n_cells / (bottom - top) if bottom - top > 1e-100 else 0
+    cdef Cells cells
+    cells.origin[:] = [left, top, right, bottom]
+    cells.per_unit[:] = [across, down, -across, -down]
+    cells.first, cells.last = 0, n_cells - 1
+    return cells
+
+
+cdef inline int32_t cell(const Cells* cells, int side, double position) noexcept nogil:
+    """Never falls as the position moves away from the origin, which is all that the search relies on."""
+    cdef double scaled = (position - cells.origin[side]) * cells.per_unit[side]
+    return <int32_t>min(scaled if scaled > cells.first else cells.first, cells.last)
 
 
 @cython.final
-cdef class Sweep(Scratch):
-    """One timestep's true boxes, counting-sorted into cells along an axis.
+cdef class Grid(Scratch):
+    """One timestep's predictions: for each cell and side, those whose side is in that cell or before it."""
 
-    A prediction can meet only a contiguous window of them: from the first that reaches its own first cell,
-    to the last that starts in its last cell.
-    """
+    cdef Cells cells
+    cdef Py_ssize_t n_words, first_col
+    cdef uint64_t* sets  # (cells, SIDES, n_words)
+
+    def __cinit__(self, Py_ssize_t widest):
+        self.sets = <uint64_t*>self.zeros(MOST_CELLS * SIDES * (widest // 64 + 1), sizeof(uint64_t))
+
+    cdef void arrange(self, const double* boxes, Py_ssize_t n, Py_ssize_t first_col,
+                      Py_ssize_t n_probes) noexcept nogil:
+        cdef Py_ssize_t n_cells = min(2 * n, 2 * n_probes, MOST_CELLS), n_words = (n + 63) // 64, word, i
+        cdef Cells cells = cells_over(boxes, n, n_cells)
+        cdef uint64_t* sets = self.sets
+        cdef int32_t at[64][SIDES]
+        cdef uint64_t bit
+        cdef int side
+        self.cells, self.n_words, self.first_col = cells, n_words, first_col
+        memset(sets, 0, n_cells * SIDES * n_words * sizeof(uint64_t))
+        for word in range(n_words):
+            # A loop of its own, which the compiler turns into vector instructions.
+            for i in range(min(64, n - 64 * word)):
+                for side in range(SIDES):
+                    at[i][side] = cell(&cells, side, boxes[SIDES * i + side])
+            for i in range(min(64, n - 64 * word)):
+                bit = <uint64_t>has_extent(boxes + SIDES * i) << i
+                for side in range(SIDES):
+                    sets[(SIDES * <Py_ssize_t>at[i][side] + side) * n_words + word] |= bit
+            boxes += SIDES * min(64, n - 64 * word)
+        for i in range(SIDES * n_words, n_cells * SIDES * n_words):
+            sets[i] |= sets[i - SIDES * n_words]
+
+    cdef inline const uint64_t* reaching(self, int side, double position) noexcept nogil:
+        """The set of predictions whose given side may reach this position."""
+        return self.sets + (SIDES * <Py_ssize_t>cell(&self.cells, side, position) + side) * self.n_words
+
+    cdef inline Py_ssize_t probe(self, const double* box, int32_t row, Word* words) noexcept nogil:
+        """Put the predictions that may overlap a true box into words that are not empty, and count those."""
+        cdef const uint64_t* left = self.reaching(LEFT, box[RIGHT])
+        cdef const uint64_t* top = self.reaching(TOP, box[BOTTOM])
+        cdef const uint64_t* right = self.reaching(RIGHT, box[LEFT])
+        cdef const uint64_t* bottom = self.reaching(BOTTOM, box[TOP])
+        cdef Py_ssize_t first_col = self.first_col, size = 0, at
+        cdef uint64_t bits
+        for at in range(self.n_words if has_extent(box) else 0):
+            bits = left[at] & top[at] & right[at] & bottom[at]
+            # Writing first and counting after spares a branch that cannot be predicted.
+            words[size] = Word(bits, row, <int32_t>(first_col + 64 * at))
+            size += bits != 0
+        return size
+
+
+@cython.final
+cdef class Search(Scratch):
+    """One pass over the true boxes, a batch of candidates at a time."""
 
     cdef const double[:, ::1] gt, pred
     cdef const int32_t[::1] gt_starts, pred_starts
-    cdef int64_t all_pairs, most_pairs  # in all timesteps, and in one
-    cdef int32_t tallest  # the most true boxes in a timestep
-    cdef int axis
-    cdef int32_t n_cells
-    cdef double origin, cells_per_unit
-    cdef double* boxes  # four values a box, sorted
-    cdef int32_t* place  # each sorted box's place in its timestep
-    cdef int32_t* cell_of
-    cdef int32_t* window_start
-    cdef int32_t* window_end
-    cdef int32_t* next_edge  # of each true box
+    cdef int64_t all_pairs
+    cdef Grid grid
+    cdef Py_ssize_t step, row  # the next to be probed
+    cdef Word* words
+    cdef Py_ssize_t n_words, most_words  # in the batch that has yet to be measured, and in any
+    cdef Py_ssize_t size  # edges so far
+    cdef int32_t[::1] ends  # from 1, where each row's edges end; 0 for a row without candidates
 
     def __cinit__(self, const double[:, ::1] gt, const int32_t[::1] gt_starts,
                   const double[:, ::1] pred, const int32_t[::1] pred_starts):
-        cdef Py_ssize_t step
-        cdef int32_t height
-        cdef int64_t pairs
+        cdef Py_ssize_t step, width, widest = 0
         self.gt, self.gt_starts, self.pred, self.pred_starts = gt, gt_starts, pred, pred_starts
         for step in range(gt_starts.shape[0] - 1):
-            height = gt_starts[step + 1] - gt_starts[step]
-            pairs = <int64_t>height * (pred_starts[step + 1] - pred_starts[step])
-            self.tallest, self.most_pairs = max(self.tallest, height), max(self.most_pairs, pairs)
-            self.all_pairs += pairs
-        self.boxes = <double*>self.zeros(4 * self.tallest, sizeof(double))
-        self.place = <int32_t*>self.zeros(self.tallest, sizeof(int32_t))
-        self.cell_of = <int32_t*>self.zeros(self.tallest, sizeof(int32_t))
-        self.window_start = <int32_t*>self.zeros(self.tallest, sizeof(int32_t))
-        self.window_end = <int32_t*>self.zeros(self.tallest + 1, sizeof(int32_t))
-        self.next_edge = <int32_t*>self.zeros(self.tallest, sizeof(int32_t))
+            width = pred_starts[step + 1] - pred_starts[step]
+            widest = max(widest, width)
+            self.all_pairs += width * (gt_starts[step + 1] - gt_starts[step])
+        self.grid, self.most_words = Grid(widest), BATCH + widest // 64 + 1
+        self.words = <Word*>self.zeros(self.most_words, sizeof(Word))
+        self.ends = np.zeros(gt.shape[0] + 1, dtype=np.int32)
 
-    cdef Py_ssize_t fill(self, Py_ssize_t start, int32_t[::1] indptr, int32_t[::1] cols, double[::1] ious):
-        """Write the edges of the timesteps from `start` on. Returns the first that did not fit."""
-        cdef Py_ssize_t step, n_steps = self.gt_starts.shape[0] - 1
-        cdef Hit* hits = self.room_for_hits(min(self.most_pairs, cols.shape[0]))
-        cdef int32_t first_row, row, col, edge, n_hits, hit
+    cdef bint fill(self, int32_t[::1] cols, double[::1] ious):
+        """Write the remaining edges. False unless they fit with a place to spare; call again with more."""
+        cdef Py_ssize_t size
         with nogil:
-            for step in range(start, n_steps):
-                self.arrange(step)
-                first_row, n_hits = self.gt_starts[step], 0
-                for col in range(self.pred_starts[step], self.pred_starts[step + 1]):
-                    n_hits += self.probe(col, hits + n_hits)
-                    if indptr[first_row] + n_hits > cols.shape[0]:
-                        return step
-                # The hits came in order of prediction, so a counting sort leaves each row's in that order.
-                for hit in range(n_hits):
-                    indptr[first_row + hits[hit].place + 1] += 1
-                for row in range(first_row, self.gt_starts[step + 1]):
-                    self.next_edge[row - first_row] = indptr[row]
-                    indptr[row + 1] += indptr[row]
-                for hit in range(n_hits):
-                    row, col = hits[hit].place, hits[hit].col
-                    edge = self.next_edge[row]
-                    self.next_edge[row] += 1
-                    cols[edge], ious[edge] = col, iou(&self.gt[first_row + row, 0], &self.pred[col, 0])
-        return n_steps
+            while self.n_words or self.advance():
+                size = self.measure(&cols[0], &ious[0], self.size, cols.shape[0])
+                if size == cols.shape[0]:
+                    return False
+                self.size, self.n_words = size, 0
+        return True
 
-    cdef int64_t count(self, Py_ssize_t start, int64_t most) except -1:
-        """The number of intersecting pairs from timestep `start` on, given up once it passes `most`."""
-        cdef Hit* hits = self.room_for_hits(0)
-        cdef Py_ssize_t step
-        cdef int32_t col
+    cdef object indptr(self):
+        cdef int32_t* ends = &self.ends[0]
+        cdef int32_t end = 0
+        cdef Py_ssize_t row
+        with nogil:
+            for row in range(self.ends.shape[0]):
+                end = max(end, ends[row])
+                ends[row] = end
+        return self.ends.base
+
+    cdef int64_t count_candidates(self, int64_t most):
+        """At least the number of edges, and quickly found. Given up once it passes `most`."""
         cdef int64_t total = 0
+        cdef Py_ssize_t at
         with nogil:
-            for step in range(start, self.gt_starts.shape[0] - 1):
-                self.arrange(step)
-                for col in range(self.pred_starts[step], self.pred_starts[step + 1]):
-                    total += self.probe(col, hits)
-                    if total > most:
-                        return total
+            while total <= most and self.advance():
+                for at in range(self.n_words):
+                    total += count_bits(self.words[at].bits)
         return total
 
-    cdef Hit* room_for_hits(self, Py_ssize_t kept) except NULL:
-        """For so many, and for those of one more probe."""
-        return <Hit*>self.zeros(kept + self.tallest, sizeof(Hit))
+    cdef int64_t count_edges(self, int64_t most) except -1:
+        """Given up once it passes `most`."""
+        cdef Py_ssize_t room = 64 * self.most_words
+        cdef int32_t* cols = <int32_t*>self.zeros(room, sizeof(int32_t))
+        cdef double* ious = <double*>self.zeros(room, sizeof(double))
+        cdef int64_t total = 0
+        with nogil:
+            while total <= most and self.advance():
+                total += self.measure(cols, ious, 0, room)
+        return total
 
-    # An empty timestep's first box is never read, but may be out of bounds.
-    @cython.boundscheck(False)
-    cdef void arrange(self, Py_ssize_t step) noexcept nogil:
-        cdef int32_t n = self.gt_starts[step + 1] - self.gt_starts[step], i, cell, slot, k
-        cdef const double* boxes = &self.gt[self.gt_starts[step], 0]
-        self.choose_cells(boxes, n)
-        for cell in range(self.n_cells + 1):
-            self.window_end[cell] = 0
-        for i in range(n):
-            self.cell_of[i] = self.cell(boxes[4 * i + self.axis]) if has_extent(&boxes[4 * i]) else -1
-            self.window_end[self.cell_of[i] + 1] += self.cell_of[i] >= 0
-        for cell in range(self.n_cells):
-            self.window_end[cell + 1] += self.window_end[cell]
-            self.window_start[cell] = n
-        for i in range(n):
-            if self.cell_of[i] < 0:
-                continue
-            slot = self.window_end[self.cell_of[i]]
-            self.window_end[self.cell_of[i]] += 1
-            self.place[slot] = i
-            for k in range(4):
-                self.boxes[4 * slot + k] = boxes[4 * i + k]
-            cell = self.cell(boxes[4 * i + 2 + self.axis])
-            self.window_start[cell] = min(self.window_start[cell], slot)
-        for cell in range(self.n_cells - 2, -1, -1):
-            self.window_start[cell] = min(self.window_start[cell], self.window_start[cell + 1])
+    cdef bint advance(self) noexcept nogil:
+        """Find the next batch, and say whether there is one."""
+        cdef Py_ssize_t n_words = 0, row = self.row, end, first_col, width
+        while n_words < BATCH and self.step < self.gt_starts.shape[0] - 1:
+            end, first_col = self.gt_starts[self.step + 1], self.pred_starts[self.step]
+            width = self.pred_starts[self.step + 1] - first_col
+            row = max(row, self.gt_starts[self.step]) if width else end
+            if row == self.gt_starts[self.step] < end:
+                self.grid.arrange(&self.pred[first_col, 0], width, first_col, end - row)
+            while row < end and n_words < BATCH:
+                n_words += self.grid.probe(&self.gt[row, 0], <int32_t>row, self.words + n_words)
+                row += 1
+            self.step += row == end
+        self.row, self.n_words = row, n_words
+        return n_words > 0
 
-    cdef inline void choose_cells(self, const double* boxes, int32_t n) noexcept nogil:
-        """Cut the axis along which the boxes lie farthest apart, for their size, into n cells."""
-        cdef double left = INFINITY, right = -INFINITY, top = INFINITY, bottom = -INFINITY
-        cdef double widths = 0, heights = 0, span
-        cdef int32_t i
-        for i in range(n):
-            left, right = min(left, boxes[4 * i]), max(right, boxes[4 * i + 2])
-            top, bottom = min(top, boxes[4 * i + 1]), max(bottom, boxes[4 * i + 3])
-            widths += boxes[4 * i + 2] - boxes[4 * i]
-            heights += boxes[4 * i + 3] - boxes[4 * i + 1]
-        self.axis = (bottom - top) * widths > (right - left) * heights
-        self.origin = top if self.axis else left
-        span = bottom - top if self.axis else right - left
-        self.n_cells = max(n, 1)
-        self.cells_per_unit = n / span if span > 1e-100 else 0
+    cdef Py_ssize_t measure(self, int32_t* cols, double* ious, Py_ssize_t size,
+                            Py_ssize_t room) noexcept nogil:
+        """Add the batch's edges to `size` earlier ones, until `room` is full. Returns the new size."""
+        cdef const double* gt = &self.gt[0, 0]
+        cdef const double* pred = &self.pred[0, 0]
+        cdef int32_t* ends = &self.ends[1]
+        cdef const Word* word = self.words
+        cdef const Word* end = word + self.n_words
+        cdef uint64_t bits = word.bits, used_up
+        cdef Py_ssize_t row, col
+        while word < end and size < room:
+            row, col = word.row, word.first_col + lowest_bit(bits)
+            cols[size] = <int32_t>col
+            size += intersect(gt + SIDES * row, pred + SIDES * col, ious + size)
+            ends[row] = <int32_t>size
+            # Drop the lowest bit, and after the last one take up the next word, without a branch.
+            bits &= bits - 1
+            used_up = bits == 0
+            bits |= word[1].bits & (0 - used_up)
+            word += used_up
+        return size
 
-    cdef inline int32_t cell(self, double position) noexcept nogil:
-        """Never falls as the position rises, which is all that the windows rely on."""
-        cdef double scaled = (position - self.origin) * self.cells_per_unit
-        return <int32_t>min(scaled if scaled > 0 else 0, <double>(self.n_cells - 1))
 
-    cdef inline int32_t probe(self, int32_t col, Hit* hits) noexcept nogil:
-        """Put the true boxes that intersect a prediction into `hits`, and count them."""
-        cdef const double* box = &self.pred[col, 0]
-        cdef double left = box[0], top = box[1], right = box[2], bottom = box[3]
-        cdef int32_t start = self.window_start[self.cell(box[self.axis])]
-        cdef int32_t end = self.window_end[self.cell(box[2 + self.axis])]
-        cdef int32_t n_hits = 0, slot
-        cdef const double* other
-        if not has_extent(box):
-            return 0
-        for slot in range(start, end):
-            other = &self.boxes[4 * slot]
-            hits[n_hits] = Hit(self.place[slot], col)
-            n_hits += (other[0] < right) & (other[2] > left) & (other[1] < bottom) & (other[3] > top)
-        return n_hits
+cdef inline int count_bits(uint64_t bits) noexcept nogil:
+    """Adds neighbours in fields of 2, 4 and 8 bits, and then the eight bytes."""
+    bits -= (bits >> 1) & 0x5555555555555555ULL
+    bits = (bits & 0x3333333333333333ULL) + ((bits >> 2) & 0x3333333333333333ULL)
+    bits = (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FULL
+    return <int>((bits * 0x0101010101010101ULL) >> 56)

@@ -53,9 +53,7 @@ def overlapping(gt: Floats, gt_starts: Index, pred: Floats, pred_starts: Index, 
     found = overlaps(gt, gt_starts, pred, pred_starts, limits.OVERLAPPING_PAIRS)
     if found is None:
         raise too_many_pairs(where)
-    edges = Edges(*found)
-    # A sliver's area can round to nothing.
-    return remeasured(edges, edges.similarity)
+    return Edges(*found)
 
 
 def too_many_pairs(where: str) -> InputError:
