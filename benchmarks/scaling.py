@@ -78,11 +78,26 @@ def more_frames_to_check(settings: Settings) -> Outcomes:
 
 def more_ids(settings: Settings) -> Outcomes:
     scene = walkers(frames=10_000, boxes=20)
+    return _against_a_tenth(_with_ten_times_the_ids(scene), scene, settings)
+
+
+def more_ids_in_windows(settings: Settings) -> Outcomes:
+    """From arrays, so that starting up and parsing do not hide the growth."""
+    scene = walkers(frames=10_000, boxes=20)
+    score = partial(ts.evaluate, metrics="local:horizon=1000", jobs=1)
+    attempts = {
+        name: partial(_per_call, partial(score, *with_trackscore.sides([each])), 1)
+        for name, each in (("trackscore", _with_ten_times_the_ids(scene)), ("a tenth", scene))
+    }
+    return race(attempts, settings.repeats)
+
+
+def _with_ten_times_the_ids(scene: Scene) -> Scene:
     # Cutting every track each 50 frames gives about ten for each person.
     gt, pred = (
         replace(side, id=side.id * 1_000 + side.frame // (LIFETIME // 10)) for side in (scene.gt, scene.pred)
     )
-    return _against_a_tenth(Scene(gt, pred), scene, settings)
+    return Scene(gt, pred)
 
 
 def _against_a_tenth(

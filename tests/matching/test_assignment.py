@@ -6,7 +6,7 @@ from scipy.optimize import linear_sum_assignment
 from support.graphs import graph_of
 from support.scenes import tied_matrix
 
-from trackscore.matching.assignment import match_rows, match_tracks
+from trackscore.matching.assignment import assign_rows, match_rows, match_tracks
 from trackscore.matching.graph import track_pairs
 
 SHAPES = [(1, 1), (1, 7), (7, 1), (2, 2), (3, 8), (8, 3), (6, 6), (20, 21), (21, 20), (40, 90), (90, 40)]
@@ -53,6 +53,32 @@ def test_ties_fall_as_in_scipy(shape):
 def test_those_ties_need_the_dense_solver():
     differing = [sparse_pairs(matrix) != scipy_pairs(matrix) for matrix in tied_matrices((8, 3))]
     assert sum(differing) >= 10
+
+
+@pytest.mark.parametrize("filled", [0.02, 0.1, 0.3, 0.9])
+@pytest.mark.parametrize("parts", [2, 7, 10])
+def test_rows_paired_through_zeros_get_scipys_columns(filled, parts):
+    """The dense solver watches only some columns. Sevenths and tenths round, which can raise a column's dual."""
+    rng = np.random.default_rng(parts)
+    shapes = [rng.integers(1, side, 2) for side in (6, 16, 50) for _ in range(100)]
+    matrices = [rng.integers(1, parts + 1, shape) / parts * (rng.random(shape) < filled) for shape in shapes]
+    graph = graph_of(matrices)
+    gt, pred, edges = graph.gt, graph.pred, graph.edges
+    expected = np.full(len(gt), -1)
+    for step, matrix in enumerate(matrices):
+        rows, cols = linear_sum_assignment(-matrix)
+        expected[gt.starts[step] + rows] = pred.starts[step] + cols
+    matched = match_rows(gt.starts, pred.starts, edges, edges.similarity)
+    assert assign_rows(graph, edges.similarity, matched).tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize("shape", [(40, 40), (45, 38), (38, 45), (90, 30)], ids=str)
+def test_crowded_frames_without_ties(shape):
+    rng = np.random.default_rng(shape)
+    matrices = [
+        rng.random(shape) * (rng.random(shape) < 0.9) * (rng.random((shape[0], 1)) < 0.9) for _ in range(30)
+    ]
+    assert official_pairs(matrices) == [scipy_pairs(matrix) for matrix in matrices]
 
 
 def test_shapes_may_change_between_timesteps():

@@ -11,8 +11,7 @@ from support.graphs import graph_of, sequence_of
 from support.scenes import tied_matrix
 
 from trackscore import HOTA_ALPHAS, MOTSequence, hota_metrics
-from trackscore.matching.graph import track_pairs
-from trackscore.metrics._hota import matching_weights
+from trackscore.metrics.hota import hota_weights
 
 # Either side of each size at which NumPy's summation changes: 8 lanes, blocks of 128, a buffer of 8,192.
 LENGTHS = [1, 2, 3, 7, 8, 9, 15, 16, 17, 127, 128, 129, 136, 255, 257, 1000, 8191, 9001]
@@ -30,7 +29,7 @@ def assert_weights_equal_trackeval(matrices):
         oracle.HOTA().eval_sequence(oracle.sequence_data(sequence_of(matrices)))
     expected = [-call.args[0][m > 0] for call, m in zip(solver.call_args_list, matrices, strict=True)]
     graph = graph_of(matrices)
-    assert_array_equal(matching_weights(graph, track_pairs(graph)), np.concatenate(expected))
+    assert_array_equal(hota_weights(graph), np.concatenate(expected))
 
 
 @pytest.mark.parametrize("layout", MEMORY_LAYOUTS.values(), ids=MEMORY_LAYOUTS)

@@ -3,9 +3,12 @@
 import numpy as np
 
 cimport cython
+from libc.string cimport memset
 
 # Even a subnormal weight changes the column that SciPy gives its row, and so how later ties fall.
 cdef double LEAST_POSITIVE = np.finfo(np.float64).smallest_subnormal
+# With more entries than this to a row, hardly any outweighs all its rivals together.
+cdef int32_t CROWDED = 16
 
 
 def match_steps(row_starts, col_starts, indptr, cols, const double[::1] weight, double floor,
@@ -19,7 +22,7 @@ def match_steps(row_starts, col_starts, indptr, cols, const double[::1] weight, 
         for step in range(matcher.row_starts.shape[0] - 1):
             # The start of an empty range is never read, but is out of bounds.
             with cython.boundscheck(False):
-                matcher.load(step, &weight[0], floor)
+                matcher.load(step, &weight[matcher.first_edge(step)], floor)
                 matcher.solve(official_ties, &chosen[matcher.row_starts[step]])
     return result
 
@@ -35,7 +38,7 @@ def assign_steps(row_starts, col_starts, indptr, cols, const double[::1] weight,
         for at in range(steps.shape[0]):
             step = steps[at]
             with cython.boundscheck(False):
-                matcher.load(step, &weight[0], 0)
+                matcher.load(step, &weight[matcher.first_edge(step)], 0)
             partner = matcher.dense.solve(&matcher.problem)
             for row in range(matcher.problem.n_rows):
                 if partner[row] >= 0:
@@ -66,42 +69,75 @@ cdef class Matcher(Scratch):
         self.edge += 1
         self.kept_before = <int32_t*>self.zeros(entries, sizeof(int32_t))
 
+    cdef Py_ssize_t first_edge(self, Py_ssize_t step) noexcept nogil:
+        return self.indptr[self.row_starts[step]]
+
     @cython.boundscheck(False)
     cdef void load(self, Py_ssize_t step, const double* weight, double floor) noexcept nogil:
-        """Make one timestep's edges of positive weight >= floor the current problem."""
+        """Make one timestep's edges of positive weight >= floor the problem, given its own weights."""
         cdef Problem* problem = &self.problem
         cdef const int32_t* indptr = &self.indptr[self.row_starts[step]]
         cdef const int32_t* cols = &self.cols[0]
-        cdef int32_t first_col = self.col_starts[step], first_edge = indptr[0], size = 0, row, edge, entry
+        cdef int32_t* entry_row = problem.row
+        cdef int32_t* entry_col = problem.col
+        cdef double* entry_weight = problem.weight
+        cdef int32_t* entry_edge = self.edge
+        cdef int32_t* kept_before = self.kept_before
+        cdef int32_t first_col = self.col_starts[step], row
+        cdef Py_ssize_t first_edge = indptr[0], size = 0, edge, entry
+        cdef double value
         floor = max(floor, LEAST_POSITIVE)
         problem.n_rows = self.row_starts[step + 1] - self.row_starts[step]
         problem.n_cols = self.col_starts[step + 1] - first_col
         for edge in range(first_edge, indptr[problem.n_rows]):
             # Writing first and counting after spares a branch that cannot be predicted.
-            problem.row[size], problem.col[size] = 0, cols[edge] - first_col
-            problem.weight[size] = weight[edge]
-            self.edge[size] = edge
-            size += weight[edge] >= floor
-            self.kept_before[edge - first_edge + 1] = size
+            value = weight[edge - first_edge]
+            entry_col[size], entry_weight[size], entry_edge[size] = cols[edge] - first_col, value, edge
+            size += value >= floor
+            kept_before[edge - first_edge + 1] = size
+        memset(entry_row, 0, size * sizeof(int32_t))
         for row in range(problem.n_rows):
-            problem.first[row + 1] = self.kept_before[indptr[row + 1] - first_edge]
-            problem.row[problem.first[row]] = row
+            problem.first[row + 1] = kept_before[indptr[row + 1] - first_edge]
+            entry_row[problem.first[row]] = row
         # Only each row's first entry is marked so far.
         row = 0
         for entry in range(size):
-            row = max(row, problem.row[entry])
-            problem.row[entry] = row
+            row = max(row, entry_row[entry])
+            entry_row[entry] = row
 
     cdef void solve(self, bint official_ties, int32_t* chosen) noexcept nogil:
         """Write the edge of each row of the current problem, or -1, to `chosen`."""
         cdef Problem* problem = &self.problem
         cdef Problem* rest = &self.obvious.rest
         cdef int32_t row
-        self.obvious.settle(problem)
-        if rest.n_rows:
-            self.sparse.solve(rest)
-            self.obvious.adopt_rest(problem)
-            if official_ties and self.sparse.has_rival(rest):
-                self.dense.solve(problem)
+        cdef bint is_crowded = problem.first[problem.n_rows] // CROWDED > problem.n_rows
+        # Without official ties, the side that is searched from would decide between tied matchings.
+        if is_crowded and official_ties and not self.has_favourites:
+            self.solve_crowded()
+        else:
+            self.obvious.settle(problem)
+            if rest.n_rows:
+                self.sparse.solve(rest)
+                self.obvious.adopt_rest(problem)
+                if official_ties and self.sparse.has_rival(rest):
+                    self.dense.solve(problem)
         for row in range(problem.n_rows):
             chosen[row] = self.edge[problem.choice[row]]
+
+    cdef void solve_crowded(self) noexcept nogil:
+        """Search from the shorter side, since a row that is left over tries to displace all the others."""
+        cdef Problem* problem = &self.problem
+        cdef Problem* wide = problem
+        cdef int32_t row, col, entry
+        if problem.n_rows > problem.n_cols:
+            self.dense.flip(problem)
+            wide = &self.dense.flipped
+        self.sparse.solve(wide)
+        if self.sparse.has_rival(wide):
+            self.dense.solve(problem)
+        elif wide != problem:
+            for row in range(problem.n_rows):
+                col, entry = self.sparse.owner[row], problem.first[row]
+                while col >= 0 and problem.col[entry] != col:
+                    entry += 1
+                problem.choice[row] = entry if col >= 0 else -1

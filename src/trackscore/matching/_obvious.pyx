@@ -32,30 +32,37 @@ cdef class ObviousMatches(Scratch):
         cdef double* row_total = self.row_total
         cdef double* col_total = self.col_total
         cdef char* col_taken = self.col_taken
-        cdef int32_t n_entries = problem.first[problem.n_rows], row, col, entry
-        cdef double others
+        cdef Py_ssize_t n_entries = problem.first[problem.n_rows], row, col, entry
+        cdef double weight, others, margin = MARGIN
         cdef bint obvious
         for col in range(problem.n_cols):
             col_total[col], col_taken[col] = 0, False
         for row in range(problem.n_rows):
             row_total[row], choice[row] = 0, -1
         for entry in range(n_entries):
-            row_total[row_of[entry]] += weights[entry]
-            col_total[cols[entry]] += weights[entry]
+            row, col, weight = row_of[entry], cols[entry], weights[entry]
+            row_total[row] += weight
+            col_total[col] += weight
         for entry in range(n_entries):
-            others = row_total[row_of[entry]] + col_total[cols[entry]] - 2 * weights[entry]
-            obvious = weights[entry] > others * (1 + MARGIN) + MARGIN
+            row, col, weight = row_of[entry], cols[entry], weights[entry]
+            others = row_total[row] + col_total[col] - 2 * weight
+            obvious = weight > others * (1 + margin) + margin
             # At most one entry of a row is obvious.
-            choice[row_of[entry]] += obvious * (entry + 1)
-            col_taken[cols[entry]] |= obvious
+            choice[row] += obvious * <int32_t>(entry + 1)
+            col_taken[col] |= obvious
         self.gather_rest(problem)
 
     cdef void gather_rest(self, const Problem* problem) noexcept nogil:
         """The entries whose row and column are both free. Rows without any are left out."""
+        cdef const int32_t* choice = problem.choice
+        cdef const int32_t* row_of = problem.row
+        cdef const int32_t* cols = problem.col
+        cdef const char* col_taken = self.col_taken
+        cdef int32_t* source = self.source
         cdef int32_t size = 0, n_rows = 0, last_row = -1, entry, slot
         for entry in range(problem.first[problem.n_rows]):
-            self.source[size] = entry
-            size += (problem.choice[problem.row[entry]] < 0) & (not self.col_taken[problem.col[entry]])
+            source[size] = entry
+            size += (choice[row_of[entry]] < 0) & (not col_taken[cols[entry]])
         for slot in range(size):
             entry = self.source[slot]
             n_rows += problem.row[entry] != last_row

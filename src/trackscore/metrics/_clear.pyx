@@ -37,7 +37,7 @@ def follow(graph, const uint8_t[::1] resets, double floor):
     cdef int64_t tick = 1, video_start = 1
     cdef Py_ssize_t step
     cdef int32_t first_row, first_col, row, entry, obj, track
-    cdef int continues
+    cdef int continues, n_continuing
     cdef double total = 0, step_total
 
     with nogil:
@@ -47,15 +47,18 @@ def follow(graph, const uint8_t[::1] resets, double floor):
                 video_start = tick
             # The start of an empty range is never read, but is out of bounds.
             with cython.boundscheck(False):
-                matcher.load(step, &similarity[0], floor)
+                matcher.load(step, &similarity[matcher.first_edge(step)], floor)
             if problem.n_rows == 0 or problem.n_cols == 0:
                 continue
             first_row, first_col = matcher.row_starts[step], matcher.col_starts[step]
+            n_continuing = 0
             for entry in range(problem.first[problem.n_rows]):
                 obj = gt_track[first_row + problem.row[entry]]
                 track = pred_track[first_col + problem.col[entry]]
                 continues = (last_tick[obj] == tick - 1) & (last_track[obj] == track)
                 problem.weight[entry] += CONTINUITY_BONUS * continues
+                n_continuing += continues
+            matcher.has_favourites = 2 * n_continuing > problem.n_rows
             matcher.solve(True, &chosen[first_row])
 
             # Summed by timestep, as TrackEval does, so that long sequences round the same way.

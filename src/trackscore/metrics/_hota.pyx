@@ -1,4 +1,4 @@
-"""HOTA's loops over edges: the weights that it matches on, and the tally of its matches by alpha."""
+"""HOTA's loops over edges: the alignment of tracks, the matching, and the tally of its matches by alpha."""
 
 import numpy as np
 
@@ -6,21 +6,30 @@ cimport cython
 from libc.float cimport DBL_EPSILON
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
+from trackscore.matching._matcher cimport Matcher
 
-def matching_weights(graph, pairs):
-    """Each edge's similarity times the alignment of its two tracks, equal to TrackEval's to the bit."""
+
+cdef enum:
+    BINS = 512  # of similarity, in which to look up the alphas that it reaches
+
+
+def alignments(graph, pairs):
+    """How well the two tracks of each pair align over the whole sequence, equal to TrackEval's to the bit."""
     cdef const int32_t[::1] gt_starts = graph.gt.starts, pred_starts = graph.pred.starts
     cdef const int32_t[::1] indptr = graph.edges.indptr, cols = graph.edges.pred_row
     cdef const double[::1] similarity = graph.edges.similarity
     cdef const int64_t[::1] gt_lengths = graph.gt.lengths, pred_lengths = graph.pred.lengths
     cdef const int32_t[::1] pair_of = pairs.of_edge, pair_gt = pairs.gt, pair_pred = pairs.pred
     cdef const uint8_t[::1] column_major = np.full(gt_starts.shape[0] - 1, graph.column_major, dtype=np.uint8)
-    result = np.empty(cols.shape[0])
-    cdef double[::1] weight = result, alignment = np.zeros(len(pairs)), col_sum = np.zeros(len(graph.pred))
-    cdef int32_t[::1] spare_rows = np.empty(cols.shape[0], dtype=np.int32)
-    cdef int32_t[::1] spare_ends = np.empty(len(graph.pred) + 1, dtype=np.int32)
-    cdef Py_ssize_t step, pair
-    cdef int32_t row, edge, first_edge, end_edge, first_row, first_col, height, width
+    result = np.zeros(len(pairs))
+    cdef double[::1] alignment = result
+    # Room for one timestep.
+    widest, n_edges = largest_step(pred_starts), largest_step(graph.edges.indptr[graph.gt.starts])
+    cdef double[::1] col_sums = np.empty(widest + 1), spare_values = np.empty(n_edges + 1)
+    cdef int32_t[::1] spare_rows = np.empty(n_edges + 1, dtype=np.int32)
+    cdef int32_t[::1] spare_ends = np.empty(widest + 1, dtype=np.int32)
+    cdef double* col_sum = &col_sums[0]
+    cdef Py_ssize_t step, pair, row, col, edge, first_edge, end_edge, first_row, first_col, height, width
     cdef double row_sum, either, both_lengths
     cdef bint downwards
     with nogil:
@@ -30,15 +39,16 @@ def matching_weights(graph, pairs):
             # NumPy sums pairwise along the axis that runs through memory, and in order along the other.
             downwards = width == 1 or (column_major[step] and height > 1)
             if downwards:
-                # The weights are written last, so until then their room is spare.
                 with cython.boundscheck(False):
                     numpy_column_sums(
                         &indptr[first_row], &cols[0], &similarity[0], height, first_col, width,
-                        &spare_ends[0], &spare_rows[0], &weight[0], &col_sum[first_col]
+                        &spare_ends[0], &spare_rows[0], &spare_values[0], col_sum
                     )
             else:
+                for col in range(width):
+                    col_sum[col] = 0
                 for edge in range(indptr[first_row], indptr[first_row + height]):
-                    col_sum[cols[edge]] += similarity[edge]
+                    col_sum[cols[edge] - first_col] += similarity[edge]
             for row in range(first_row, first_row + height):
                 first_edge, end_edge = indptr[row], indptr[row + 1]
                 if downwards:
@@ -53,15 +63,42 @@ def matching_weights(graph, pairs):
                             first_col, width
                         )
                 for edge in range(first_edge, end_edge):
-                    either = col_sum[cols[edge]] + row_sum - similarity[edge]
+                    either = col_sum[cols[edge] - first_col] + row_sum - similarity[edge]
                     if either > DBL_EPSILON:
                         alignment[pair_of[edge]] += similarity[edge] / either
         for pair in range(alignment.shape[0]):
             both_lengths = gt_lengths[pair_gt[pair]] + pred_lengths[pair_pred[pair]]
             alignment[pair] /= both_lengths - alignment[pair]
-        for edge in range(weight.shape[0]):
-            weight[edge] = alignment[pair_of[edge]] * similarity[edge]
     return result
+
+
+def match(graph, const int32_t[::1] pair_of, const double[::1] alignment):
+    """Each ground-truth row's edge, or -1. An edge weighs its similarity times its tracks' alignment."""
+    edges = graph.edges
+    cdef Matcher matcher = Matcher(graph.gt.starts, graph.pred.starts, edges.indptr, edges.pred_row)
+    cdef const double[::1] similarity = edges.similarity
+    cdef const int32_t[::1] edge_starts = edges.indptr[graph.gt.starts]
+    cdef double[::1] weight = np.empty(largest_step(edge_starts) + 1)
+    result = np.empty(len(graph.gt), dtype=np.int32)
+    cdef int32_t[::1] chosen = result
+    cdef Py_ssize_t step, edge, first_edge
+    with nogil:
+        for step in range(edge_starts.shape[0] - 1):
+            first_edge = edge_starts[step]
+            for edge in range(first_edge, edge_starts[step + 1]):
+                weight[edge - first_edge] = alignment[pair_of[edge]] * similarity[edge]
+            matcher.load(step, &weight[0], 0)
+            # The start of an empty range is never read, but is out of bounds.
+            with cython.boundscheck(False):
+                matcher.solve(True, &chosen[matcher.row_starts[step]])
+    return result
+
+
+cdef Py_ssize_t largest_step(const int32_t[::1] starts) noexcept:
+    cdef Py_ssize_t step, largest = 0
+    for step in range(starts.shape[0] - 1):
+        largest = max(largest, starts[step + 1] - starts[step])
+    return largest
 
 
 cdef double numpy_sum(const int32_t* position, const double* value, int32_t n, int32_t start,
@@ -121,7 +158,7 @@ def tally(const int32_t[::1] chosen, const double[::1] similarity, const int32_t
     Returns the pairs that were ever matched, their (pairs, floors) number of matches at or above each
     floor, and the total similarity of all such matches.
     """
-    cdef Py_ssize_t n_floors = floors.shape[0], row, pair, level, stride, step
+    cdef Py_ssize_t n_floors = floors.shape[0], row, pair, level, part
     cdef Py_ssize_t n_matched = 0
     cdef int32_t[::1] slot_of = np.zeros(n_pairs, dtype=np.int32)
     pairs = np.empty(min(n_pairs, chosen.shape[0]), dtype=np.int64)
@@ -138,15 +175,16 @@ def tally(const int32_t[::1] chosen, const double[::1] similarity, const int32_t
     cdef int32_t[:, ::1] count = counts
     cdef double[::1] total = totals
     cdef double value
+    cdef int32_t level_at[BINS + 1]
     with nogil:
+        level = 0
+        for part in range(BINS + 1):
+            level = level_at[part] = highest_reached(&floors[0], n_floors, level, part / <double>BINS)
         for row in range(chosen.shape[0]):
             if chosen[row] < 0 or similarity[chosen[row]] < floors[0]:
                 continue
-            value, level, stride = similarity[chosen[row]], 0, n_floors
-            while stride > 1:
-                step = stride >> 1
-                level += step * (floors[level + step] <= value)
-                stride -= step
+            value = similarity[chosen[row]]
+            level = highest_reached(&floors[0], n_floors, level_at[<int>(min(value, 1.0) * BINS)], value)
             count[slot_of[pair_of[chosen[row]]], level] += 1
             total[level] += value
         for level in range(n_floors - 1, 0, -1):
@@ -155,6 +193,14 @@ def tally(const int32_t[::1] chosen, const double[::1] similarity, const int32_t
             for level in range(n_floors - 1, 0, -1):
                 count[pair, level - 1] += count[pair, level]
     return pairs[:n_matched].copy(), counts, totals
+
+
+cdef inline Py_ssize_t highest_reached(const double* floors, Py_ssize_t n_floors, Py_ssize_t level,
+                                       double value) noexcept nogil:
+    """Searching up from `level`."""
+    while level + 1 < n_floors and floors[level + 1] <= value:
+        level += 1
+    return level
 
 
 def sum_over_matches(const int32_t[:, ::1] tpa, const int64_t[:, :] gt_length,

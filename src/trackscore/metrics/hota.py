@@ -7,7 +7,7 @@ import numpy as np
 
 from trackscore.arrays import Floats, Index, Ints
 from trackscore.immutable import immutable, immutable_value
-from trackscore.matching.assignment import EPSILON, match_rows
+from trackscore.matching.assignment import EPSILON
 from trackscore.matching.graph import Graph, once_per_graph, track_pairs
 from trackscore.matching.prepared import Prepared
 from trackscore.metrics import _hota
@@ -132,12 +132,14 @@ def on_usual_grid(alpha: float) -> float:
 @once_per_graph
 def hota_matches(graph: Graph) -> Index:
     """Each ground-truth row's edge, or -1, before any alpha is applied."""
-    return match_rows(graph.gt.starts, graph.pred.starts, graph.edges, hota_weights(graph))
+    pairs = track_pairs(graph)
+    return _hota.match(graph, pairs.of_edge, _hota.alignments(graph, pairs))
 
 
 def hota_weights(graph: Graph) -> Floats:
     """Each edge's similarity, times how well its two tracks align over the whole sequence."""
-    return _hota.matching_weights(graph, track_pairs(graph))
+    pairs = track_pairs(graph)
+    return _hota.alignments(graph, pairs).take(pairs.of_edge) * graph.edges.similarity
 
 
 @once_per_graph
