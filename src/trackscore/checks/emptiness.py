@@ -2,11 +2,10 @@
 
 from collections.abc import Collection, Iterator
 
-import numpy as np
-
 from trackscore.checks.finding import Finding, Fix
 from trackscore.formats.animals.trex import IN_CENTIMETRES
 from trackscore.matching.assignment import EPSILON
+from trackscore.matching.graph import rows_reaching
 from trackscore.matching.prepared import Prepared
 from trackscore.protocols.options.classes import CLASSES, GT_CLASSES, PRED_CLASSES
 from trackscore.protocols.options.matching import SIGMA
@@ -48,9 +47,7 @@ def nothing_to_match(
             evidence = f"{pred.origin.name} has no {shapes}, {misses}. Check that the tracker ran."
         yield Finding("empty-prediction", evidence, symptom=bool(len(pred)), only_if_most_sequences=is_chosen)
     else:
-        close = sum(
-            int(np.count_nonzero(graph.edges.similarity >= plan.threshold - EPSILON)) for graph in graphs
-        )
+        close = sum(rows_reaching(graph, plan.threshold - EPSILON)[0] for graph in graphs)
         if close <= NEXT_TO_NOTHING * min(true, predicted):
             advice, fix = _advice(classes, measure, plan)
             few = f"Only {counted(close, 'pair')}" if close else "No pair"

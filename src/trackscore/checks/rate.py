@@ -8,6 +8,8 @@ import numpy as np
 
 from trackscore.checks.finding import Finding, Fix
 from trackscore.checks.sample import Sample, spread
+from trackscore.matching.assignment import EPSILON
+from trackscore.matching.graph import rows_reaching
 from trackscore.matching.prepared import Prepared
 from trackscore.protocols.options.timing import PRED_FRAME_OFFSET, PRED_FRAME_SCALE, Clock, Scale
 from trackscore.protocols.plan import Plan
@@ -34,7 +36,7 @@ def worth_another_clock(gt: Rows, pred: Rows, classes: Collection[Prepared], pla
 
 def _matches_poorly(classes: Collection[Prepared], plan: Plan) -> bool:
     graphs = [each.graph for each in classes]
-    close = sum(int(np.count_nonzero(graph.edges.similarity >= plan.threshold)) for graph in graphs)
+    close = sum(rows_reaching(graph, plan.threshold - EPSILON)[0] for graph in graphs)
     return close < _MATCHING_WELL * sum(min(len(graph.gt), len(graph.pred)) for graph in graphs)
 
 

@@ -2,7 +2,11 @@
 
 import numpy as np
 
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
+
+
+cdef enum:
+    BLOCK = 1024  # edges
 
 
 def restrict(const int32_t[::1] indptr, const int32_t[::1] cols, const double[::1] similarity,
@@ -41,7 +45,8 @@ def group_by_tracks(const int32_t[::1] indptr, const int32_t[::1] cols, const in
     cdef int32_t[::1] next_slot = np.array(gt_track_starts)
     cdef int32_t[::1] by_track = np.empty(gt_track.shape[0], dtype=np.int32)
     cdef int32_t[::1] latest_pair = np.full(n_pred_tracks, -1, dtype=np.int32)
-    cdef int32_t row, track, slot, edge, other, first_pair, n_pairs = 0
+    cdef Py_ssize_t row, track, slot, edge, other
+    cdef int32_t pair, first_pair, n_pairs = 0
     with nogil:
         for row in range(gt_track.shape[0]):
             by_track[next_slot[gt_track[row]]] = row
@@ -52,12 +57,66 @@ def group_by_tracks(const int32_t[::1] indptr, const int32_t[::1] cols, const in
                 row = by_track[slot]
                 for edge in range(indptr[row], indptr[row + 1]):
                     other = pred_track[cols[edge]]
-                    if latest_pair[other] < first_pair:
-                        latest_pair[other], out_pred[n_pairs] = n_pairs, other
+                    pair = latest_pair[other]
+                    if pair < first_pair:
+                        pair = latest_pair[other] = n_pairs
+                        out_pred[pair] = other
                         n_pairs += 1
-                    out_pair[edge] = latest_pair[other]
+                    out_pair[edge] = pair
             out_starts[track + 1] = n_pairs
     return pair_of_edge, pair_starts, pair_pred[:n_pairs].copy()
+
+
+def rows_reaching(const int32_t[::1] indptr, const int32_t[::1] cols, const double[::1] similarity,
+                  double floor, Py_ssize_t n_cols):
+    """How many edges reach the floor, and which rows and which columns have such an edge."""
+    rows_with, cols_with = np.empty(indptr.shape[0] - 1, dtype=np.bool_), np.zeros(n_cols, dtype=np.bool_)
+    cdef uint8_t[::1] row_has = rows_with.view(np.uint8), col_has = cols_with.view(np.uint8)
+    # Running counts over a block of edges spare a loop for each row, whose end the processor cannot predict.
+    cdef int32_t total_at[BLOCK + 1]
+    cdef Py_ssize_t row = 0, start = 0, end, edge
+    cdef int32_t total = 0, before_row = 0
+    cdef uint8_t reaches
+    with nogil:
+        while row < row_has.shape[0]:
+            end, total_at[0] = min(start + BLOCK, cols.shape[0]), total
+            for edge in range(start, end):
+                reaches = similarity[edge] >= floor
+                col_has[cols[edge]] |= reaches
+                total += reaches
+                total_at[edge + 1 - start] = total
+            while row < row_has.shape[0] and indptr[row + 1] <= end:
+                row_has[row] = total_at[indptr[row + 1] - start] > before_row
+                before_row = total_at[indptr[row + 1] - start]
+                row += 1
+            start = end
+    return total, rows_with, cols_with
+
+
+def track_ends(const int32_t[::1] track, Py_ssize_t n_tracks):
+    """The first and the last row of each track, or -1 where it has none."""
+    firsts, lasts = np.full(n_tracks, -1, dtype=np.int64), np.full(n_tracks, -1, dtype=np.int64)
+    cdef int64_t[::1] first = firsts, last = lasts
+    cdef Py_ssize_t row
+    with nogil:
+        for row in range(track.shape[0]):
+            if first[track[row]] < 0:
+                first[track[row]] = row
+            last[track[row]] = row
+    return firsts, lasts
+
+
+def track_lengths(const int32_t[::1] track, Py_ssize_t n_tracks):
+    """As `np.bincount`, which would hold the GIL to copy the tracks and to find their range."""
+    lengths = np.zeros(n_tracks, dtype=np.int64)
+    cdef int64_t[::1] length = lengths
+    cdef Py_ssize_t row
+    with nogil:
+        for row in range(track.shape[0]):
+            if not 0 <= track[row] < n_tracks:
+                raise ValueError("A row has no track.")
+            length[track[row]] += 1
+    return lengths
 
 
 def count_at_least(const int32_t[::1] group, const double[::1] value, double floor, Py_ssize_t n_groups):

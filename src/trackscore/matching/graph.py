@@ -25,7 +25,7 @@ class Side:
 
     @classmethod
     def of(cls, starts: Index, track: Index, n_tracks: int) -> Self:
-        return cls(starts, track, np.bincount(track, minlength=n_tracks))
+        return cls(starts, track, _graph.track_lengths(np.ascontiguousarray(track, np.int32), n_tracks))
 
     def __len__(self) -> int:
         return len(self.track)
@@ -38,6 +38,11 @@ class Side:
     def steps(self) -> Index:
         """Each row's timestep."""
         return owners(self.starts)
+
+    def ends(self) -> tuple[Ints, Ints]:
+        """The first and the last row of each track that has any."""
+        first, last = _graph.track_ends(self.track, len(self.lengths))
+        return first[first >= 0], last[last >= 0]
 
 
 @immutable
@@ -120,10 +125,18 @@ def track_pairs(graph: Graph) -> TrackPairs:
     return TrackPairs(of_edge, starts, owners(starts), pair_pred)
 
 
+@once_per_graph
 def frames_in_common(graph: Graph, floor: float) -> Index:
     """For each pair of tracks, the number of frames in which their similarity reaches the floor."""
     pairs = track_pairs(graph)
     return _graph.count_at_least(pairs.of_edge, graph.edges.similarity, floor, len(pairs))
+
+
+@once_per_graph
+def rows_reaching(graph: Graph, floor: float) -> tuple[int, Mask, Mask]:
+    """How many edges reach the floor, and which true rows and which predicted rows have such an edge."""
+    edges = graph.edges
+    return _graph.rows_reaching(edges.indptr, edges.pred_row, edges.similarity, floor, len(graph.pred))
 
 
 def offsets(sizes: Ints | Index | Mask) -> Index:

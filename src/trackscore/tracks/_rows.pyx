@@ -83,12 +83,14 @@ def stir(uint64_t[::1] state, const uint64_t[:, ::1] words):
 
 
 def corners(const double[:, ::1] xywh):
-    """Left, top, right and bottom."""
+    """Left, top, right and bottom. None is -0.0, so that equal boxes have equal bits."""
     boxes = np.empty((xywh.shape[0], 4))
     cdef double[:, ::1] box = boxes
+    cdef double left, top
     cdef Py_ssize_t row
     with nogil:
         for row in range(xywh.shape[0]):
-            box[row, 0], box[row, 1] = xywh[row, 0], xywh[row, 1]
-            box[row, 2], box[row, 3] = xywh[row, 0] + xywh[row, 2], xywh[row, 1] + xywh[row, 3]
+            left, top = xywh[row, 0] + 0.0, xywh[row, 1] + 0.0
+            box[row, 0], box[row, 1] = left, top
+            box[row, 2], box[row, 3] = left + xywh[row, 2], top + xywh[row, 3]
     return boxes

@@ -22,10 +22,10 @@ _LEAST_SHARE = 0.03
 def clipped_boxes(classes: Sequence[Overlaps]) -> Iterator[Finding]:
     true = sum(len(each.found) for each in classes)
     enough = max(_FEWEST_ROWS, _LEAST_SHARE * true)
-    classes = [each for each in classes if len(each.right) and not each.found.all()]
+    classes = [each for each in classes if len(each.right) and each.n_found < len(each.found)]
     # Each box that is lost in this way leaves a miss and a false positive.
-    missed = sum(len(each.found) - np.count_nonzero(each.found) for each in classes)
-    if min(missed, sum(len(each.right) - np.count_nonzero(each.right) for each in classes)) < enough:
+    missed = sum(len(each.found) - each.n_found for each in classes)
+    if min(missed, sum(len(each.right) - each.n_right for each in classes)) < enough:
         return
     walls = _walls([each.scored.pred.boxes.corners for each in classes])
     walls = {side: at for side, at in walls.items() if _is_crossed(side, at, classes)}

@@ -7,6 +7,7 @@ import numpy as np
 from trackscore.arrays import Mask
 from trackscore.immutable import immutable
 from trackscore.matching.assignment import EPSILON
+from trackscore.matching.graph import rows_reaching
 from trackscore.matching.prepared import Prepared
 
 
@@ -14,16 +15,16 @@ from trackscore.matching.prepared import Prepared
 class Overlaps:
     scored: Prepared
     floor: float  # the least similarity of a match
-    close: Mask  # (edges,)
+    close: int  # how many pairs reach it
     found: Mask  # (true rows,) whether some prediction is close enough
     right: Mask  # (predicted rows,) whether some true row is
+    n_found: int
+    n_right: int
 
     @classmethod
     def of(cls, scored: Prepared, threshold: float) -> Self:
-        edges, floor = scored.graph.edges, threshold - EPSILON
-        close = edges.similarity >= floor
-        at = np.flatnonzero(close)
-        found, right = np.zeros(len(scored.gt), np.bool_), np.zeros(len(scored.pred), np.bool_)
-        found[edges.gt_row().take(at)] = True
-        right[edges.pred_row.take(at)] = True
-        return cls(scored, floor, close, found, right)
+        floor = threshold - EPSILON
+        close, found, right = rows_reaching(scored.graph, floor)
+        return cls(
+            scored, floor, close, found, right, int(np.count_nonzero(found)), int(np.count_nonzero(right))
+        )

@@ -26,20 +26,24 @@ def poor_score(classes: Sequence[Overlaps], measure: Measure, plan: Plan) -> Ite
     # A tracker of cars is not poor for having no pedestrians.
     classes = [each for each in classes if len(each.right)]
     true, predicted = sum(len(each.found) for each in classes), sum(len(each.right) for each in classes)
-    close = sum(int(np.count_nonzero(each.close)) for each in classes)
+    close = sum(each.close for each in classes)
     fewest = _FEWEST_OF_A_CLASS if plan[CLASSES] or plan[GT_CLASSES] else _FEWEST_ROWS
     if min(true, predicted) < fewest or close <= NEXT_TO_NOTHING * min(true, predicted):
         return
     shapes = classes[0].scored.gt.geometry.kind
-    found = sum(int(np.count_nonzero(each.found)) for each in classes)
-    right = sum(int(np.count_nonzero(each.right)) for each in classes)
+    found = sum(each.n_found for each in classes)
+    right = sum(each.n_right for each in classes)
     matches = min(found, right)
     if 2 * matches < _FEW_MATCH * (true + predicted):
         evidence = (
             f"Few {shapes} match ({measure.match_rule(plan.threshold)}): at most {matches:,} of the {true:,} true "
             f"and {predicted:,} predicted."
         )
-    elif needs_ids(plan) and (kept := _under_main_id(classes)) < _FEW_KEEP_ID * matches:
+    elif needs_ids(plan) and (
+        # Identity counts at the threshold itself, so that answer costs nothing and clears most trackers.
+        _under_main_id(classes, plan.threshold) < _FEW_KEEP_ID * matches
+        and (kept := _under_main_id(classes, classes[0].floor)) < _FEW_KEEP_ID * matches
+    ):
         evidence = (
             f"The ids do not agree: up to {matches:,} {shapes} match, but at most {kept:,} of them if each "
             "object is held to one predicted id."
@@ -49,12 +53,12 @@ def poor_score(classes: Sequence[Overlaps], measure: Measure, plan: Plan) -> Ite
     yield Finding("poor-score", f"{evidence} {_NEXT}", symptom=True)
 
 
-def _under_main_id(classes: Sequence[Overlaps]) -> int:
+def _under_main_id(classes: Sequence[Overlaps], floor: float) -> int:
     """A bound on IDTP that needs no assignment: every track takes the track that it shares most frames with."""
     total = 0
     for each in classes:
         graph = each.scored.graph
-        pairs, common = track_pairs(graph), frames_in_common(graph, each.floor)
+        pairs, common = track_pairs(graph), frames_in_common(graph, floor)
         of_gt, of_pred = (np.zeros(len(side.lengths), common.dtype) for side in (graph.gt, graph.pred))
         np.maximum.at(of_gt, pairs.gt, common)
         np.maximum.at(of_pred, pairs.pred, common)

@@ -4,17 +4,20 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from trackscore.arrays import Index, Ints
+from trackscore.arrays import Index, Ints, Mask
 from trackscore.checks.content.overlaps import Overlaps
 from trackscore.checks.finding import Finding
+from trackscore.checks.sample import spread
 from trackscore.matching.prepared import Prepared
 from trackscore.similarity.measure import Measure
+from trackscore.tracks.rows import Rows
 from trackscore.wording import counted
 
 _SAME_AREA = 0.75  # the IoU of two careful drawings of one object
 _SAME_PLACE = 0.98  # under other similarities, which animals that touch come close to
 _FEWEST_FRAMES, _FEWEST_ROWS = 3, 10
 _SHARE_OF_ROWS, _SHARE_OF_TRACKS = 0.02, 0.2
+_SPOT_CHECKS = 48  # frames
 
 
 def empty_boxes(classes: Sequence[Overlaps]) -> Iterator[Finding]:
@@ -47,7 +50,7 @@ def doubled_truth(classes: Sequence[Overlaps], measure: Measure) -> Iterator[Fin
         (each.scored.gt, *double)
         for each in classes
         # A prediction on a doubled object is close to two true rows.
-        if np.count_nonzero(each.close) - np.count_nonzero(each.right) >= _FEWEST_FRAMES
+        if each.close - each.n_right >= _FEWEST_FRAMES
         for double in _doubles(each.scored, measure, floor)
     ]
     rows = sum(frames for *_, frames in doubles)
@@ -68,24 +71,44 @@ def _doubles(scored: Prepared, measure: Measure, floor: float) -> Iterator[tuple
     """For each pair of tracks that coincide: their rows in the first frame that they share, and how many they do."""
     gt, side = scored.gt, scored.graph.gt
     # Two tracks meet first where the later one starts, and mostly last where one ends. Few coincide at both.
-    ends = np.empty(len(side.lengths), dtype=np.int64)
-    numbers, present = np.arange(len(gt)), side.lengths > 0
-    ends[side.track[::-1]] = numbers[::-1]
-    if not (at_start := _coinciding(scored, ends[present], measure, floor)):
+    first_rows, last_rows = side.ends()
+    if not (at_start := _coinciding(scored, first_rows, measure, floor)):
         return
-    ends[side.track] = numbers
-    at_end = _coinciding(scored, ends[present], measure, floor)
+    at_end = _coinciding(scored, last_rows, measure, floor)
     pairs = [rows for tracks, rows in at_start.items() if tracks in at_end]
+    if len(pairs) > _SPOT_CHECKS:
+        pairs = _after_spot_checks(scored, pairs, measure, floor)
     if not pairs:
         return
     by_track = np.split(np.argsort(side.track, kind="stable"), side.lengths.cumsum()[:-1])
     for one, other in pairs:
         rows, others = _in_shared_frames(gt.frame, by_track[side.track[one]], by_track[side.track[other]])
-        if len(rows) >= _FEWEST_FRAMES:
-            each_alone: Index = np.arange(len(rows) + 1, dtype=np.int32)
-            similarity = measure.edges(gt.take(rows), each_alone, gt.take(others), each_alone).similarity
-            if len(similarity) == len(rows) and similarity.min() >= floor:
-                yield one, other, len(rows)
+        if len(rows) >= _FEWEST_FRAMES and _coincide(gt, rows, others, measure, floor).all():
+            yield one, other, len(rows)
+
+
+def _after_spot_checks(
+    scored: Prepared, pairs: list[tuple[int, int]], measure: Measure, floor: float
+) -> list[tuple[int, int]]:
+    """Without the pairs of rows whose tracks are apart in one of a few frames. A throng has thousands of them."""
+    side = scored.graph.gt
+    tracks, remain = side.track[np.array(pairs)], np.arange(len(pairs))
+    for step in spread(np.arange(len(side.starts) - 1), rows=1, most=_SPOT_CHECKS):
+        rows, row_of = np.arange(side.starts[step], side.starts[step + 1]), np.full(len(side.lengths), -1)
+        row_of[side.track[rows]] = rows
+        ours, theirs = row_of[tracks[remain]].T
+        if len(both := np.flatnonzero((ours >= 0) & (theirs >= 0))):
+            remain = np.delete(remain, both[~_coincide(scored.gt, ours[both], theirs[both], measure, floor)])
+    return [pairs[at] for at in remain]
+
+
+def _coincide(gt: Rows, rows: Ints, others: Ints, measure: Measure, floor: float) -> Mask:
+    """Whether each of these rows coincides with its counterpart among the others."""
+    each_alone: Index = np.arange(len(rows) + 1, dtype=np.int32)
+    edges = measure.edges(gt.take(rows), each_alone, gt.take(others), each_alone)
+    same = np.zeros(len(rows), dtype=np.bool_)
+    same[edges.pred_row] = edges.similarity >= floor
+    return same
 
 
 def _coinciding(

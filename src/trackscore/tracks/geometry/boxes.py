@@ -41,8 +41,8 @@ class Boxes(Geometry):
         return type(self)(self.values.take(rows, axis=0), self.layout)
 
     def numbers(self) -> Iterable[Floats]:
-        # Adding zero turns -0.0 into 0.0.
-        return [self.corners + 0.0]
+        # Adding zero turns -0.0 into 0.0, as working out the corners does.
+        return [self.values + 0.0 if self.layout == "xyxy" else self.corners]
 
     def joined(self, other: Self) -> Self:
         return type(self)(np.concatenate([self.corners, other.corners]), "xyxy")
