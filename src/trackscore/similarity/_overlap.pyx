@@ -37,6 +37,7 @@ cdef enum:
 cdef enum:
     MOST_CELLS = 160  # along an axis; more would save few candidates, and take longer to fill
     BATCH = 512  # words, which then stay in the nearest cache
+    MOST_SPARE = 10_000_000  # edges; room that is never touched still counts towards a limit on memory
 
 
 # Up to 64 predictions that may overlap one true box.
@@ -70,6 +71,9 @@ def overlaps(const double[:, ::1] gt, const int32_t[::1] gt_starts,
         cols, ious = np.empty(room + 1, dtype=np.int32), np.empty(room + 1)
         cols[:search.size], ious[:search.size] = so_far
         search.fill(cols, ious)
+    if room - search.size > MOST_SPARE:
+        cols.resize(search.size, refcheck=False)
+        ious.resize(search.size, refcheck=False)
     return search.indptr(), cols[:search.size], ious[:search.size]
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from libc.math cimport fabs
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
 
@@ -76,10 +77,34 @@ def stir(uint64_t[::1] state, const uint64_t[:, ::1] words):
         for row in range(words.shape[0]):
             value = state[row]
             for column in range(words.shape[1]):
-                value = (value ^ words[row, column]) + 1
-                value = (value ^ (value >> 32)) * 0x9E3779B97F4A7C15ULL
-                value ^= value >> 29
+                value = stirred(value, words[row, column])
             state[row] = value
+
+
+def first_hashes(const int64_t[:] frame, const int32_t[:] code, const uint64_t[::1] code_hashes):
+    """What `stir` makes of each row's frame and then its code's hash, the last of which is for code -1."""
+    hashes = np.empty(frame.shape[0], dtype=np.uint64)
+    cdef uint64_t[::1] state = hashes
+    cdef Py_ssize_t row, last = code_hashes.shape[0] - 1
+    with nogil:
+        for row in range(frame.shape[0]):
+            state[row] = stirred(stirred(0, frame[row]), code_hashes[code[row] if code[row] >= 0 else last])
+    return hashes
+
+
+cdef inline uint64_t stirred(uint64_t value, uint64_t word) noexcept nogil:
+    value = (value ^ word) + 1
+    value = (value ^ (value >> 32)) * 0x9E3779B97F4A7C15ULL
+    return value ^ (value >> 29)
+
+
+def all_within(const double[::1] values, double limit):
+    """Whether no value is NaN or farther from 0 than the limit."""
+    cdef Py_ssize_t at, n_within = 0
+    with nogil:
+        for at in range(values.shape[0]):
+            n_within += fabs(values[at]) <= limit
+    return n_within == values.shape[0]
 
 
 def corners(const double[:, ::1] xywh):

@@ -10,6 +10,7 @@ from trackscore import limits
 from trackscore.arrays import Floats, Index, Ints, Mask
 from trackscore.errors import InputError
 from trackscore.immutable import immutable_value
+from trackscore.tracks import _rows
 from trackscore.tracks.names import Names, NotANameError
 from trackscore.tracks.origin import Origin
 from trackscore.wording import listed, quoted
@@ -87,7 +88,7 @@ class Columns:
                 f"{self.origin.name}: {name} must have shape {listed(shapes, last='or')}, but has {array.shape}."
             )
         values = self.floats(array if array.shape in shapes else array.reshape(shapes[0]), noun)
-        if len(values) and not -limits.COORDINATE <= values.min() <= values.max() <= limits.COORDINATE:
+        if not _rows.all_within(values.reshape(-1), limits.COORDINATE):
             bad = ~np.isfinite(values).all(axis=1) & ~(gaps & np.isnan(values).all(axis=1))
             self.refuse(bad, values, f"{noun} must be finite, not NaN or infinite")
             too_far = (np.abs(values) > limits.COORDINATE).any(axis=1)

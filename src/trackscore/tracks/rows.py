@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Mapping
 from dataclasses import field, replace
-from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -78,9 +77,8 @@ class Rows:
 
     def hashes(self) -> NDArray[np.uint64]:
         """A number for each row that follows its frame, id and shape, however they were written."""
-        state = np.zeros(len(self), dtype=np.uint64)
-        columns = chain([self.frame, name_hashes(self.ids)], self.geometry.numbers())
-        for column in columns if len(self) else ():
+        state = _rows.first_hashes(self.frame, self.ids.codes, _code_hashes(self.ids))
+        for column in self.geometry.numbers() if len(self) else ():
             _rows.stir(state, column.reshape(len(self), -1).view(np.uint64))
         return state
 
@@ -122,7 +120,12 @@ def first_repeat(frame: Ints, ids: Names) -> tuple[int, int] | None:
 
 def name_hashes(names: Names, usual: str | None = None) -> NDArray[np.uint64]:
     """A number for each row's name. The `usual` name gets 0, as a row without a name then does."""
+    return _code_hashes(names, usual).take(names.codes)
+
+
+def _code_hashes(names: Names, usual: str | None = None) -> NDArray[np.uint64]:
+    """A number for each code, and last for code -1."""
     if names.are_integers and usual is None:
-        return names.column().view(np.uint64)
+        return np.append(names.values, -1).view(np.uint64)
     hashes = [0 if text == usual else zlib.crc32(text.encode(errors="replace")) + 1 for text in names.texts()]
-    return np.array([*hashes, 0], dtype=np.uint64).take(names.codes)
+    return np.array([*hashes, 0], dtype=np.uint64)

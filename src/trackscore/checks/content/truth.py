@@ -74,7 +74,9 @@ def _doubles(scored: Prepared, measure: Measure, floor: float) -> Iterator[tuple
     first_rows, last_rows = side.ends()
     if not (at_start := _coinciding(scored, first_rows, measure, floor)):
         return
-    at_end = _coinciding(scored, last_rows, measure, floor)
+    is_suspect = np.zeros(len(side.lengths), dtype=np.bool_)
+    is_suspect[[track for tracks in at_start for track in tracks]] = True
+    at_end = _coinciding(scored, last_rows[is_suspect[side.track[last_rows]]], measure, floor)
     pairs = [rows for tracks, rows in at_start.items() if tracks in at_end]
     if len(pairs) > _SPOT_CHECKS:
         pairs = _after_spot_checks(scored, pairs, measure, floor)
