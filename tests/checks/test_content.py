@@ -86,6 +86,16 @@ def test_objects_that_start_together_and_part_are_not_doubled():
     assert codes(scored(both, both)) == []
 
 
+@pytest.mark.parametrize(("detour", "expected"), [(0, "(60 such pairs"), (50, "(20 such pairs")])
+def test_many_pairs_that_start_and_end_together(detour, expected):
+    """Enough for the spot checks. Two thirds of the copies may be elsewhere for a while."""
+    gt = walkers(*[1] * 60)
+    away = (gt[:, ID] > 20) & (gt[:, FRAME] > 10) & (gt[:, FRAME] < 14)
+    copy = changed(changed(gt, ID, gt[:, ID] + 100), LEFT, gt[:, LEFT] + detour * away)
+    [warning] = scored(np.vstack([gt, copy]), gt).warnings
+    assert expected in warning.message
+
+
 def test_truth_without_area():
     absent = (GT[:, ID] == 4) & (GT[:, FRAME] < 9)
     assert codes(scored(changed(GT, slice(2, 6), 0, absent), GT[~absent])) == ["empty-boxes"]

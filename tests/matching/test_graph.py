@@ -9,7 +9,14 @@ from scipy.linalg import block_diag
 from support.graphs import dense, graph_of
 from support.scenes import tied_sequence
 
-from trackscore.matching.graph import frames_in_common, offsets, once_per_graph, owners, track_pairs
+from trackscore.matching.graph import (
+    frames_in_common,
+    offsets,
+    once_per_graph,
+    owners,
+    rows_reaching,
+    track_pairs,
+)
 from trackscore.matching.sequence import prepare
 
 seeded = pytest.mark.parametrize("seed", range(10))
@@ -21,6 +28,19 @@ def test_the_edges_are_the_non_zero_similarities_in_order(seed):
     graph, expected = prepare(seq).graph, block_diag(*seq.similarity)
     assert_array_equal((graph.edges.gt_row(), graph.edges.pred_row), np.nonzero(expected))
     assert_array_equal(dense(graph, graph.edges.similarity), expected)
+
+
+@seeded
+def test_the_rows_that_reach_a_floor(seed):
+    """The kernel works in blocks of edges, which a row may span."""
+    rng = np.random.default_rng(seed)
+    shapes = [(3, 0), (60, 40), (2, 3000), (0, 5), (300, 4), (4, 0)]
+    matrices = [rng.random(shape) * rng.choice([0, 0.9, 1], (shape[0], 1)) for shape in shapes]
+    reaches = block_diag(*matrices) >= 0.95
+    close, gt, pred = rows_reaching(graph_of(matrices), 0.95)
+    assert close == reaches.sum()
+    assert_array_equal(gt, reaches.any(axis=1))
+    assert_array_equal(pred, reaches.any(axis=0))
 
 
 @seeded

@@ -9,6 +9,7 @@ from scipy.linalg import block_diag
 from support import oracle
 
 from trackscore import InputError, limits
+from trackscore.similarity import strips
 from trackscore.similarity.boxes import BoxIoU
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.origin import Origin
@@ -68,6 +69,15 @@ def test_one_true_box_may_have_more_candidates_than_a_batch(layout):
     assert_equals_trackeval(*([LAYOUTS[layout](rng, n) for n in sizes] for sizes in ([3, 5], [40_000, 2])))
 
 
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_wide_frames_are_searched_in_strips(layout, monkeypatch):
+    monkeypatch.setattr(strips, "WIDEST", 30)
+    monkeypatch.setattr(strips, "_STRIP", 7)
+    rng = np.random.default_rng(0)
+    sizes = [90, 0, 5, 40, 70, 3, 50, 31], [60, 4, 0, 80, 31, 50, 2, 45]
+    assert_equals_trackeval(*([LAYOUTS[layout](rng, n) for n in side] for side in sizes))
+
+
 def test_boxes_that_only_touch_do_not_count_towards_the_limit(monkeypatch):
     gt = [np.tile([0, 0, 10, 10], (30, 1))]
     pred = [np.repeat([[0, 0, 10, 10], [10, 0, 10, 10]], 20, axis=0)]
@@ -106,7 +116,9 @@ def test_areas_come_from_the_corners():
     assert edges.similarity.tolist() == [0.49999999999999956]
 
 
-def test_too_many_overlaps_are_refused(monkeypatch):
+@pytest.mark.parametrize("widest", [10, strips.WIDEST])
+def test_too_many_overlaps_are_refused(widest, monkeypatch):
+    monkeypatch.setattr(strips, "WIDEST", widest)
     frames = [np.tile([0, 0, 10, 10], (20, 1))] * 2
     monkeypatch.setattr(limits, "OVERLAPPING_PAIRS", 800)
     assert len(edges_of(frames, frames).similarity) == 800

@@ -11,6 +11,7 @@ from trackscore.arrays import Floats, Index
 from trackscore.errors import InputError
 from trackscore.matching.graph import Edges
 from trackscore.similarity._overlap import overlaps
+from trackscore.similarity.strips import overlaps_in_strips, wide_steps
 from trackscore.tracks.rows import Rows
 
 
@@ -50,7 +51,8 @@ class Measure(ABC):
 
 def overlapping(gt: Floats, gt_starts: Index, pred: Floats, pred_starts: Index, where: str) -> Edges:
     """The pairs of (rows, 4) corners that overlap, with their IoU. Other shapes find their candidates by it."""
-    found = overlaps(gt, gt_starts, pred, pred_starts, limits.OVERLAPPING_PAIRS)
+    search = overlaps_in_strips if len(wide_steps(gt_starts, pred_starts)) else overlaps
+    found = search(gt, gt_starts, pred, pred_starts, limits.OVERLAPPING_PAIRS)
     if found is None:
         raise too_many_pairs(where)
     return Edges(*found)
