@@ -12,6 +12,8 @@ from trackscore.checks.sample import Sample, spread
 from trackscore.errors import InputError
 from trackscore.immutable import immutable_value
 from trackscore.matching.assignment import EPSILON, match_rows
+from trackscore.matching.graph import rows_reaching
+from trackscore.matching.prepared import Prepared
 from trackscore.protocols.applying import VideoViews
 from trackscore.protocols.class_map import classes_in
 from trackscore.protocols.plan import Plan
@@ -42,11 +44,8 @@ class ClassTally:
         matched: Counter[tuple[str, str]] = Counter()
         if not video.classes_apart:
             [scored] = video.classes.values()
-            gt, pred, edges = scored.gt, scored.pred, scored.graph.edges
-            partner = np.full(len(pred), -1)
-            close = np.flatnonzero(edges.similarity >= plan.threshold - EPSILON)
-            partner[edges.pred_row[close]] = edges.gt_row()[close]
-            matched = _pairs(gt, pred, np.flatnonzero(partner >= 0), partner[partner >= 0])
+            gt, pred = scored.gt, scored.pred
+            matched = _pairs(gt, pred, *_partners(scored, plan.threshold - EPSILON))
         elif len(gt) and len(pred):
             matched = _matched_across_classes(gt, pred, video, measure, plan)
         return cls(*as_read, frozenset(_counts(gt.labels)), _counts(pred.labels), matched)
@@ -70,6 +69,18 @@ class ClassTally:
         )
 
 
+def _partners(scored: Prepared, floor: float) -> tuple[Ints, Ints]:
+    """The predictions that are close to a true row, and for each a row of the class of the last such."""
+    graph, labels = scored.graph, scored.gt.labels
+    right = np.flatnonzero(rows_reaching(graph, floor)[2])
+    # With one true class any row will do, which spares several passes over the edges.
+    if labels is None or (labels.codes == labels.codes[:1]).all():
+        return right, np.zeros_like(right)
+    partner, close = np.full(len(scored.pred), -1), np.flatnonzero(graph.edges.similarity >= floor)
+    partner[graph.edges.pred_row[close]] = graph.edges.gt_row()[close]
+    return right, partner[right]
+
+
 def _matched_across_classes(
     gt: Rows, pred: Rows, video: VideoViews, measure: Measure, plan: Plan
 ) -> Counter[tuple[str, str]]:
@@ -79,7 +90,7 @@ def _matched_across_classes(
     for scored in video.classes.values():
         if len(scored.pred) and scored.pred.labels:
             label = scored.pred.labels.text(0)
-            close = int(np.count_nonzero(scored.graph.edges.similarity >= floor))
+            close = rows_reaching(scored.graph, floor)[0]
             matched[label, label] = min(close, len(scored.pred))
             is_doubtful |= close < PLENTY * len(scored.pred)
     if not is_doubtful:
