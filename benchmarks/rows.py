@@ -7,6 +7,7 @@ from pathlib import Path
 
 from benchmarks.measurement import Outcomes
 from benchmarks.motmetrics_race import beside_motmetrics
+from benchmarks.overheads import many_clips, start_up
 from benchmarks.own_work import (
     beside_eval,
     check_beside_eval,
@@ -25,6 +26,7 @@ from benchmarks.scaling import (
     more_frames,
     more_frames_to_check,
     more_ids,
+    more_ids_in_windows,
     scorer_calls,
     two_threads,
 )
@@ -64,13 +66,13 @@ ROWS = (
     Row(
         "arrays-mot17",
         "Arrays, MOT17 train",
-        FasterThan({"TrackEval": 40, "motrics": 4}),
+        FasterThan({"TrackEval": 100, "motrics": 4}),
         lambda settings: from_arrays(read(mot17(settings.data)), settings),
     ),
     Row(
         "arrays-crowd",
         "Arrays, crowd of 3,300 frames x 200 boxes",
-        FasterThan({"TrackEval": 60, "motrics": 40}),
+        FasterThan({"TrackEval": 220, "motrics": 40}),
         lambda settings: from_arrays([walkers(frames=3_300, boxes=200)], settings),
     ),
     Row(
@@ -82,7 +84,7 @@ ROWS = (
     Row(
         "command-mot17",
         "Command, MOT17 train",
-        FasterThan({"TrackEval": 15}),
+        FasterThan({"TrackEval": 25}),
         lambda settings: from_files(mot17(settings.data), settings),
     ),
     Row(
@@ -106,10 +108,11 @@ ROWS = (
         "Command, 500 frames x 1,000 boxes",
         lambda: walkers(frames=500, boxes=1_000, area=(3840, 2160)),
     ),
-    _stress(
-        "overlapping",
+    Row(
+        "stress-overlapping",
         "Command, 1,000 frames x 100 boxes, all overlapping",
-        lambda: walkers(frames=1_000, boxes=100, area=(15, 15)),
+        FasterThan({"TrackEval": 5}),
+        lambda settings: under_stress(walkers(frames=1_000, boxes=100, area=(15, 15)), settings),
     ),
     _stress(
         "timestamps",
@@ -117,7 +120,7 @@ ROWS = (
         lambda: timestamped(frames=3_000, boxes=30),
     ),
     _published("kitti", "CIWT", "KITTI training", 5),
-    _published("bdd100k", "qdtrack", "8 BDD100K videos", 5),
+    _published("bdd100k", "qdtrack", "8 BDD100K videos", 8),
     _published("kitti-mots", "track_rcnn", "KITTI-MOTS validation", 2),
     _published("mots", "track_rcnn", "MOTS20-05", 2),
     _published("davis", "ags", "5 DAVIS sequences, with J&F", 2),
@@ -160,14 +163,18 @@ ROWS = (
     Row(
         "scale-scorer",
         "`Scorer`, each call on 260 frames x 10 boxes",
-        FasterThan({"motrics": 2}),
+        FasterThan({"motrics": 4}),
         scorer_calls,
     ),
+    Row(
+        "scale-start", "Command, the basketball example", AtMost(1.3, "importing NumPy and Polars"), start_up
+    ),
+    Row("scale-clips", "Arrays, 2,000 clips of 30 frames x 10 boxes", AtMost(4, "one sequence"), many_clips),
     Row("scale-floor", "Command, MOT17 train", AtMost(1.2, "imports and parsing"), beside_the_floor),
     Row(
         "scale-threads",
         "Arrays, 16 sequences of 2,000 frames x 30 boxes, 2 threads",
-        FasterThan({"1 thread": 1.6}),
+        FasterThan({"1 thread": 1.8}),
         two_threads,
     ),
     Row(
@@ -184,6 +191,12 @@ ROWS = (
         "Command, 10,000 frames x 20 boxes, ten times the ids",
         AtMost(2, "a tenth", memory=True),
         more_ids,
+    ),
+    Row(
+        "scale-local",
+        "Arrays, `local:horizon=1000` on 10,000 frames x 20 boxes, ten times the ids",
+        AtMost(10, "a tenth"),
+        more_ids_in_windows,
     ),
     _size("day", "a day of one camera, 26 million rows a side", 6, partial(large.camera, hours=24)),
     _size("tao", "TAO's layout, 36,000 images x 300 results", 8, partial(large.tao, videos=988)),
