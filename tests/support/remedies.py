@@ -10,7 +10,7 @@ _VALUE = r"""(?:'[^']*'|"[^"]*"|[^\s'"])+"""
 _FLAGS = rf"--[a-z-]+ {_VALUE}(?: --[a-z-]+ {_VALUE})*"
 _OFFER = re.compile(rf"(?:[Ww]ith|[Gg]ive|Try|[Uu]se|[Pp]ass|[Aa]dd|;) ({_FLAGS})")
 _PROMISE = re.compile(r" (?:(?:this sequence's )?HOTA would be|\(HOTA(?: there)?) ([0-9]+\.[0-9]+)")
-_PLACEHOLDER = re.compile(r"\b(?:NAME|ROLE|FILE|LIST|WxH|[A-Z])\b")
+_PLACEHOLDER = re.compile(r"\b(?:NAME|ROLE|FILE|FOLDER|LIST|WxH|[A-Z])\b")
 # What a shell would act on, outside quotes.
 _UNSAFE = re.compile(r"[^\w@%+=:,./ -]")
 

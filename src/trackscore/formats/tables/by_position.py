@@ -116,7 +116,10 @@ def _refuse_third_name(grid: Grid, first: int, options: ReadOptions) -> None:
 
 def _benchmark_with(roles: dict[str, int]) -> str:
     if in_order(roles).startswith("sequence,id,frame,left"):
-        return " For CityFlow's official scores, pass --protocol cityflow instead."
+        return (
+            " For CityFlow's official scores, pass --protocol cityflow --rois FOLDER instead, with the folder of its "
+            "regions of interest."
+        )
     if in_order(roles).startswith("sequence,frame,id,_"):
         return " For WILDTRACK or MultiviewX, pass --protocol wildtrack or --protocol multiviewx instead."
     return ""
