@@ -61,6 +61,14 @@ def test_a_phone_video_is_turned_upright(tmp_path):
     assert figure.axes[0].images[0].get_array()[[0, -1], 0, 0].tolist() == pytest.approx([0, 255], abs=20)
 
 
+def test_a_tag_that_is_not_utf8_does_not_matter(tmp_path):
+    video = write_video(tmp_path / "a.mp4", 3)
+    stored = video.read_bytes()
+    assert stored.count(b"VideoHandler") == 1
+    video.write_bytes(stored.replace(b"VideoHandler", "VidéoHandler".encode("latin-1")))
+    assert pictures_shown(plots.frames(explained(3), video=video, at=[2, 3])) == [1, 2]
+
+
 def test_images_go_by_their_numbers(tmp_path):
     write_images(tmp_path, [2, 3, 5, 9, 10])
     picture(999).save(tmp_path / "cover.jpg")

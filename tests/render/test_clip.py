@@ -20,7 +20,7 @@ BLUE, ORANGE = (0, 114, 178), (230, 159, 0)
 def played(path):
     with av.open(str(path)) as container:
         [stream] = container.streams
-        assert (stream.codec_context.name, stream.pix_fmt) == ("h264", "yuv420p")
+        assert (stream.codec_context.name, stream.codec_context.pix_fmt) == ("h264", "yuv420p")
         return [frame.to_ndarray(format="rgb24") for frame in container.decode(stream)], stream.average_rate
 
 

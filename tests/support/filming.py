@@ -24,7 +24,7 @@ def write_video(path, count, rate=25, codec="libx264", size=SIZE, times=None, ro
     """`times` are in frames of `rate`, for a video that drops some."""
     with av.open(str(path), "w") as container:
         stream = container.add_stream(codec, rate, {"g": "40"})
-        stream.width, stream.height = size
+        stream.codec_context.width, stream.codec_context.height = size
         stream.set_display_rotation(rotation)
         for index in range(count):
             frame = av.VideoFrame.from_image(picture(index, size))

@@ -58,5 +58,12 @@ def open_tab(page, title):
 
 
 def listed_rows(page, which="tr"):
-    """Without the column of marks."""
-    return [row.split("\t")[:-1] for row in page.locator(f"#listing tbody {which}").all_inner_texts()]
+    """Without the column of marks. A change of size redraws the list a frame later, so this waits, then reads at once."""
+    rows = page.evaluate(
+        """async (selector) => {
+            for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+            return [...document.querySelectorAll(selector)].map((row) => row.innerText);
+        }""",
+        f"#listing tbody {which}",
+    )
+    return [row.split("\t")[:-1] for row in rows]

@@ -18,6 +18,8 @@ with needing_extra("video", "Reading or writing a video"):
 _FARTHEST_DECODED = 250  # pictures; to go further, seeking is quicker
 # Other containers may not store the order of showing, where it differs from that of decoding.
 _EXACT_CONTAINERS = ("mp4", "matroska")
+# Cameras write tags that are not UTF-8. PyAV 19, which needs Python 3.12, accepts them and has no such option.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
 
 
 class VideoFile:
@@ -63,7 +65,7 @@ class VideoFile:
         # A playlist could otherwise name addresses on the network.
         local_only = {"protocol_whitelist": "file"}
         try:
-            with av.open(f"file:{self.path}", options=local_only, metadata_errors="replace") as container:
+            with av.open(f"file:{self.path}", options=local_only, **_ANY_TAGS) as container:
                 if not container.streams.video or container.format.name == "tty":
                     raise InputError(f"{self.path} is not a video. Give a video, or a folder of images.")
                 if container.streams.video[0].codec_context is None:
@@ -84,11 +86,12 @@ def mp4(pictures: Iterable[Any], rate: float) -> bytes:
         stream = container.add_stream(
             "libx264", Fraction(rate).limit_denominator(1001), {"crf": "18", "preset": "veryfast"}
         )
+        codec = stream.codec_context
         for at, picture in enumerate(pictures):
             if not at:
-                stream.height, stream.width = picture.shape[:2]
+                codec.height, codec.width = picture.shape[:2]
                 # The matrix that the pictures are converted by. Players would guess another for a large picture.
-                stream.pix_fmt, stream.codec_context.colorspace = "yuv420p", 6
+                codec.pix_fmt, codec.colorspace = "yuv420p", 6
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgba")))
         container.mux(stream.encode(None))
     return file.getvalue()
