@@ -58,7 +58,7 @@ def open_tab(page, title):
 
 
 def listed_rows(page, which="tr"):
-    """Without the column of marks. A change of size redraws the list a frame later, so this waits, then reads at once."""
+    """Without the column of marks. It waits, since a change of size redraws the list a frame later."""
     rows = page.evaluate(
         """async (selector) => {
             for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
