@@ -41,7 +41,7 @@ class VideoFile:
     def pictures(self, indices: Sequence[int]) -> Iterator[Image.Image]:
         """The indices never fall."""
         with self._opened() as (container, stream):
-            stream.thread_type = "AUTO"
+            stream.codec_context.thread_type = "AUTO"
             decoded, at = container.decode(stream), -1
             for index in indices:
                 if index != at:
