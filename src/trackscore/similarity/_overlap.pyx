@@ -77,6 +77,12 @@ def overlaps(const double[:, ::1] gt, const int32_t[::1] gt_starts,
     return search.indptr(), cols[:search.size], ious[:search.size]
 
 
+def count_overlaps(const double[:, ::1] gt, const int32_t[::1] gt_starts,
+                   const double[:, ::1] pred, const int32_t[::1] pred_starts, int64_t most):
+    """How many pairs `overlaps` would find, without holding them. Given up once it passes `most`."""
+    return Search(gt, gt_starts, pred, pred_starts).count_edges(most)
+
+
 cdef inline double area(const double* box) noexcept nogil:
     return (box[RIGHT] - box[LEFT]) * (box[BOTTOM] - box[TOP])
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from trackscore.arrays import Floats, Index, Ints
 from trackscore.matching.graph import offsets, owners
-from trackscore.similarity._overlap import overlaps
+from trackscore.similarity._overlap import count_overlaps, overlaps
 
 WIDEST = 8_000  # rows of each side in a frame that the kernel takes whole
 _STRIP = 1_000  # true rows
@@ -23,13 +23,18 @@ def overlaps_in_strips(
     gt: Floats, gt_starts: Index, pred: Floats, pred_starts: Index, most: int
 ) -> tuple[Index, Index, Floats] | None:
     """What `overlaps` finds, or None past `most` pairs."""
+    # Counted first, so that a refusal does not come after gigabytes of pairs have been stored.
+    total = 0
+    for rows, row_starts, cols, col_starts in _pieces(gt, gt_starts, pred, pred_starts):
+        total += count_overlaps(gt[rows], row_starts, pred[cols], col_starts, most - total)
+        if total > most:
+            return None
     parts = []
     for rows, row_starts, cols, col_starts in _pieces(gt, gt_starts, pred, pred_starts):
-        if (found := overlaps(gt[rows], row_starts, pred[cols], col_starts, most)) is None:
-            return None
+        found = overlaps(gt[rows], row_starts, pred[cols], col_starts, most)
+        assert found is not None
         indptr, col, iou = found
         parts.append((rows[owners(indptr)], cols[col], iou.copy()))
-        most -= len(iou)
     gt_row, pred_row, similarity = map(np.concatenate, zip(*parts, strict=True))
     order = gt_row.argsort(kind="stable")
     return offsets(np.bincount(gt_row, minlength=len(gt))), pred_row[order], similarity[order]
