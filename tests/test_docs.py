@@ -11,12 +11,13 @@ from support import reference
 from support.command import trackscore
 from support.shared import DATA, EXAMPLES, ROOT, needs_shared
 
+import trackscore as ts
 from trackscore.cli.main import application
 from trackscore.protocols.choices import Choices
 from trackscore.warning_codes import WARNING_CODES
 
 PAGES = {
-    page.name: page
+    page.relative_to(ROOT).as_posix(): page
     for page in [
         ROOT / "README.md",
         ROOT / "CONTRIBUTING.md",
@@ -61,9 +62,8 @@ def test_commands(name):
 @pytest.mark.parametrize(
     ("name", "folder"),
     [
-        ("explaining.md", "mot17-halfval"),
-        ("comparing.md", "mot17-halfval"),
-        ("animals.md", "sleap/flies-clip"),
+        ("docs/guides/comparing.md", "mot17-halfval"),
+        ("docs/guides/animals.md", "sleap/flies-clip"),
     ],
 )
 def test_commands_on_real_data(name, folder, tmp_path):
@@ -80,7 +80,7 @@ def test_python(name):
 
 
 def test_the_protocol_file(tmp_path):
-    (tmp_path / "rules.toml").write_text(blocks("protocols.md", "toml")[0])
+    (tmp_path / "rules.toml").write_text(blocks("docs/reference/protocols.md", "toml")[0])
     assert [
         len(region.corners) for region in Choices.of(tmp_path / "rules.toml").values["ignore_region"]
     ] == [4, 3]
@@ -115,7 +115,7 @@ def test_links_and_their_anchors_resolve(name):
 
 
 def test_the_readme_leads_to_every_page():
-    listed = {target for index in ("README.md", "inputs.md") for target, _ in links(PAGES[index])}
+    listed = {target for target, _ in links(PAGES["README.md"])}
     assert [page.name for page in reference.PAGES if page.resolve() not in listed] == []
 
 
@@ -128,6 +128,14 @@ def test_every_derived_table_has_one_place():
     assert sorted(reference.MARKED.findall("".join(TEXT.values()))) == sorted(reference.TABLES)
 
 
+def test_guides_are_short():
+    guides = [name for name in PAGES if name.startswith("docs/guides/")]
+    assert guides
+    assert [name for name in guides if len(TEXT[name].split()) > 700] == [], (
+        "Move details to docs/reference/."
+    )
+
+
 def test_every_flag_in_the_docs_exists():
     context = click.Context(application)
     commands = [
@@ -137,8 +145,13 @@ def test_every_flag_in_the_docs_exists():
     known = {spelling for command in commands for each in command.params for spelling in each.opts}
     of_other_programs = {"--help", "--formats", "--host", "--nworkers", "--nthreads"}
     # These two also tell of the benchmark's flags, and of earlier versions'.
-    pages = [text for name, text in TEXT.items() if name not in ("performance.md", "CHANGELOG.md")]
+    pages = [text for name, text in TEXT.items() if name not in ("docs/performance.md", "CHANGELOG.md")]
     assert set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", "".join(pages))) - known - of_other_programs == set()
+
+
+def test_every_public_name_is_in_the_python_reference():
+    words = set(re.findall(r"\w+", TEXT["docs/reference/python.md"]))
+    assert {name for name in ts.__all__ if not name.startswith("_")} - words == set()
 
 
 def found_in_source(pattern):
@@ -151,7 +164,7 @@ def test_every_code_that_the_source_raises_can_be_allowed():
 
 
 def test_every_reason_for_setting_rows_aside_is_listed():
-    listed = set(re.findall(r"`(?:gt-)?([a-z0-9-]+)`", TEXT["protocols.md"]))
+    listed = set(re.findall(r"`(?:gt-)?([a-z0-9-]+)`", TEXT["docs/reference/protocols.md"]))
     declared = found_in_source(r'\breason\(\s*"([a-z0-9-]+)"')
     assert "distractor" in declared
     assert declared - listed == set()

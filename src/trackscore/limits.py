@@ -1,4 +1,4 @@
-"""The sizes past which input is refused, before it can exhaust memory. docs/formats/limits.md lists them."""
+"""The sizes past which input is refused, before it can exhaust memory. docs/reference/limits.md lists them."""
 
 from trackscore.errors import InputError
 

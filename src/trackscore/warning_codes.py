@@ -1,4 +1,4 @@
-"""Every warning's code, cause and remedy. Codes are stable, and `make docs` writes docs/warnings.md from this."""
+"""Every warning's code, cause and remedy. Codes are stable. `make docs` writes docs/reference/warnings.md."""
 
 from typing import NamedTuple
 

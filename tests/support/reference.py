@@ -22,6 +22,16 @@ from trackscore.wording import flag
 
 MARKED = re.compile(r"<!-- ([a-z0-9 -]+): made by make docs -->.*?<!-- end -->", re.DOTALL)
 PAGES = sorted((ROOT / "docs").rglob("*.md"))
+# The page of docs/reference/benchmarks/ that gives each protocol's rules.
+PROTOCOLS_BY_PAGE = {
+    "motchallenge": "mot15 dancetrack sportsmot mot16 mot17 mot17-halfval mot20 mot20-halfval ht21 personpath22",
+    "kitti": "kitti kitti-3d mots kitti-mots davis",
+    "bdd100k-tao": "bdd100k bdd100k-teta tao youtube-vis",
+    "open-world": "tao-ow burst burst-exemplar burst-ow robmots",
+    "nuscenes": "nuscenes",
+    "multi-camera": "cityflow wildtrack multiviewx",
+    "drones-and-traffic": "visdrone uavdt detrac",
+}
 
 
 def table(headings, rows):
@@ -75,7 +85,7 @@ def option_table(parameters):
 SCORING_OPTIONS = declared_by(scoring_options())
 OUTPUT_OPTIONS = declared_by(format_option, output_option, digits_option)
 SHARED_OPTIONS = {
-    "[the scoring options](#options-of-every-command-that-scores)": SCORING_OPTIONS,
+    "[the scoring options](#scoring-options)": SCORING_OPTIONS,
     "[the output options](#output)": OUTPUT_OPTIONS,
 }
 
@@ -101,16 +111,33 @@ def own_and_shared_options(command):
     return list(own.values()), shared
 
 
+def new_and_repeated_options(own, command_name, first_commands):
+    """The options that no earlier command has, and words for the rest. `first_commands` is updated."""
+    flags_by_command = {}
+    new = []
+    for each in own:
+        first = first_commands.setdefault((each.name, each.help), command_name)
+        if first == command_name:
+            new.append(each)
+        else:
+            flags_by_command.setdefault(first, []).append(each.opts[0])
+    return new, [f"{code(*flags)} as for [`{name}`](#{name})" for name, flags in flags_by_command.items()]
+
+
 def commands():
     context = click.Context(application)
+    first_commands = {}
     for name in application.list_commands(context):
         command = application.get_command(context, name)
         own, shared = own_and_shared_options(command)
+        own, repeated = new_and_repeated_options(own, name, first_commands)
         yield f"### `{name}`"
         yield "    " + " ".join(["trackscore", name, *command.collect_usage_pieces(context)])
         yield markdown(inspect.cleandoc(command.help))
         if shared:
             yield f"It takes {' and '.join(shared)}."
+        if repeated:
+            yield f"It also takes {'; and '.join(repeated)}."
         if own:
             yield option_table(own)
 
@@ -129,16 +156,31 @@ def formats():
     yield table(["Name", "The input is", "Files"], rows)
 
 
-def unread_formats():
-    rows = [[each.described, each.remedy] for each in FORMATS if each.remedy]
-    yield table(["The file is", "What to do"], rows)
+def rules_table(names):
+    names_by_rules = {}
+    for name in names:
+        names_by_rules.setdefault(BENCHMARKS[name].summary, []).append(name)
+    return table(
+        ["`--protocol`", "Rules"], [[code(*alike), rules] for rules, alike in names_by_rules.items()]
+    )
 
 
 def protocols():
-    names_by_rules = {}
-    for name, benchmark in BENCHMARKS.items():
-        names_by_rules.setdefault(benchmark.summary, []).append(name)
-    yield table(["`--protocol`", "Rules"], [[code(*names), rules] for rules, names in names_by_rules.items()])
+    """The rules of the protocols that have no page of their own, and the way to the others."""
+    placed = {name for names in PROTOCOLS_BY_PAGE.values() for name in names.split()}
+    yield rules_table(name for name in BENCHMARKS if name not in placed)
+    rows = [[code(*names.split()), link_to_benchmark(page)] for page, names in PROTOCOLS_BY_PAGE.items()]
+    yield table(["`--protocol`", "Its rules are in"], rows)
+
+
+def link_to_benchmark(page):
+    path = f"benchmarks/{page}.md"
+    title = (ROOT / "docs/reference" / path).read_text(encoding="utf-8").partition("\n")[0]
+    return f"[{title.removeprefix('# ')}]({path})"
+
+
+def protocols_of(page):
+    yield rules_table(PROTOCOLS_BY_PAGE[page].split())
 
 
 def warnings():
@@ -152,9 +194,9 @@ TABLES = {
     "output options": output_options,
     "commands": commands,
     "formats": formats,
-    "unread formats": unread_formats,
     "protocols": protocols,
     "warnings": warnings,
+    **{f"protocols {page}": partial(protocols_of, page) for page in PROTOCOLS_BY_PAGE},
     **{f"fields {name}": partial(fields, family) for name, family in FAMILIES.items()},
 }
 

@@ -1,4 +1,4 @@
-"""What docs/moving.md says of py-motmetrics: the map of names, and each cause of a difference by itself."""
+"""What the docs say of py-motmetrics: the map of names, and each cause of a difference by itself."""
 
 import motmetrics
 import numpy as np

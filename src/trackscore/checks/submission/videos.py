@@ -1,4 +1,4 @@
-"""The sequences that each server asks for. docs/submitting.md says how well each fact is known."""
+"""The sequences that each server asks for. docs/reference/benchmarks/test-servers.md gives the sources."""
 
 from trackscore.immutable import immutable_value
 

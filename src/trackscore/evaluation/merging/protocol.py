@@ -117,7 +117,7 @@ def _rules(part: Part, parts: Sequence[Part]) -> dict[str, str]:
 
 def _refuse_unlike_versions(parts: Sequence[Part], plan: Plan) -> None:
     versions, signed = {part.signed["trackscore"] for part in parts}, parts[0].signed
-    # All that the first version scores otherwise than this one; see docs/gates.md.
+    # All that the first version scores otherwise than this one; see docs/reference/gates.md.
     has_changed = (
         signed.get("sim") == Distance.name
         or signed.get("ids") != "sequence"
