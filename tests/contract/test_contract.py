@@ -13,7 +13,7 @@ from support.shared import EXAMPLES
 import trackscore as ts
 from trackscore import plots
 from trackscore.cli.main import application
-from trackscore.metrics.catalogue import FAMILIES
+from trackscore.metrics.catalogue import FAMILIES, family_class
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.options import OPTIONS
 
@@ -56,7 +56,7 @@ def interface():
         yield from (f"trackscore {name} {flag}" for parameter in command.params for flag in parameter.opts)
     yield from (f"option {name}" for name, option in OPTIONS.items() if option.in_files)
     yield from (f"protocol {name}" for name in BENCHMARKS)
-    yield from (f"field {name} {field.name}" for name, family in FAMILIES.items() for field in family.fields)
+    yield from (f"field {name} {field.name}" for name in FAMILIES for field in family_class(name).fields)
 
 
 def test_the_public_interface_is_the_pinned_one():

@@ -3,7 +3,6 @@ import pickle
 
 import numpy as np
 import pytest
-from extending import toy_metrics
 from support import benchmark_files, json_benchmarks
 from support.animals import animals
 from support.command import trackscore
@@ -168,7 +167,7 @@ def test_offsets_that_differ_are_all_signed():
     [({"identities": "global"}, "across all videos"), ({"metrics": "confident"}, "must see every")],
 )
 def test_rules_over_all_sequences_need_the_accumulators_themselves(monkeypatch, options, cause):
-    monkeypatch.setitem(FAMILIES, "confident", toy_metrics.ConfidentRecall)
+    monkeypatch.setitem(FAMILIES, "confident", "extending.toy_metrics:ConfidentRecall")
     names = ["dock", "gate", "yard"]
     meters = [
         fed(ts.Accumulator(**options), only(GT, some), only(PRED, some)) for some in (names[:2], names[1:])

@@ -11,7 +11,7 @@ from support.small import lanes, tracks
 
 import trackscore as ts
 from trackscore.cli.commands import eval as eval_command
-from trackscore.metrics.catalogue import FAMILIES, FIELDS
+from trackscore.metrics.catalogue import FAMILIES
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.options import OPTIONS
 from trackscore.tracks.geometry.catalogue import GEOMETRIES
@@ -64,9 +64,7 @@ def test_a_geometry_is_scored_explained_and_drawn(monkeypatch, tmp_path):
 @pytest.fixture
 def families(monkeypatch):
     for family in (toy_metrics.ConfidentRecall, toy_metrics.WrongLabels):
-        monkeypatch.setitem(FAMILIES, family.name, family)
-        # The table of fields is derived from that of the families at import.
-        monkeypatch.setitem(FIELDS, family.fields[0].name, family.fields[0])
+        monkeypatch.setitem(FAMILIES, family.name, f"{family.__module__}:{family.__name__}")
 
 
 @pytest.mark.usefixtures("families")

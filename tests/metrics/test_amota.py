@@ -117,11 +117,12 @@ def test_a_papers_name_leads_to_the_field_at_the_best_threshold(name):
         scored(*golden_sides("split"))[name]
 
 
-def test_a_shared_name_means_the_field_of_the_family_in_use(monkeypatch):
-    class Namesake(Amota):
-        name, fields = "namesake", (Field("AMOTP", "ratio", "higher", "Mean IoU"),)
+class Namesake(Amota):
+    name, fields = "namesake", (Field("AMOTP", "ratio", "higher", "Mean IoU"),)
 
-    monkeypatch.setitem(catalogue.FAMILIES, Namesake.name, Namesake)
+
+def test_a_shared_name_means_the_field_of_the_family_in_use(monkeypatch):
+    monkeypatch.setitem(catalogue.FAMILIES, Namesake.name, f"{__name__}:Namesake")
     better = [catalogue.reported_field("amotp", [family()]).better for family in (Amota, Namesake)]
     assert better == ["lower", "higher"]
     with pytest.raises(ts.InputError, match="amota and namesake each have a field AMOTP"):

@@ -8,10 +8,10 @@ from support.oracle import assert_same_fields, fields_of
 from support.scenes import FRAME, ID, walking_scene
 
 import trackscore as ts
-from trackscore.metrics.catalogue import FAMILIES, families_named
+from trackscore.metrics.catalogue import FAMILIES, families_named, family_class
 
 # J&F needs masks, and test_jf.py holds it to the same.
-OF_BOXES = {name: family for name, family in FAMILIES.items() if name != "jf"}
+OF_BOXES = {name: family_class(name) for name in FAMILIES if name != "jf"}
 pytestmark = pytest.mark.parametrize("family", OF_BOXES.values(), ids=OF_BOXES)
 
 SCENE = walking_scene(0)
@@ -47,7 +47,7 @@ MIRRORED = [
 ONE_SIDED = {"OWTA", "MOTA", "MODA", "sMOTA", "MOTAL", "FP_per_frame", "IDSW", "Frag"}
 ONE_SIDED |= {"MT", "PT", "ML", "MTR", "PTR", "MLR", "IDEucl"}
 ONE_SIDED |= {
-    field.name for name in ("track-map", "teta", "amota", "samota") for field in FAMILIES[name].fields
+    field.name for name in ("track-map", "teta", "amota", "samota") for field in family_class(name).fields
 }
 # Track mAP has no value for a range without a true track, and the scene's are all long and of middling size.
 EMPTY_RANGES = {f"{kind}_{key}" for kind in ("AP", "AR") for key in ("area_s", "area_l", "time_s", "time_m")}

@@ -6,7 +6,7 @@ import pytest
 from support.command import trackscore
 
 import trackscore as ts
-from trackscore.metrics.catalogue import FIELDS
+from trackscore.metrics.catalogue import declared_fields
 
 
 @pytest.fixture
@@ -43,4 +43,4 @@ def test_without_predictions_the_ground_truth_gives_the_noun(tmp_path):
 
 
 def test_no_field_assumes_boxes():
-    assert [name for name, field in FIELDS.items() if "box" in field.meaning.lower()] == []
+    assert [field.name for field in declared_fields() if "box" in field.meaning.lower()] == []

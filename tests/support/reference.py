@@ -13,7 +13,7 @@ from support.shared import ROOT
 from trackscore.cli.main import application
 from trackscore.cli.options import digits_option, format_option, output_option, scoring_options
 from trackscore.formats.catalogue import FORMATS
-from trackscore.metrics.catalogue import FAMILIES
+from trackscore.metrics.catalogue import FAMILIES, family_class
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.options import OPTIONS
 from trackscore.tracks.geometry.nouns import Nouns
@@ -197,7 +197,7 @@ TABLES = {
     "protocols": protocols,
     "warnings": warnings,
     **{f"protocols {page}": partial(protocols_of, page) for page in PROTOCOLS_BY_PAGE},
-    **{f"fields {name}": partial(fields, family) for name, family in FAMILIES.items()},
+    **{f"fields {name}": partial(fields, family_class(name)) for name in FAMILIES},
 }
 
 

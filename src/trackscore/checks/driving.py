@@ -6,9 +6,7 @@ import numpy as np
 
 from trackscore.checks.finding import Finding
 from trackscore.formats.nuscenes.facts import DRIVE
-from trackscore.metrics.amota.family import Amota
-from trackscore.metrics.samota.candidates import BOXLESS
-from trackscore.metrics.samota.family import Samota
+from trackscore.metrics.samota.marks import BOXLESS
 from trackscore.protocols.applying import VideoViews
 from trackscore.protocols.plan import Plan
 from trackscore.tracks.rows import Rows
@@ -32,7 +30,7 @@ def with_driving_mistakes(
             f"they seem to be in the coordinates of the vehicle or a sensor. {TO_THE_MAP}"
         )
         return [Finding("vehicle-coordinates", evidence, only_if_most_sequences=True)]
-    if not any(isinstance(family, Amota | Samota) for family in plan.families):
+    if not any(family.name in ("amota", "samota") for family in plan.families):
         return findings
     if _without_ranking(pred):
         evidence = (
@@ -47,7 +45,7 @@ def with_driving_mistakes(
 
 def _without_image_boxes(video: VideoViews, plan: Plan) -> Iterator[Finding]:
     """Those that KITTI's other rules excuse too, since they are out of the camera's view, are no mistake."""
-    if not any(isinstance(family, Samota) and family.boxless == "ignored" for family in plan.families):
+    if not any(getattr(family, "boxless", None) == "ignored" for family in plan.families):
         return
     boxless = [
         each.pred.where(each.pred.flags[BOXLESS])

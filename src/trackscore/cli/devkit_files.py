@@ -8,11 +8,11 @@ from trackscore.errors import InputError
 from trackscore.evaluation.scoring import Evaluation
 from trackscore.evaluation.splits import fact_among
 from trackscore.formats.nuscenes.facts import META
-from trackscore.metrics.amota.family import Amota
 from trackscore.protocols.options.matching import SIMILARITY
-from trackscore.render.devkit_files import DETAILS, SUMMARY, metrics_details, metrics_summary
 from trackscore.result import Result
 from trackscore.similarity.ground_distance import GroundDistance
+
+_SUMMARY, _DETAILS = "metrics_summary.json", "metrics_details.json"
 
 
 class DevkitFiles:
@@ -22,10 +22,10 @@ class DevkitFiles:
         plan, self._started = evaluation.plan, time.perf_counter()
         is_nuscenes = plan.benchmark.name == "nuscenes"
         as_json = (path for path, format in destination.outputs if path and format == "json")
-        self._paths = [path for path in as_json if is_nuscenes and path.name in (SUMMARY, DETAILS)]
+        self._paths = [path for path in as_json if is_nuscenes and path.name in (_SUMMARY, _DETAILS)]
         first, *others = evaluation.trackers.values()
         self._meta = fact_among(first.sources.values(), META) or {}
-        has_amota = any(isinstance(family, Amota) for family in plan.families)
+        has_amota = any(family.name == "amota" for family in plan.families)
         if self._paths and (others or not has_amota or plan[SIMILARITY] != GroundDistance.name):
             raise InputError(
                 f"-o {self._paths[0]}: the devkit's file holds the AMOTA of one tracker, matched by ground distance. "
@@ -37,6 +37,8 @@ class DevkitFiles:
         return {path: f"{self._text(path.name, result)}\n".encode() for path in self._paths}
 
     def _text(self, name: str, result: Result) -> str:
-        if name == DETAILS:
+        from trackscore.render.devkit_files import metrics_details, metrics_summary
+
+        if name == _DETAILS:
             return metrics_details(result)
         return metrics_summary(result, self._meta, time.perf_counter() - self._started)

@@ -1,8 +1,8 @@
 """Sending work through a Dask client, to machines that may lack trackscore or have another version."""
 
+import os
 import pickle
 import pkgutil
-import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
@@ -36,7 +36,9 @@ def submit(client: Any, work: Callable[[], Any]) -> Any:
     from distributed.protocol.pickle import dumps
 
     # Under a key of its own choice, Dask would reuse the result of an earlier task on a file since changed.
-    return client.submit(pickle.loads, pickle.dumps(_Parcel(dumps(work))), key=f"trackscore-{uuid.uuid4()}")
+    return client.submit(
+        pickle.loads, pickle.dumps(_Parcel(dumps(work))), key=f"trackscore-{os.urandom(16).hex()}"
+    )
 
 
 @contextmanager

@@ -3,64 +3,54 @@
 import dataclasses
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
+from importlib import import_module
+from itertools import chain
 from typing import Any
 
 from trackscore.errors import ChoiceError, InputError
-from trackscore.metrics.amota.family import Amota
-from trackscore.metrics.clear import Clear
-from trackscore.metrics.detection import Detection
-from trackscore.metrics.distances.gospa import Gospa
-from trackscore.metrics.distances.ospa import Ospa
-from trackscore.metrics.distances.ospa2 import Ospa2
-from trackscore.metrics.distances.tgospa import Tgospa
 from trackscore.metrics.family import Family, Field
-from trackscore.metrics.hota import USUAL_ALPHAS, Hota
-from trackscore.metrics.hota_paper import HotaPaper
-from trackscore.metrics.identity import Identity
-from trackscore.metrics.ideucl import IdEucl
-from trackscore.metrics.jf.family import JAndF
-from trackscore.metrics.local.family import Local
-from trackscore.metrics.motp import Motp
-from trackscore.metrics.samota.family import Samota
-from trackscore.metrics.sizes import Sizes
-from trackscore.metrics.teta.family import Teta
-from trackscore.metrics.track_map.family import TrackMap
-from trackscore.metrics.vace import Vace
+from trackscore.metrics.hota import USUAL_ALPHAS
 from trackscore.wording import listed, quoted, suggestion
 
-FAMILIES: dict[str, type[Family[Any]]] = {
-    family.name: family
-    for family in (
-        Hota,
-        Clear,
-        Identity,
-        Detection,
-        HotaPaper,
-        Vace,
-        Local,
-        IdEucl,
-        TrackMap,
-        Teta,
-        Amota,
-        Samota,
-        Motp,
-        JAndF,
-        Ospa,
-        Gospa,
-        Ospa2,
-        Tgospa,
-        Sizes,
-    )
+# By its name, the module and the class of each. A family is imported when it is first asked for.
+FAMILIES = {
+    "hota": "trackscore.metrics.hota:Hota",
+    "clear": "trackscore.metrics.clear:Clear",
+    "identity": "trackscore.metrics.identity:Identity",
+    "detection": "trackscore.metrics.detection:Detection",
+    "hota-paper": "trackscore.metrics.hota_paper:HotaPaper",
+    "vace": "trackscore.metrics.vace:Vace",
+    "local": "trackscore.metrics.local.family:Local",
+    "ideucl": "trackscore.metrics.ideucl:IdEucl",
+    "track-map": "trackscore.metrics.track_map.family:TrackMap",
+    "teta": "trackscore.metrics.teta.family:Teta",
+    "amota": "trackscore.metrics.amota.family:Amota",
+    "samota": "trackscore.metrics.samota.family:Samota",
+    "motp": "trackscore.metrics.motp:Motp",
+    "jf": "trackscore.metrics.jf.family:JAndF",
+    "ospa": "trackscore.metrics.distances.ospa:Ospa",
+    "gospa": "trackscore.metrics.distances.gospa:Gospa",
+    "ospa2": "trackscore.metrics.distances.ospa2:Ospa2",
+    "tgospa": "trackscore.metrics.distances.tgospa:Tgospa",
+    "count": "trackscore.metrics.sizes:Sizes",
 }
+_SIZES = "count"
 DEFAULT_METRICS = ("hota", "clear", "identity")
 ANALYSED_METRICS = (*DEFAULT_METRICS, "detection")  # explanations, comparisons and sweeps always need these
-# Families that never meet in one result may share a name. It stands here for the field of the first.
-FIELDS: dict[str, Field] = {}
-for _field in (field for family in FAMILIES.values() for field in family.fields):
-    FIELDS.setdefault(_field.name, _field)
 
 # What tables call a field, where the field's own name is needlessly long.
 SHORT_NAMES = {"CLR_FP": "FP", "CLR_FN": "FN"}
+
+
+def family_class(name: str) -> type[Family[Any]]:
+    module, _, attribute = FAMILIES[name].partition(":")
+    return getattr(import_module(module), attribute)
+
+
+def declared_fields() -> Iterator[Field]:
+    """Those of the usual families first, so that a search for one of them imports no other."""
+    for name in dict.fromkeys([*DEFAULT_METRICS, _SIZES, *FAMILIES]):
+        yield from family_class(name).fields
 
 
 @lru_cache(maxsize=64)
@@ -76,9 +66,9 @@ def families_named(
     """
     usual = dict(_requests(defaults))
     found: dict[tuple[str, str], Family[Any]] = {}
-    for name, settings in _requests([*names, Sizes.name]):
+    for name, settings in _requests([*names, _SIZES]):
         family = _configured(
-            FAMILIES[name], usual.get(name, {}) | settings, {"threshold": threshold, "alphas": alphas}
+            family_class(name), usual.get(name, {}) | settings, {"threshold": threshold, "alphas": alphas}
         )
         if found.setdefault((name, family.suffix), family) != family:
             raise InputError(f"--metrics: {name} is given twice with different parameters. Score each apart.")
@@ -100,15 +90,15 @@ def with_analysed(names: tuple[str, ...]) -> tuple[str, ...]:
 def field_named(name: str, families: Iterable[Family[Any]] = ()) -> Field:
     """A field by its name or its short name, in any case, and with any suffix such as "@10".
 
-    A name that several families use means the field of the one among `families`.
+    A name that several families use means the field of the one among `families`, or else of the first.
     """
     stem, at, suffix = name.lower().partition("@")
-    spellings = {known.lower(): known for known in FIELDS}
-    spellings |= {short.lower(): known for known, short in SHORT_NAMES.items()}
-    if stem not in spellings:
-        raise ChoiceError(f"There is no field {quoted(name)}. {suggestion(name.partition('@')[0], FIELDS)}")
-    own = (each for family in families for each in family.fields if each.name == spellings[stem])
-    field = next(own, FIELDS[spellings[stem]])
+    stem = next((known.lower() for known, short in SHORT_NAMES.items() if short.lower() == stem), stem)
+    fields = chain((each for family in families for each in family.fields), declared_fields())
+    field = next((each for each in fields if each.name.lower() == stem), None)
+    if field is None:
+        known = dict.fromkeys(each.name for each in declared_fields())
+        raise ChoiceError(f"There is no field {quoted(name)}. {suggestion(name.partition('@')[0], known)}")
     return dataclasses.replace(field, name=field.name + at + suffix)
 
 
@@ -130,7 +120,8 @@ def fields_named(names: Iterable[str], families: Sequence[Family[Any]]) -> list[
         whole = [
             each
             for each in families
-            if name.lower() == "all" or (name == each.name and name.upper() not in FIELDS)
+            if name.lower() == "all"
+            or (name == each.name and all(field.name != name.upper() for field in each.fields))
         ]
         try:
             fields += [field for family in whole for field in family.reported()] or [
@@ -154,7 +145,7 @@ def why_absent(field: Field, reported: Iterable[str]) -> ChoiceError:
     stem = field.name.partition("@")[0]
     if kin := [name for name in reported if name.partition("@")[0] == stem]:
         return ChoiceError(f"There is no {field.name}. Did you mean {listed(kin, last='or')}?")
-    families = [name for name, family in FAMILIES.items() if any(each.name == stem for each in family.fields)]
+    families = [name for name in FAMILIES if any(each.name == stem for each in family_class(name).fields)]
     return ChoiceError(f"{field.name} needs {listed(families, last='or')} among the --metrics.")
 
 
@@ -174,7 +165,7 @@ def _requests(names: Iterable[str]) -> Iterator[tuple[str, dict[str, str]]]:
     name, settings = "", dict[str, str]()
     for given in names:
         head, *parts = (part.strip() for part in given.split(":"))
-        repeatable = FAMILIES[name].repeatable if name else None
+        repeatable = family_class(name).repeatable if name else None
         if repeatable and head.replace("_", "-") not in FAMILIES and (head[:1].isdigit() or head == "inf"):
             parts, settings = (
                 [f"{repeatable}={head}", *parts],

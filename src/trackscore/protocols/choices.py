@@ -1,7 +1,6 @@
 """`Choices`: the options that a user gave, as keywords or in a protocol file, parsed once."""
 
 import os
-import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import field, replace
 from pathlib import Path
@@ -78,6 +77,8 @@ def _named(given: Any, where: str, within: tuple[Path, ...]) -> Choices:
 
 
 def _from_file(path: Path, within: tuple[Path, ...]) -> Choices:
+    import tomllib
+
     try:
         options = tomllib.loads(InputPath.at(path).text())
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -11,8 +11,6 @@ from trackscore.protocols.benchmarks.nuscenes.preparing import MOST_BOXES, RANGE
 from trackscore.protocols.signature import signature_parts
 from trackscore.result import Result, Row, headline_rows
 
-SUMMARY, DETAILS = "metrics_summary.json", "metrics_details.json"
-
 # Our fields, by the devkit's names and in its order.
 _FIELDS = {
     "amota": "AMOTA",

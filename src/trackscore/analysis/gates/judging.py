@@ -10,14 +10,14 @@ from trackscore.analysis.gates.rules import Gate
 from trackscore.analysis.gates.scores import Scores, has_matches, has_predictions, has_truth
 from trackscore.errors import InputError, InputWarning
 from trackscore.immutable import immutable_value
-from trackscore.metrics.catalogue import FIELDS
+from trackscore.metrics.catalogue import field_named
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.signature import signature_parts
 from trackscore.result import CLASS_MEAN, POOLED, Result, Row
 from trackscore.wording import listed, quoted
 
 # Comes with every baseline, for the sequences that had matches there.
-KEEPS_PREDICTIONS = Gate(FIELDS["Dets"], "sequence", None, ">", 0)
+KEEPS_PREDICTIONS = Gate(field_named("Dets"), "sequence", None, ">", 0)
 _NO_TRUTH, _UNDEFINED, _UNDEFINED_BEFORE = "no ground truth", "undefined", "undefined in the baseline"
 
 

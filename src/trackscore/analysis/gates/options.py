@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator
 from typing import Any
 
-from trackscore.metrics.catalogue import FAMILIES
+from trackscore.metrics.catalogue import FAMILIES, family_class
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.choices import Choices
 from trackscore.protocols.options import OPTIONS
@@ -33,7 +33,7 @@ def differing_keys(old: Result, new: Result) -> dict[str, tuple[str, str]]:
     keys = [key for key in before | now if key not in may_differ]
     # A family's parameters matter only where both have it, and its fields' names do not already carry them.
     both = _families(old) & _families(new)
-    keys = [key for key in keys if key not in FAMILIES or (key in both and not FAMILIES[key].repeatable)]
+    keys = [key for key in keys if key not in FAMILIES or (key in both and not family_class(key).repeatable)]
     values = {key: (before.get(key, _UNSET), now.get(key, _UNSET)) for key in keys}
     return {key: (there, here) for key, (there, here) in values.items() if there != here}
 

@@ -8,9 +8,8 @@ from decimal import Decimal
 
 from trackscore.errors import ChoiceError, InputError
 from trackscore.immutable import immutable_value
-from trackscore.metrics.catalogue import families_named, reported_field
+from trackscore.metrics.catalogue import families_named, family_class, reported_field
 from trackscore.metrics.family import Field
-from trackscore.metrics.samota.family import Samota
 from trackscore.wording import quoted
 
 REQUIRE, MAX_DROP = "--require", "--max-drop"
@@ -162,5 +161,5 @@ def _idle_bound(gate: Gate, rule: re.Match[str]) -> str | None:
 
 def _range(field: Field) -> tuple[float, float]:
     # Unlike nuScenes' fields of these names, AB3DMOT's have no floor.
-    unclipped = field in Samota.fields and field.name in ("AMOTA", "MOTA_best")
+    unclipped = field.name in ("AMOTA", "MOTA_best") and field in family_class("samota").fields
     return -math.inf if unclipped else _LEAST.get(field.name, 0.0), 1.0 if field.unit == "ratio" else math.inf

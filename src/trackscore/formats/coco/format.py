@@ -2,9 +2,6 @@
 
 from functools import partial
 
-from trackscore.formats.coco.burst import burst_videos, read_burst
-from trackscore.formats.coco.mmtracking import read_mmtracking
-from trackscore.formats.coco.reader import coco_videos, read_results
 from trackscore.formats.declaration import JSON_FILE, Claim, FolderLayout, Format, always, marked_by
 from trackscore.formats.files.json_document import read_document
 from trackscore.formats.files.paths import InputPath
@@ -14,9 +11,30 @@ from trackscore.tracks.rows import Rows
 
 def _read_annotations(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
     """BURST's files look like COCO's for as long as their categories last, if those come first."""
+    from trackscore.formats.coco.burst import burst_videos
+    from trackscore.formats.coco.reader import coco_videos
+
     document = read_document(path)
     is_burst = isinstance(document, dict) and "sequences" in document and "annotations" not in document
     return (burst_videos if is_burst else coco_videos)(document, path, options)
+
+
+def _read_results(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
+    from trackscore.formats.coco.reader import read_results
+
+    return read_results(path, options)
+
+
+def _read_mmtracking(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
+    from trackscore.formats.coco.mmtracking import read_mmtracking
+
+    return read_mmtracking(path, options)
+
+
+def _read_burst(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
+    from trackscore.formats.coco.burst import read_burst
+
+    return read_burst(path, options)
 
 
 _many_videos = partial(
@@ -35,13 +53,13 @@ COCO_RESULTS = _many_videos(
     "coco-results",
     "COCO-style results",
     claim=marked_by(rb'(?s)\A[^\[{]*\[\s*(?:\]|\{.*"(?:image_id|segmentations?|bboxes)"\s*:)', Claim.LIKELY),
-    read=read_results,
+    read=_read_results,
 )
 MMTRACKING = _many_videos(
     "mmtracking",
     "MMTracking's results",
     claim=marked_by(rb'\A[^\[{]*\{\s*"track_(?:bboxes|masks)"'),
-    read=read_mmtracking,
+    read=_read_mmtracking,
 )
 BURST = _many_videos(
     "burst",
@@ -50,5 +68,5 @@ BURST = _many_videos(
         rb'(?s)\A[^\[{]*\{(?=.*"sequences"\s*:\s*\[).*'
         rb'"(?:seq_name|all_image_paths|annotated_image_paths|track_category_ids|segmentations)"\s*:'
     ),
-    read=read_burst,
+    read=_read_burst,
 )

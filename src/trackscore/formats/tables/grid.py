@@ -11,6 +11,8 @@ from trackscore.formats.tables.roles import SKIP
 from trackscore.immutable import immutable
 from trackscore.tracks.origin import Origin
 
+EXACT_IN_A_FLOAT = 2**53
+
 
 @immutable
 class Grid:
@@ -56,6 +58,11 @@ def numbers_in(column: NDArray[Any] | None, rows: int) -> Floats:
     if column.dtype.kind in "biuf":
         return column.astype(np.float64, copy=False)
     return np.fromiter(map(number_or_nan, column.tolist()), dtype=np.float64, count=rows)
+
+
+def whole_if_possible(numbers: NDArray[Any]) -> NDArray[Any]:
+    is_whole = ((np.floor(numbers) == numbers) & (np.abs(numbers) < EXACT_IN_A_FLOAT)).all()
+    return numbers.astype(np.int64, copy=False) if is_whole else numbers
 
 
 def codes_of(column: NDArray[Any]) -> Index:

@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 
 from trackscore.arrays import Floats, Index
 from trackscore.errors import InputError
-from trackscore.formats.tables.grid import Grid, number_or_nan
+from trackscore.formats.tables.grid import EXACT_IN_A_FLOAT, Grid, number_or_nan, whole_if_possible
 from trackscore.formats.tables.positions import POINT
 from trackscore.formats.tables.table import EXACT_ROLES, KEYPOINTS
+from trackscore.formats.text.dialect import VERBATIM
 from trackscore.immutable import immutable
 from trackscore.tracks.origin import Origin
 from trackscore.wording import quoted
 
-EXACT_IN_A_FLOAT = 2**53
 PADDING = r"^(?:-1(?:[.,]0*)?)?$"
 
 _NOTHING = ["", "na", "n/a", "#n/a", "<na>", "null", "none"]
@@ -26,7 +26,6 @@ _REMARKS = ("id", "score", "node_score", "class", "visibility", "ignore")
 # An animal that is out of sight has no position.
 _MAY_BE_EMPTY = (*_REMARKS, *POINT, "coordinate")
 _GROUPED = r"^-?[1-9][0-9]?[.,][0-9]{3}$"
-VERBATIM = ("sequence", "camera", "rle")  # the sequence 0001 is not the sequence 1
 _WHOLE_BOX = ("xywh", "xyxy", "cxcywh")
 
 
@@ -58,9 +57,7 @@ class Cells:
             if (numbers.is_null() & ~cells.fill_null("").str.to_lowercase().is_in(_NOTHING)).any():
                 return cells.to_numpy()
             cells = numbers
-        values = cells.to_numpy()
-        is_whole = ((np.floor(values) == values) & (np.abs(values) < EXACT_IN_A_FLOAT)).all()
-        return values.astype(np.int64, copy=False) if is_whole else values
+        return whole_if_possible(cells.to_numpy())
 
     def grid(self, header: Sequence[str] | None) -> Grid:
         return Grid(

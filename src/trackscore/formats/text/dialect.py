@@ -7,14 +7,20 @@ from collections.abc import Iterable, Sequence
 
 from trackscore import limits
 from trackscore.errors import InputError
+from trackscore.formats.read_options import ReadOptions
 from trackscore.formats.tables.nodes import node_column
-from trackscore.formats.tables.roles import label_columns, role_of
+from trackscore.formats.tables.roles import MOT_ORDER, label_columns, role_of
 from trackscore.formats.tables.tools import is_trackmate
 from trackscore.immutable import immutable_value
 from trackscore.wording import quoted
 
 NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:[.,][0-9]+|\.)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|nan|inf", re.IGNORECASE)
 SPACES = " "  # as a separator, any run of blanks
+VERBATIM = (
+    "sequence",
+    "camera",
+    "rle",
+)  # roles whose cells stay text: the sequence 0001 is not the sequence 1
 
 # These three are also run by Polars, whose patterns cannot look ahead.
 BLANK = r'^[\s,;"\x1a]*$'  # spreadsheets save an empty row as its separators
@@ -41,6 +47,35 @@ class Dialect:
         """Where the first column may hold words, "#12" is a value."""
         words_first = self.header and not label_columns(self.header) and role_of(self.header[0]) != "frame"
         return _SPACED_COMMENT if words_first else _COMMENT
+
+    def start_of_rows(self, content: bytes) -> int:
+        start = 0
+        for _ in range(self.skip):
+            start = content.find(b"\n", start) + 1
+        return start
+
+    def needs_care(self, content: bytes) -> bool:
+        """Whether the rows could be misread by a parser that only cuts them at line feeds and separators."""
+        start = self.start_of_rows(content)
+        top = content[: content.find(b"\n", start) + 1 or 2 * limits.LINE_BYTES]
+        # pandas, when it appends, repeats a header of numbers that would pass for a row.
+        numbered = self.header and self.header[0] == "0"
+        return bool(
+            # A comma in a number may group thousands, and so may a point beside semicolons.
+            self.separator == ";"
+            or any("," in cell for cell in self.first_row)
+            or b"\r" in top.replace(b"\r\n", b"")
+            or content.find(b'"', start) >= 0
+            or (numbered and content.find(self.separator.join("01234").encode(), start) >= 0)
+        )
+
+    def likely_roles(self, options: ReadOptions) -> dict[int, str | None]:
+        """By place, before any cell has been read."""
+        chosen = {name.lower(): role for role, name in options.columns}
+        named = [
+            chosen.get(name.lower()) or role_of(name) for name in options.column_order or self.header or ()
+        ]
+        return dict(enumerate(named if "frame" in named else MOT_ORDER))
 
 
 def sniff(lines: Iterable[str], named: Iterable[str], where: str, in_order: bool = False) -> Dialect:

@@ -1,15 +1,14 @@
-"""The fast path for text: Polars parses the numbers, provided that every row is like the first."""
+"""Text in which every row is like the first, so that Polars can parse its numbers and words in one go."""
 
 from typing import cast
 
 import numpy as np
 import polars as pl
 
-from trackscore import limits
 from trackscore.formats.read_options import ReadOptions
-from trackscore.formats.tables.roles import MOT_ORDER, role_of
-from trackscore.formats.text.cells import EXACT_IN_A_FLOAT, VERBATIM, Cells
-from trackscore.formats.text.dialect import NUMBER, Dialect
+from trackscore.formats.tables.grid import EXACT_IN_A_FLOAT
+from trackscore.formats.text.cells import Cells
+from trackscore.formats.text.dialect import NUMBER, VERBATIM, Dialect
 from trackscore.tracks.origin import Origin
 
 _TAIL_BYTES = 256
@@ -17,7 +16,7 @@ _TAIL_BYTES = 256
 
 def regular_cells(content: bytes, dialect: Dialect, options: ReadOptions, origin: Origin) -> Cells | None:
     """None for anything irregular, which is left to `irregular_cells` to read or to refuse."""
-    if _needs_care(content, dialect):
+    if dialect.needs_care(content):
         return None
     types = column_types(dialect, options)
     try:
@@ -52,33 +51,8 @@ def regular_cells(content: bytes, dialect: Dialect, options: ReadOptions, origin
 
 def column_types(dialect: Dialect, options: ReadOptions) -> list[type[pl.DataType]]:
     """As the first row suggests."""
-    roles = _likely_roles(dialect, options)
+    roles = dialect.likely_roles(options)
     return [_type_of(cell, roles.get(at)) for at, cell in enumerate(dialect.first_row)]
-
-
-def _needs_care(content: bytes, dialect: Dialect) -> bool:
-    start = 0
-    for _ in range(dialect.skip):
-        start = content.find(b"\n", start) + 1
-    top = content[: content.find(b"\n", start) + 1 or 2 * limits.LINE_BYTES]
-    # pandas, when it appends, repeats a header of numbers that would pass for a row.
-    numbered = dialect.header and dialect.header[0] == "0"
-    return bool(
-        # A comma in a number may group thousands, and so may a point beside semicolons.
-        dialect.separator == ";"
-        or any("," in cell for cell in dialect.first_row)
-        or b"\r" in top.replace(b"\r\n", b"")
-        or content.find(b'"', start) >= 0
-        or (numbered and content.find(dialect.separator.join("01234").encode(), start) >= 0)
-    )
-
-
-def _likely_roles(dialect: Dialect, options: ReadOptions) -> dict[int, str | None]:
-    chosen = {name.lower(): role for role, name in options.columns}
-    named = [
-        chosen.get(name.lower()) or role_of(name) for name in options.column_order or dialect.header or ()
-    ]
-    return dict(enumerate(named if "frame" in named else MOT_ORDER))
 
 
 def _type_of(cell: str, role: str | None) -> type[pl.DataType]:

@@ -24,7 +24,7 @@ from trackscore.html_report.scenes.listings import Listing, listed_tables, listi
 from trackscore.html_report.scenes.packing import packed
 from trackscore.immutable import immutable, immutable_value
 from trackscore.matching.prepared import JoinedVideo
-from trackscore.metrics.catalogue import FIELDS, SHORT_NAMES
+from trackscore.metrics.catalogue import SHORT_NAMES, field_named
 from trackscore.protocols.plan import Plan
 from trackscore.render.layout.grid import field_text
 from trackscore.result import POOLED, all_rows
@@ -153,7 +153,9 @@ def _document(views: Mapping[str, _View], trackers: list[str], share: _Share, pl
 
     def view_document(view: _View, part: AnalysedPart) -> dict[str, Any]:
         return player_data.shapes_and_matches(part, clock, kept, extent, match_radius) | {
-            "scores": {SHORT_NAMES.get(n, n): field_text(FIELDS[n], view.fields[n]) for n in _SCORES_SHOWN},
+            "scores": {
+                SHORT_NAMES.get(n, n): field_text(field_named(n), view.fields[n]) for n in _SCORES_SHOWN
+            },
             "runs": timeline.lanes(view.runs, objects, clock, share.runs),
             "errors": timeline.errors_over_time(part.details, clock),
             "listings": [

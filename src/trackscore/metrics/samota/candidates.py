@@ -11,13 +11,8 @@ from trackscore.matching.assignment import most_matches
 from trackscore.matching.graph import Graph
 from trackscore.matching.prepared import Prepared
 from trackscore.metrics.amota.candidates import NO_SCORE, Candidates
+from trackscore.metrics.samota.marks import BOXLESS, IGNORED
 from trackscore.tracks.rows import Rows
-
-# Flags that a benchmark puts on rows. All such rows take part in the matching.
-IGNORED = (
-    "samota-ignored"  # ground truth that is no miss; a prediction that is not false if it stays unmatched
-)
-BOXLESS = "samota-boxless"  # a prediction that is ignored only because it has no box in the image
 
 
 @immutable

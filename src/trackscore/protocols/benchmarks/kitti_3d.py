@@ -6,7 +6,7 @@ import numpy as np
 
 from trackscore.arrays import Mask
 from trackscore.errors import InputError
-from trackscore.metrics.samota.candidates import BOXLESS, IGNORED
+from trackscore.metrics.samota.marks import BOXLESS, IGNORED
 from trackscore.protocols.benchmarks.declaration import Benchmark, Category
 from trackscore.protocols.benchmarks.kitti import (
     LEAST_HEIGHT,

@@ -1,0 +1,3 @@
+from trackscore.arrays import Floats
+
+def parse(content: bytes, start: int, separator: int, width: int, most_rows: int) -> Floats | None: ...

@@ -1,0 +1,115 @@
+"""Parse rows that hold only numbers, each to the nearest float, as Python's `float` does."""
+
+import numpy as np
+
+from libc.math cimport fma
+from libc.stdint cimport int64_t, uint64_t
+
+
+cdef enum:
+    MOST_DIGITS = 19  # that 64 bits hold
+    MOST_DECIMALS = 22  # 1e22 is the last power of ten that is a float
+
+cdef uint64_t EXACT_IN_A_FLOAT = 1ULL << 53
+cdef double POWERS[MOST_DECIMALS + 1]
+POWERS[:] = [float(10 ** <object>power) for power in range(MOST_DECIMALS + 1)]
+
+
+def parse(bytes content, Py_ssize_t start, char separator, Py_ssize_t width, Py_ssize_t most_rows):
+    """The (width, rows) numbers from `start` on. None if any line but the last blank ones is another kind."""
+    table = np.empty((width, most_rows))
+    cdef double[:, ::1] cells = table
+    # The zero byte that ends every bytes object stops each scan.
+    cdef const char* at = <const char*>content + start
+    cdef const char* end = <const char*>content + len(content)
+    cdef Py_ssize_t rows = 0
+    while end > at and (end - 1)[0] in b"\r\n":
+        end -= 1
+    with nogil:
+        while at != NULL and at < end and rows < most_rows:
+            at = parse_row(at, end, separator, width, &cells[0, rows], most_rows)
+            rows += 1
+    return table[:, :rows] if at == end else None
+
+
+cdef inline const char* parse_row(const char* at, const char* end, char separator, Py_ssize_t width,
+                                  double* cells, Py_ssize_t stride) noexcept nogil:
+    """Returns the start of the next row, or NULL."""
+    cdef Py_ssize_t column
+    for column in range(width):
+        if column:
+            if at[0] != separator:
+                return NULL
+            at += 1
+            while at[0] == c" " != separator:
+                at += 1
+        at = parse_number(at, cells + column * stride)
+        if at == NULL:
+            return NULL
+    if at == end:
+        return at
+    at += at[0] == c"\r"
+    return at + 1 if at[0] == c"\n" else NULL
+
+
+cdef inline const char* parse_number(const char* at, double* number) noexcept nogil:
+    """Returns its end. NULL if it is no number, or needs more care: from 2^53 up, a float may merge two ids."""
+    cdef bint is_negative = at[0] == c"-"
+    cdef const char* first = at + is_negative
+    cdef const char* point
+    cdef uint64_t digits = 0
+    cdef Py_ssize_t n_digits, decimals = 0
+    cdef double value
+    at = add_digits(first, &digits)
+    n_digits = at - first
+    if n_digits == 0:
+        return NULL
+    if at[0] == c".":
+        point = at
+        at = add_digits(point + 1, &digits)
+        decimals = at - point - 1
+        n_digits += decimals
+    while n_digits > MOST_DIGITS and first[0] in b"0.":
+        n_digits -= first[0] == c"0"
+        first += 1
+    if at[0] in b"eE":
+        at = subtract_exponent(at + 1, &decimals)
+    if n_digits > MOST_DIGITS or not -MOST_DECIMALS <= decimals <= MOST_DECIMALS:
+        return NULL
+    if decimals <= 0:
+        value = <double>digits * POWERS[-decimals]
+    elif digits < EXACT_IN_A_FLOAT:
+        value = <int64_t>digits / POWERS[decimals]
+    else:
+        value = nearest_quotient(digits, POWERS[decimals])
+    number[0] = -value if is_negative else value
+    return at if value < EXACT_IN_A_FLOAT else NULL
+
+
+cdef inline const char* add_digits(const char* at, uint64_t* digits) noexcept nogil:
+    cdef uint64_t total = digits[0]
+    while <unsigned char>(at[0] - c"0") < 10:
+        total = 10 * total + (at[0] - c"0")
+        at += 1
+    digits[0] = total
+    return at
+
+
+cdef const char* subtract_exponent(const char* at, Py_ssize_t* decimals) noexcept nogil:
+    cdef const char* first = at + (at[0] in b"+-")
+    cdef uint64_t exponent = 0
+    cdef const char* end = add_digits(first, &exponent)
+    if not 0 < end - first <= 3:
+        return NULL
+    decimals[0] += <Py_ssize_t>exponent if at[0] == c"-" else -<Py_ssize_t>exponent
+    return end
+
+
+cdef inline double nearest_quotient(uint64_t digits, double power) noexcept nogil:
+    """For more digits than a float holds. It is 2^53 where it lies too near halfway between two floats to tell."""
+    cdef double high = <double>digits, low = <int64_t>(digits - <uint64_t>high)
+    cdef double quotient = high / power
+    # A fused multiply-add gives a division's remainder exactly.
+    cdef double rest = (fma(-quotient, power, high) + low) / power
+    cdef double nearest = quotient + rest * (1 + 1e-9)
+    return nearest if nearest == quotient + rest * (1 - 1e-9) else EXACT_IN_A_FLOAT
