@@ -1,7 +1,7 @@
 """Phrases that messages share."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 _LONGEST_QUOTE = 60
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -55,6 +55,10 @@ def natural_key(name: str) -> list[tuple[int, str]]:
     """
     parts = re.split(r"([0-9]+)", name)
     return [(len(p.lstrip("0")), p.lstrip("0")) if i % 2 else (0, p) for i, p in enumerate(parts)]
+
+
+def in_natural_order(names: Collection[str]) -> list[str]:
+    return sorted(names, key=natural_key) if len(names) > 1 else list(names)
 
 
 def exact(number: float) -> str:

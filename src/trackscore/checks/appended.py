@@ -22,7 +22,7 @@ def appended_run(pred: Rows, classes: Collection[Prepared], plan: Plan) -> Itera
     The frames also start over in a file that is sorted by id or by class, but there each object is found once.
     """
     lines = pred.source_line
-    if pred.origin.places or pred.origin.unit not in ("line", "row") or not (lines[1:] < lines[:-1]).any():
+    if pred.origin.places or pred.origin.unit not in ("line", "row") or pred.is_in_source_order():
         return
     if not classes:
         return

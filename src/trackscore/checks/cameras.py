@@ -1,7 +1,5 @@
 """Mistakes in input for a benchmark with several cameras, which its own script scores without a word."""
 
-from collections import Counter
-
 import numpy as np
 
 from trackscore.checks.finding import Finding
@@ -24,7 +22,7 @@ def with_camera_mistakes(
         return _in_metres(gt, pred, plan.benchmark.unit) or findings
     if not plan.benchmark.across_cameras:
         return findings
-    set_aside = sum(video.set_aside.values(), Counter[str]())
+    set_aside = video.all_set_aside()
     if set_aside[REPEATED]:
         row = int((pred.flags[REPEATED] & ~pred.flags[ONE_CAMERA]).argmax())
         evidence = (

@@ -23,7 +23,7 @@ _FEWEST_ROWS = 10
 
 
 def odd_columns(gt: Rows, pred: Rows, set_aside: Counter[str], plan: Plan) -> Iterator[Finding]:
-    if Flagged() in plan.benchmark.rules and (hints := gt.origin.facts.get(HINTS)):
+    if (hints := gt.origin.facts.get(HINTS)) and Flagged() in plan.benchmark.rules:
         yield from _odd_flag(gt, hints)
     if plan[MIN_SCORE] is not None and (hints := pred.origin.facts.get(HINTS)):
         yield from _constant_score(pred, hints, set_aside, plan)

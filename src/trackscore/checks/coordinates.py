@@ -36,11 +36,12 @@ class _Guess:
 def plainly_well_read(gt: Rows, classes: Collection[Prepared]) -> bool:
     """Whether the overlaps that scoring found already rule out a misreading."""
     graphs = [each.graph for each in classes]
-    close = sum(int(np.count_nonzero(graph.edges.similarity >= _GOOD_FIT)) for graph in graphs)
+    close = sum(graph.edges.count_reaching(_GOOD_FIT) for graph in graphs)
     most = min(sum(len(graph.gt) for graph in graphs), sum(len(graph.pred) for graph in graphs))
     # Corners on both sides would match well too.
-    some = gt.boxes.values[:: 1 + len(gt) // 16]
-    return close > _MOSTLY * most and not (gt.boxes.layout == "xywh" and (some[:, 2:] > some[:, :2]).all())
+    some = gt.boxes.values[:: 1 + len(gt) // 16].tolist()
+    could_be_corners = all(right > left and bottom > top for left, top, right, bottom in some)
+    return close > _MOSTLY * most and not (gt.boxes.layout == "xywh" and could_be_corners)
 
 
 def misread_boxes(truth: Sample, pred: Sample, plan: Plan) -> Iterator[Finding]:

@@ -1,4 +1,7 @@
-"""Do the two sides cover the same frames? An array of frames has the frame of every row, in order."""
+"""Do the two sides cover the same frames?
+
+`scored_gt` and `scored_pred` have the frame of every row, in order; `gt_frames` and `pred_frames` have each frame once.
+"""
 
 from collections.abc import Collection, Iterator
 
@@ -21,13 +24,13 @@ _TELLING_SILENCE = {1: 10, 2: 5, 3: 3}
 
 
 def stopped_early(
-    scored_gt: Ints, pred: Ints, classes: Collection[Prepared], plan: Plan
+    scored_gt: Ints, pred_frames: Ints, classes: Collection[Prepared], plan: Plan
 ) -> Iterator[Finding]:
     """Every track ends at once, while the objects stay in view for longer than the tracker was ever silent."""
-    last = int(pred[-1])
-    if scored_gt[-1] - last < min(_TELLING_SILENCE.values()):
+    last = pred_frames.item(-1)
+    if scored_gt.item(-1) - last < min(_TELLING_SILENCE.values()):
         return
-    gt_frames, pred_frames = distinct_frames(scored_gt), distinct_frames(pred)
+    gt_frames = distinct_frames(scored_gt)
     steps = gt_frames.searchsorted(pred_frames, side="right")
     longest_silence = int(np.diff(steps).max(initial=1)) - 1
     # A file that was cut off may hold only some rows of its last frame.
@@ -45,8 +48,8 @@ def stopped_early(
             f"the ground truth runs to frame {gt_frames[-1]}, so {missed:.1%} of it can only be missed. If the "
             "tracker died or its file was cut short, run it again."
         )
-        late = int(scored_gt.searchsorted(pred[0])) >= _NOTABLE_SHARE * len(scored_gt)
-        first = int(pred[0] if late else min(pred[0], scored_gt[0]))
+        late = int(scored_gt.searchsorted(pred_frames[0])) >= _NOTABLE_SHARE * len(scored_gt)
+        first = int(pred_frames[0] if late else min(pred_frames[0], scored_gt[0]))
         yield Finding("stopped-early", evidence, _cropped(first, last, plan), symptom=True)
 
 
@@ -55,10 +58,10 @@ def _stays(scored: Prepared, since: int, last: int, plan: Plan) -> list[int]:
     edges, track = scored.graph.edges, scored.graph.gt.track
     first_row, end = scored.gt.frame.searchsorted([since, last + 1])
     rows = np.repeat(np.arange(first_row, end), np.diff(edges.indptr[first_row : end + 1]))
-    followed = np.unique(
-        track[rows[edges.similarity[edges.indptr[first_row] : edges.indptr[end]] >= plan.threshold]]
-    )
-    stays = np.bincount(track[end:], minlength=len(scored.graph.gt.lengths))[followed]
+    followed = np.zeros(len(scored.graph.gt.lengths), dtype=np.bool_)
+    close = edges.similarity[edges.indptr[first_row] : edges.indptr[end]] >= plan.threshold
+    followed[track[rows[close]]] = True
+    stays = np.bincount(track[end:], minlength=len(followed))[followed]
     return list(stays[stays > 0])
 
 
@@ -93,16 +96,11 @@ def _with_range(frames: FrameRange, plan: Plan) -> Fix:
     return () if plan[FRAMES] == "labelled" else (("frames", frames),)
 
 
-def partial_coverage(scored_gt: Ints, pred: Ints, plan: Plan) -> Iterator[Finding]:
-    pred_frames = distinct_frames(pred)
-    if (
-        pred[0] <= scored_gt[0]
-        and scored_gt[-1] <= pred[-1]
-        and 2 * len(pred_frames) > pred[-1] - pred[0] + 2
-    ):
+def partial_coverage(scored_gt: Ints, pred_frames: Ints, plan: Plan) -> Iterator[Finding]:
+    first, last = pred_frames.item(0), pred_frames.item(-1)
+    if first <= scored_gt.item(0) and scored_gt.item(-1) <= last and 2 * len(pred_frames) > last - first + 2:
         return
     gt_frames = distinct_frames(scored_gt)
-    first, last = int(pred[0]), int(pred[-1])
     uncovered = 1 - float(np.diff(scored_gt.searchsorted([first, last + 1]))[0]) / len(scored_gt)
     frames_beyond = len(gt_frames) - int(np.diff(gt_frames.searchsorted([first, last + 1]))[0])
     stride = int(np.gcd.reduce(np.diff(pred_frames))) if len(pred_frames) > _FEWEST_STRIDES else 1
@@ -118,13 +116,13 @@ def partial_coverage(scored_gt: Ints, pred: Ints, plan: Plan) -> Iterator[Findin
             f"The predictions come only every {stride} frames, so {skipped:.0%} of the ground truth can only be "
             "missed. Run the tracker on every frame, or score only the frames that it saw."
         )
-        fix = _at_stride(stride, scored_gt, pred, plan) if skipped < 1 else ()
+        fix = _at_stride(stride, scored_gt, pred_frames, plan) if skipped < 1 else ()
         yield Finding("partial-coverage", evidence, fix, symptom=True)
 
 
 def unlabelled_frames(gt_frames: Ints, scored_pred: Ints) -> Iterator[Finding]:
-    unbroken = gt_frames[-1] - gt_frames[0] + 1 == len(gt_frames)
-    if unbroken and gt_frames[0] <= scored_pred[0] and scored_pred[-1] <= gt_frames[-1]:
+    first, last = gt_frames.item(0), gt_frames.item(-1)
+    if last - first + 1 == len(gt_frames) and first <= scored_pred.item(0) and scored_pred.item(-1) <= last:
         return
     pred_frames = distinct_frames(scored_pred)
     sizes = np.diff(scored_pred.searchsorted(pred_frames), append=len(scored_pred))

@@ -1,6 +1,5 @@
 """Running every check on one sequence."""
 
-from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from typing import TypeAlias
@@ -51,7 +50,7 @@ def inspect(
     gt: Rows, pred: Rows, video: VideoViews, measure: Measure, plan: Plan, untimed: Untimed
 ) -> list[Finding]:
     """`gt` and `pred` are whole, on the plan's clock; `video` is what the plan made of them."""
-    set_aside, classes = sum(video.set_aside.values(), Counter[str]()), video.classes.values()
+    set_aside, classes = video.all_set_aside(), video.classes.values()
     certain = [*odd_ground_truth(gt, set_aside, plan), *odd_predictions(pred, set_aside, plan)]
     certain += odd_columns(gt, pred, set_aside, plan)
     certain += suspected_from_content(gt, pred, video, measure, plan)
@@ -79,7 +78,7 @@ def _out_of_step(
     boxes = isinstance(gt.geometry, Boxes) and isinstance(pred.geometry, Boxes)
     # Most runs are plainly right, and are spared the sampling.
     well_read = not boxes or (isinstance(measure, BoxIoU) and plainly_well_read(gt, classes))
-    in_step = gt.frame[0] == pred.frame[0] and gt.frame[-1] == pred.frame[-1]
+    in_step = gt.ends() == pred.ends()
     rescaled = plan[PRED_FRAME_SCALE] not in (None, Scale())
     if worth_another_clock(gt, pred, classes, plan) or rescaled:
         sides = untimed() if rescaled or plan[PRED_FRAME_OFFSET] else (gt, pred)
@@ -98,7 +97,7 @@ def _out_of_step(
 
 
 def _uneven(gt: Rows, pred: Rows, classes: Collection[Prepared], plan: Plan) -> Iterator[Finding]:
-    reported = frame_range(plan).among(pred.frame)
+    reported = frame_range(plan).among(pred.frames())
     scored_gt = _merged([each.gt.frame for each in classes])
     scored_pred = _merged([each.pred.frame for each in classes])
     if len(scored_gt) and len(scored_pred) and len(reported):

@@ -31,7 +31,7 @@ _CHANCE_GAIN = 0.6  # over the root of the rows: the HOTA that the best of many 
 
 def worth_another_clock(gt: Rows, pred: Rows, classes: Collection[Prepared], plan: Plan) -> bool:
     """A slow scene matches well at any rate, but then the two sides end apart."""
-    return abs(int(gt.frame[-1]) - int(pred.frame[-1])) > 1 or _matches_poorly(classes, plan)
+    return abs(gt.frame.item(-1) - pred.frame.item(-1)) > 1 or _matches_poorly(classes, plan)
 
 
 def _matches_poorly(classes: Collection[Prepared], plan: Plan) -> bool:

@@ -17,7 +17,7 @@ from trackscore.protocols.classes import ALL_CLASSES
 from trackscore.protocols.options.general import BY_CLASS
 from trackscore.protocols.plan import Plan
 from trackscore.result import CLASS_MEAN, GROUP, POOLED, Row
-from trackscore.wording import natural_key
+from trackscore.wording import in_natural_order
 
 FINAL = "final"
 
@@ -36,7 +36,7 @@ def tally(tracker: str, sequences: Mapping[str, SequenceCounts], plan: Plan) -> 
             for family in families
         }
 
-    labels = sorted({label for sequence in sequences.values() for label in sequence.classes}, key=natural_key)
+    labels = in_natural_order({label for sequence in sequences.values() for label in sequence.classes})
     classes = {
         label: _Scored.of(
             families, {name: each.classes[label] for name, each in sequences.items() if label in each.classes}

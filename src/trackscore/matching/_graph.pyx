@@ -4,6 +4,8 @@ import numpy as np
 
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
+from trackscore.matching._scratch cimport Scratch
+
 
 cdef enum:
     BLOCK = 1024  # edges
@@ -31,40 +33,64 @@ def restrict(const int32_t[::1] indptr, const int32_t[::1] cols, const double[::
 
 
 def group_by_tracks(const int32_t[::1] indptr, const int32_t[::1] cols, const int32_t[::1] gt_track,
-                    const int32_t[::1] pred_track, const int32_t[::1] gt_track_starts,
-                    Py_ssize_t n_pred_tracks):
+                    const int32_t[::1] pred_track, const int64_t[::1] gt_lengths, Py_ssize_t n_pred_tracks):
     """Number the (truth, prediction) pairs of tracks that share an edge, in order of the truth's track.
 
-    Returns each edge's pair, each ground-truth track's first pair, and each pair's predicted track.
+    Returns each edge's pair, each ground-truth track's first pair, and each pair's two tracks.
     """
-    cdef Py_ssize_t n_gt_tracks = gt_track_starts.shape[0] - 1
-    pair_of_edge = np.empty(cols.shape[0], dtype=np.int32)
-    pair_starts = np.zeros(n_gt_tracks + 1, dtype=np.int32)
-    pair_pred = np.empty(min(cols.shape[0], n_gt_tracks * n_pred_tracks), dtype=np.int32)
-    cdef int32_t[::1] out_pair = pair_of_edge, out_starts = pair_starts, out_pred = pair_pred
-    cdef int32_t[::1] next_slot = np.array(gt_track_starts)
-    cdef int32_t[::1] by_track = np.empty(gt_track.shape[0], dtype=np.int32)
-    cdef int32_t[::1] latest_pair = np.full(n_pred_tracks, -1, dtype=np.int32)
-    cdef Py_ssize_t row, track, slot, edge, other
+    cdef Py_ssize_t n_gt_tracks = gt_lengths.shape[0], most = min(cols.shape[0], n_gt_tracks * n_pred_tracks)
+    pair_of_edge, pair_starts = np.empty(cols.shape[0], np.int32), np.zeros(n_gt_tracks + 1, np.int32)
+    cdef int32_t[::1] out_pair = pair_of_edge, out_starts = pair_starts
+    cdef Scratch scratch = Scratch()
+    cdef int32_t* next_slot = <int32_t*>scratch.zeros(n_gt_tracks, sizeof(int32_t))
+    cdef int32_t* by_track = <int32_t*>scratch.room(gt_track.shape[0], sizeof(int32_t))
+    cdef int32_t* after_latest = <int32_t*>scratch.zeros(n_pred_tracks, sizeof(int32_t))  # its pair + 1
+    cdef int32_t* other_track = <int32_t*>scratch.room(most, sizeof(int32_t))
+    cdef Py_ssize_t row, track, slot = 0, edge, other
     cdef int32_t pair, first_pair, n_pairs = 0
     with nogil:
+        for track in range(n_gt_tracks):
+            next_slot[track + 1] = next_slot[track] + gt_lengths[track]
         for row in range(gt_track.shape[0]):
             by_track[next_slot[gt_track[row]]] = row
             next_slot[gt_track[row]] += 1
         for track in range(n_gt_tracks):
             first_pair = n_pairs
-            for slot in range(gt_track_starts[track], gt_track_starts[track + 1]):
+            for slot in range(next_slot[track] - gt_lengths[track], next_slot[track]):
                 row = by_track[slot]
                 for edge in range(indptr[row], indptr[row + 1]):
                     other = pred_track[cols[edge]]
-                    pair = latest_pair[other]
-                    if pair < first_pair:
-                        pair = latest_pair[other] = n_pairs
-                        out_pred[pair] = other
+                    if after_latest[other] <= first_pair:
+                        other_track[n_pairs] = other
                         n_pairs += 1
-                    out_pair[edge] = pair
+                        after_latest[other] = n_pairs
+                    out_pair[edge] = after_latest[other] - 1
             out_starts[track + 1] = n_pairs
-    return pair_of_edge, pair_starts, pair_pred[:n_pairs].copy()
+    pair_gt, pair_pred = np.empty(n_pairs, np.int32), np.empty(n_pairs, np.int32)
+    cdef int32_t[::1] out_gt = pair_gt, out_pred = pair_pred
+    for track in range(n_gt_tracks):
+        for pair in range(out_starts[track], out_starts[track + 1]):
+            out_gt[pair], out_pred[pair] = track, other_track[pair]
+    return pair_of_edge, pair_starts, pair_gt, pair_pred
+
+
+def sum_of_greatest(const int32_t[::1] group, const int32_t[::1] value, Py_ssize_t n_groups):
+    """The sum over the groups of each one's greatest value. None is negative."""
+    cdef Scratch scratch = Scratch()
+    cdef int32_t* greatest = <int32_t*>scratch.zeros(n_groups, sizeof(int32_t))
+    cdef Py_ssize_t at, total = 0
+    for at in range(group.shape[0]):
+        total += max(0, value[at] - greatest[group[at]])
+        greatest[group[at]] = max(greatest[group[at]], value[at])
+    return total
+
+
+def count_reaching(const double[::1] values, double floor):
+    cdef Py_ssize_t at, count = 0
+    with nogil:
+        for at in range(values.shape[0]):
+            count += values[at] >= floor
+    return count
 
 
 def rows_reaching(const int32_t[::1] indptr, const int32_t[::1] cols, const double[::1] similarity,

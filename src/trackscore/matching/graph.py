@@ -56,6 +56,9 @@ class Edges:
     def gt_row(self) -> Index:
         return owners(self.indptr)
 
+    def count_reaching(self, floor: float) -> int:
+        return _graph.count_reaching(self.similarity, floor)
+
     def where(self, keep: Mask) -> "Edges":
         return (
             self
@@ -108,10 +111,10 @@ def once_per_graph(compute: Callable[Concatenate[Graph, _P], _T]) -> Callable[Co
 
     @wraps(compute)
     def remembered(graph: Graph, /, *args: _P.args, **kwargs: _P.kwargs) -> _T:
-        key = (compute, args, tuple(kwargs.items()))
-        if key not in graph.memo:
-            graph.memo[key] = compute(graph, *args, **kwargs)
-        return graph.memo[key]
+        key = (compute, *args, *kwargs.items())
+        if (found := graph.memo.get(key)) is None:
+            found = graph.memo[key] = compute(graph, *args, **kwargs)
+        return found
 
     return remembered
 
@@ -119,10 +122,11 @@ def once_per_graph(compute: Callable[Concatenate[Graph, _P], _T]) -> Callable[Co
 @once_per_graph
 def track_pairs(graph: Graph) -> TrackPairs:
     gt, pred, edges = graph.gt, graph.pred, graph.edges
-    of_edge, starts, pair_pred = _graph.group_by_tracks(
-        edges.indptr, edges.pred_row, gt.track, pred.track, offsets(gt.lengths), len(pred.lengths)
+    return TrackPairs(
+        *_graph.group_by_tracks(
+            edges.indptr, edges.pred_row, gt.track, pred.track, gt.lengths, len(pred.lengths)
+        )
     )
-    return TrackPairs(of_edge, starts, owners(starts), pair_pred)
 
 
 @once_per_graph
@@ -130,6 +134,15 @@ def frames_in_common(graph: Graph, floor: float) -> Index:
     """For each pair of tracks, the number of frames in which their similarity reaches the floor."""
     pairs = track_pairs(graph)
     return _graph.count_at_least(pairs.of_edge, graph.edges.similarity, floor, len(pairs))
+
+
+def frames_with_main_partner(graph: Graph, floor: float) -> int:
+    """If every track took the one that it has most frames in common with: the lesser of the two sides' totals."""
+    pairs, common = track_pairs(graph), frames_in_common(graph, floor)
+    return min(
+        _graph.sum_of_greatest(pairs.gt, common, len(graph.gt.lengths)),
+        _graph.sum_of_greatest(pairs.pred, common, len(graph.pred.lengths)),
+    )
 
 
 @once_per_graph

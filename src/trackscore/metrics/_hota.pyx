@@ -7,6 +7,7 @@ from libc.float cimport DBL_EPSILON
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from trackscore.matching._matcher cimport Matcher
+from trackscore.matching._scratch cimport Scratch
 
 
 cdef enum:
@@ -20,15 +21,17 @@ def alignments(graph, pairs):
     cdef const double[::1] similarity = graph.edges.similarity
     cdef const int64_t[::1] gt_lengths = graph.gt.lengths, pred_lengths = graph.pred.lengths
     cdef const int32_t[::1] pair_of = pairs.of_edge, pair_gt = pairs.gt, pair_pred = pairs.pred
-    cdef const uint8_t[::1] column_major = np.full(gt_starts.shape[0] - 1, graph.column_major, dtype=np.uint8)
-    result = np.zeros(len(pairs))
+    # One flag for all timesteps, or one for each.
+    cdef const uint8_t[::1] column_major = np.array(graph.column_major, np.bool_, ndmin=1)
+    result = np.zeros(pair_gt.shape[0])
     cdef double[::1] alignment = result
     # Room for one timestep.
-    widest, n_edges = largest_step(pred_starts), largest_step(graph.edges.indptr[graph.gt.starts])
-    cdef double[::1] col_sums = np.empty(widest + 1), spare_values = np.empty(n_edges + 1)
-    cdef int32_t[::1] spare_rows = np.empty(n_edges + 1, dtype=np.int32)
-    cdef int32_t[::1] spare_ends = np.empty(widest + 1, dtype=np.int32)
-    cdef double* col_sum = &col_sums[0]
+    cdef Scratch scratch = Scratch()
+    cdef Py_ssize_t widest = largest_step(pred_starts), n_edges = most_edges(gt_starts, indptr)
+    cdef double* col_sum = <double*>scratch.room(widest, sizeof(double))
+    cdef double* spare_values = <double*>scratch.room(n_edges, sizeof(double))
+    cdef int32_t* spare_rows = <int32_t*>scratch.room(n_edges, sizeof(int32_t))
+    cdef int32_t* spare_ends = <int32_t*>scratch.room(widest, sizeof(int32_t))
     cdef Py_ssize_t step, pair, row, col, edge, first_edge, end_edge, first_row, first_col, height, width
     cdef double row_sum, either, both_lengths
     cdef bint downwards
@@ -37,12 +40,12 @@ def alignments(graph, pairs):
             first_row, height = gt_starts[step], gt_starts[step + 1] - gt_starts[step]
             first_col, width = pred_starts[step], pred_starts[step + 1] - pred_starts[step]
             # NumPy sums pairwise along the axis that runs through memory, and in order along the other.
-            downwards = width == 1 or (column_major[step] and height > 1)
+            downwards = width == 1 or (height > 1 and column_major[min(step, column_major.shape[0] - 1)])
             if downwards:
                 with cython.boundscheck(False):
                     numpy_column_sums(
                         &indptr[first_row], &cols[0], &similarity[0], height, first_col, width,
-                        &spare_ends[0], &spare_rows[0], &spare_values[0], col_sum
+                        spare_ends, spare_rows, spare_values, col_sum
                     )
             else:
                 for col in range(width):
@@ -77,17 +80,16 @@ def match(graph, const int32_t[::1] pair_of, const double[::1] alignment):
     edges = graph.edges
     cdef Matcher matcher = Matcher(graph.gt.starts, graph.pred.starts, edges.indptr, edges.pred_row)
     cdef const double[::1] similarity = edges.similarity
-    cdef const int32_t[::1] edge_starts = edges.indptr[graph.gt.starts]
-    cdef double[::1] weight = np.empty(largest_step(edge_starts) + 1)
-    result = np.empty(len(graph.gt), dtype=np.int32)
+    cdef double* weight = <double*>matcher.room(most_edges(matcher.row_starts, matcher.indptr), sizeof(double))
+    result = np.empty(matcher.indptr.shape[0] - 1, np.int32)
     cdef int32_t[::1] chosen = result
     cdef Py_ssize_t step, edge, first_edge
     with nogil:
-        for step in range(edge_starts.shape[0] - 1):
-            first_edge = edge_starts[step]
-            for edge in range(first_edge, edge_starts[step + 1]):
+        for step in range(matcher.row_starts.shape[0] - 1):
+            first_edge = matcher.first_edge(step)
+            for edge in range(first_edge, matcher.first_edge(step + 1)):
                 weight[edge - first_edge] = alignment[pair_of[edge]] * similarity[edge]
-            matcher.load(step, &weight[0], 0)
+            matcher.load(step, weight, 0)
             # The start of an empty range is never read, but is out of bounds.
             with cython.boundscheck(False):
                 matcher.solve(True, &chosen[matcher.row_starts[step]])
@@ -99,6 +101,13 @@ cdef Py_ssize_t largest_step(const int32_t[::1] starts) noexcept:
     for step in range(starts.shape[0] - 1):
         largest = max(largest, starts[step + 1] - starts[step])
     return largest
+
+
+cdef Py_ssize_t most_edges(const int32_t[::1] gt_starts, const int32_t[::1] indptr) noexcept:
+    cdef Py_ssize_t step, most = 0
+    for step in range(gt_starts.shape[0] - 1):
+        most = max(most, indptr[gt_starts[step + 1]] - indptr[gt_starts[step]])
+    return most
 
 
 cdef double numpy_sum(const int32_t* position, const double* value, int32_t n, int32_t start,
@@ -160,7 +169,8 @@ def tally(const int32_t[::1] chosen, const double[::1] similarity, const int32_t
     """
     cdef Py_ssize_t n_floors = floors.shape[0], row, pair, level, part
     cdef Py_ssize_t n_matched = 0
-    cdef int32_t[::1] slot_of = np.zeros(n_pairs, dtype=np.int32)
+    cdef Scratch scratch = Scratch()
+    cdef int32_t* slot_of = <int32_t*>scratch.zeros(n_pairs, sizeof(int32_t))
     pairs = np.empty(min(n_pairs, chosen.shape[0]), dtype=np.int64)
     cdef int64_t[::1] pair_at = pairs
     with nogil:

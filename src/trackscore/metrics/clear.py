@@ -92,21 +92,22 @@ class Clear(ArrayFamily[ClearCounts]):
 
     def count(self, sequence: Prepared) -> ClearCounts:
         graph, matches = sequence.graph, self.matches(sequence)
-        present = graph.gt.lengths > 0
-        tracked = matches.per_object[present] / graph.gt.lengths[present]
-        mostly = tracked >= MOSTLY_TRACKED if self.matching == MOTMETRICS else tracked > MOSTLY_TRACKED
-        mostly_tracked, mostly_lost = int(mostly.sum()), int((tracked < MOSTLY_LOST).sum())
-        tp = int(matches.per_object.sum())
+        true, predicted = len(graph.gt), len(graph.pred)
+        least_tracked = MOSTLY_TRACKED if self.matching == MOTMETRICS else math.nextafter(MOSTLY_TRACKED, 1)
+        tp, lost, partly, mostly = _clear.count_objects(
+            matches.per_object, graph.gt.lengths, MOSTLY_LOST, least_tracked
+        )
+        switches, fragmentations = _clear.count_events(matches.switched_from, matches.resumed)
         return ClearCounts(
             CLR_TP=tp,
-            CLR_FN=len(graph.gt) - tp,
-            CLR_FP=len(graph.pred) - tp,
-            IDSW=int(np.count_nonzero(matches.switched_from >= 0)),
-            MT=mostly_tracked,
-            PT=len(tracked) - mostly_tracked - mostly_lost,
-            ML=mostly_lost,
-            Frag=int(np.count_nonzero(matches.resumed)),
-            CLR_Frames=sequence.timeline.length if len(graph.gt) and len(graph.pred) else 0,
+            CLR_FN=true - tp,
+            CLR_FP=predicted - tp,
+            IDSW=switches,
+            MT=mostly,
+            PT=partly,
+            ML=lost,
+            Frag=fragmentations,
+            CLR_Frames=sequence.timeline.length if true and predicted else 0,
             MOTP_sum=matches.similarity,
         )
 
@@ -141,9 +142,7 @@ class Clear(ArrayFamily[ClearCounts]):
 
 @once_per_graph
 def _with_continuity(graph: Graph, threshold: float, resets: tuple[int, ...]) -> ClearMatches:
-    starts_video = np.zeros(len(graph.gt.starts) - 1, dtype=np.uint8)
-    starts_video[list(resets)] = 1
-    return ClearMatches(*_clear.follow(graph, starts_video, threshold - EPSILON))
+    return ClearMatches(*_clear.follow(graph, resets, threshold - EPSILON))
 
 
 @once_per_graph

@@ -1,6 +1,7 @@
 """HOTA (Luiten et al. 2021), as TrackEval computes it: one matching per frame, cut at each alpha."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -145,12 +146,20 @@ def hota_weights(graph: Graph) -> Floats:
 @once_per_graph
 def associations(graph: Graph, alphas: tuple[float, ...]) -> Associations:
     pairs = track_pairs(graph)
-    rising = np.array(sorted(alphas))
+    floors, as_given = _rising_floors(alphas)
     matched, tpa, similarity = _hota.tally(
-        hota_matches(graph), graph.edges.similarity, pairs.of_edge, len(pairs), rising - EPSILON
+        hota_matches(graph), graph.edges.similarity, pairs.of_edge, len(pairs), floors
     )
-    as_given = rising.searchsorted(alphas)
-    gt_length, pred_length = graph.gt.lengths[pairs.gt[matched]], graph.pred.lengths[pairs.pred[matched]]
-    return Associations(
-        matched, tpa.take(as_given, axis=1), gt_length[:, None], pred_length[:, None], similarity[as_given]
-    )
+    if as_given is not None:
+        tpa, similarity = tpa.take(as_given, axis=1), similarity.take(as_given)
+    gt_length = graph.gt.lengths.take(pairs.gt.take(matched))
+    pred_length = graph.pred.lengths.take(pairs.pred.take(matched))
+    return Associations(matched, tpa, gt_length[:, None], pred_length[:, None], similarity)
+
+
+@lru_cache(maxsize=8)
+def _rising_floors(alphas: tuple[float, ...]) -> tuple[Floats, Ints | None]:
+    """The least similarities that the alphas accept; and each alpha's place among them, unless it is its own."""
+    rising = np.array(sorted(alphas))
+    places = rising.searchsorted(alphas)
+    return rising - EPSILON, None if places.tolist() == list(range(len(alphas))) else places

@@ -37,7 +37,7 @@ from trackscore.similarity.known_edges import KnownEdges
 from trackscore.similarity.measure import Measure
 from trackscore.tracks.labelled import labelled_frames
 from trackscore.tracks.reasons import GT_PREFIX
-from trackscore.tracks.rows import Rows
+from trackscore.tracks.rows import Rows, frames_of_either
 
 _ON_AN_OBJECT = 0.5 - EPSILON
 
@@ -81,7 +81,10 @@ class VideoViews:
         self.class_blind: dict[str, Prepared] = {}  # further rows, which overlap the classes
         self.set_aside: dict[str, Counter[str]] = {}  # for both
         # Rows that were never read or that have no class are borne by the first class.
-        set_aside = Counter(dict(pred.origin.skipped) | {GT_PREFIX + why: n for why, n in gt.origin.skipped})
+        set_aside: Counter[str] = Counter()
+        for prefix, rows in (("", pred), (GT_PREFIX, gt)):
+            for why, count in rows.origin.skipped:
+                set_aside[prefix + why] = count
         # They rest on every class, and so are left out where some are chosen.
         blind = benchmark.class_blind(gt) if benchmark.class_blind and not plan[CLASSES] else ()
         self._blind = {each.name: each for each in blind}
@@ -118,6 +121,11 @@ class VideoViews:
             context = self._ruled((view, label), gt, pred, (), Counter())
             return context.prepared(context.frames, label=label)
         return self.classes[label] if label in self.classes else self.class_blind[label]
+
+    def all_set_aside(self) -> Counter[str]:
+        """Over the classes."""
+        first, *others = self.set_aside.values() or [Counter[str]()]
+        return sum(others, first)
 
     def predictions_given(self, label: str) -> Rows:
         """Those of a class, before any is set aside."""
@@ -225,8 +233,8 @@ def _span(gt: Rows, pred: Rows, plan: Plan) -> range | Ints:
     if (covered := covered_frames(gt, plan)) is not None:
         pred = pred.where(np.isin(pred.frame, covered))
     if FRAMES in gt.origin.facts:
-        return crop.among(np.union1d(gt.origin.facts[FRAMES], pred.frames()))
-    ends = [int(frame) for rows in (gt, pred) if len(rows) for frame in (rows.frame[0], rows.frame[-1])]
+        return crop.among(frames_of_either(gt.origin.facts[FRAMES], pred.frames()))
+    ends = [*gt.ends(), *pred.ends()]
     first, last = min(ends, default=1), max(ends, default=0)
     declared = gt.origin.length or 0
     start = int(first != 0) if gt.origin.first_frame is None else gt.origin.first_frame
@@ -238,7 +246,7 @@ def _span(gt: Rows, pred: Rows, plan: Plan) -> range | Ints:
     # Frame numbers that are times would make too long a list.
     too_long = len(span) > MOST_LISTED_FRAMES
     return (
-        crop.among(np.union1d(gt.frames(), pred.frames()))
+        crop.among(frames_of_either(gt.frames(), pred.frames()))
         if too_long
         else np.arange(span.start, span.stop, span.step)
     )

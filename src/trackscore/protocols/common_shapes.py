@@ -19,7 +19,7 @@ from trackscore.tracks.spare_columns import MASKS, POSES, SPARE
 
 def in_common_shapes(gt: Rows, pred: Rows, plan: Plan) -> tuple[Rows, Rows]:
     """The kind of shape that the similarity needs, or else the kind that the other side has."""
-    if not any(name in rows.flags for rows in (gt, pred) for name in SPARE):
+    if gt.flags.keys().isdisjoint(SPARE) and pred.flags.keys().isdisjoint(SPARE):
         return gt, pred
     return _like(gt, pred, plan), _like(pred, gt, plan)
 

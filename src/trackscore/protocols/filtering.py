@@ -24,7 +24,7 @@ def kept_predictions(
     pred: Rows, gt: Rows, plan: Plan, set_aside: Counter[str], log: RowLog | None = None
 ) -> Rows:
     drops = [(each.reason, each.drops(pred, gt, plan)) for each in plan.filters]
-    return _without(pred, [*drops, (UNTRACKED, pred.ids.codes < 0)], set_aside, log)
+    return _without(pred, [*drops, (UNTRACKED, pred.ids.unnamed())], set_aside, log)
 
 
 def _without(

@@ -7,7 +7,7 @@ from dataclasses import replace
 from trackscore.matching.joining import join_videos
 from trackscore.matching.prepared import Prepared, View
 from trackscore.protocols.applying import VideoViews
-from trackscore.wording import natural_key
+from trackscore.wording import in_natural_order
 
 
 class SequenceViews:
@@ -15,7 +15,7 @@ class SequenceViews:
         self._videos, self._joined = videos, joined
         self._all_classes: Prepared | None = None
         self._latest: dict[tuple[View, str], Prepared] = {}
-        self.labels = sorted({label for video in videos.values() for label in video.classes}, key=natural_key)
+        self.labels = in_natural_order({label for video in videos.values() for label in video.classes})
         self.class_blind = list(
             dict.fromkeys(name for video in videos.values() for name in video.class_blind)
         )

@@ -14,6 +14,7 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memset
 
 from trackscore.matching._scratch cimport Scratch
+from trackscore.tracks.geometry._boxes cimport BOTTOM, LEFT, RIGHT, SIDES, TOP, BoxArray, read_corners
 
 
 cdef extern from *:
@@ -30,9 +31,6 @@ cdef extern from *:
     #endif
     """
     int lowest_bit(uint64_t bits) nogil
-
-cdef enum:
-    LEFT, TOP, RIGHT, BOTTOM, SIDES
 
 cdef enum:
     MOST_CELLS = 160  # along an axis; more would save few candidates, and take longer to fill
@@ -54,12 +52,11 @@ cdef struct Cells:
     double first, last
 
 
-def overlaps(const double[:, ::1] gt, const int32_t[::1] gt_starts,
-             const double[:, ::1] pred, const int32_t[::1] pred_starts, int64_t most):
-    """CSR arrays (indptr, predicted row, IoU) of the overlapping corners, or None past `most` pairs."""
+def overlaps(gt, gt_starts, pred, pred_starts, int64_t most):
+    """CSR arrays (indptr, predicted row, IoU) of the overlapping `Boxes`, or None past `most` pairs."""
     cdef Search search = Search(gt, gt_starts, pred, pred_starts)
-    # Room for ordinary crowds. Denser input is counted first, so refusing it allocates nothing.
-    cdef int64_t room = min(most, search.all_pairs, 12 * <int64_t>gt.shape[0])
+    # Room for ordinary crowds. Longer or denser input is counted first, so refusing it allocates little.
+    cdef int64_t room = min(most, search.all_pairs, 12 * <int64_t>search.gt_numbers.shape[0], MOST_SPARE)
     cols, ious = np.empty(room + 1, dtype=np.int32), np.empty(room + 1)
     if not search.fill(cols, ious):
         room = Search(gt, gt_starts, pred, pred_starts).count_candidates(most)
@@ -77,10 +74,19 @@ def overlaps(const double[:, ::1] gt, const int32_t[::1] gt_starts,
     return search.indptr(), cols[:search.size], ious[:search.size]
 
 
-def count_overlaps(const double[:, ::1] gt, const int32_t[::1] gt_starts,
-                   const double[:, ::1] pred, const int32_t[::1] pred_starts, int64_t most):
+def count_overlaps(gt, gt_starts, pred, pred_starts, int64_t most):
     """How many pairs `overlaps` would find, without holding them. Given up once it passes `most`."""
     return Search(gt, gt_starts, pred, pred_starts).count_edges(most)
+
+
+def widest_step(const int32_t[::1] gt_starts, const int32_t[::1] pred_starts):
+    """The most rows that both sides have in one timestep."""
+    cdef Py_ssize_t step
+    cdef int32_t widest = 0, height, width
+    for step in range(gt_starts.shape[0] - 1):
+        height, width = gt_starts[step + 1] - gt_starts[step], pred_starts[step + 1] - pred_starts[step]
+        widest = max(widest, min(height, width))
+    return widest
 
 
 cdef inline double area(const double* box) noexcept nogil:
@@ -131,13 +137,18 @@ cdef class Grid(Scratch):
     cdef Cells cells
     cdef Py_ssize_t n_words, first_col
     cdef uint64_t* sets  # (cells, SIDES, n_words)
+    cdef double* corners  # (predictions, SIDES)
 
     def __cinit__(self, Py_ssize_t widest):
         self.sets = <uint64_t*>self.zeros(MOST_CELLS * SIDES * (widest // 64 + 1), sizeof(uint64_t))
+        self.corners = <double*>self.zeros(SIDES * widest, sizeof(double))
 
-    cdef void arrange(self, const double* boxes, Py_ssize_t n, Py_ssize_t first_col,
+    cdef void arrange(self, BoxArray pred, Py_ssize_t n, Py_ssize_t first_col,
                       Py_ssize_t n_probes) noexcept nogil:
         cdef Py_ssize_t n_cells = min(2 * n, 2 * n_probes, MOST_CELLS), n_words = (n + 63) // 64, word, i
+        cdef double* boxes = self.corners
+        for i in range(n):
+            read_corners(pred, first_col + i, boxes + SIDES * i)
         cdef Cells cells = cells_over(boxes, n, n_cells)
         cdef uint64_t* sets = self.sets
         cdef int32_t at[64][SIDES]
@@ -182,7 +193,8 @@ cdef class Grid(Scratch):
 cdef class Search(Scratch):
     """One pass over the true boxes, a batch of candidates at a time."""
 
-    cdef const double[:, ::1] gt, pred
+    cdef const double[:, ::1] gt_numbers, pred_numbers
+    cdef BoxArray gt, pred
     cdef const int32_t[::1] gt_starts, pred_starts
     cdef int64_t all_pairs
     cdef Grid grid
@@ -192,17 +204,20 @@ cdef class Search(Scratch):
     cdef Py_ssize_t size  # edges so far
     cdef int32_t[::1] ends  # from 1, where each row's edges end; 0 for a row without candidates
 
-    def __cinit__(self, const double[:, ::1] gt, const int32_t[::1] gt_starts,
-                  const double[:, ::1] pred, const int32_t[::1] pred_starts):
+    def __cinit__(self, gt, const int32_t[::1] gt_starts, pred, const int32_t[::1] pred_starts):
         cdef Py_ssize_t step, width, widest = 0
-        self.gt, self.gt_starts, self.pred, self.pred_starts = gt, gt_starts, pred, pred_starts
+        self.gt_starts, self.pred_starts = gt_starts, pred_starts
+        self.gt_numbers, self.gt.sized = gt.for_kernels()
+        self.pred_numbers, self.pred.sized = pred.for_kernels()
+        with cython.boundscheck(False):
+            self.gt.numbers, self.pred.numbers = &self.gt_numbers[0, 0], &self.pred_numbers[0, 0]
         for step in range(gt_starts.shape[0] - 1):
             width = pred_starts[step + 1] - pred_starts[step]
             widest = max(widest, width)
             self.all_pairs += width * (gt_starts[step + 1] - gt_starts[step])
         self.grid, self.most_words = Grid(widest), BATCH + widest // 64 + 1
         self.words = <Word*>self.zeros(self.most_words, sizeof(Word))
-        self.ends = np.zeros(gt.shape[0] + 1, dtype=np.int32)
+        self.ends = np.zeros(self.gt_numbers.shape[0] + 1, dtype=np.int32)
 
     cdef bint fill(self, int32_t[::1] cols, double[::1] ious):
         """Write the remaining edges. False unless they fit with a place to spare; call again with more."""
@@ -249,14 +264,16 @@ cdef class Search(Scratch):
     cdef bint advance(self) noexcept nogil:
         """Find the next batch, and say whether there is one."""
         cdef Py_ssize_t n_words = 0, row = self.row, end, first_col, width
+        cdef double box[SIDES]
         while n_words < BATCH and self.step < self.gt_starts.shape[0] - 1:
             end, first_col = self.gt_starts[self.step + 1], self.pred_starts[self.step]
             width = self.pred_starts[self.step + 1] - first_col
             row = max(row, self.gt_starts[self.step]) if width else end
             if row == self.gt_starts[self.step] < end:
-                self.grid.arrange(&self.pred[first_col, 0], width, first_col, end - row)
+                self.grid.arrange(self.pred, width, first_col, end - row)
             while row < end and n_words < BATCH:
-                n_words += self.grid.probe(&self.gt[row, 0], <int32_t>row, self.words + n_words)
+                read_corners(self.gt, row, box)
+                n_words += self.grid.probe(box, <int32_t>row, self.words + n_words)
                 row += 1
             self.step += row == end
         self.row, self.n_words = row, n_words
@@ -265,8 +282,9 @@ cdef class Search(Scratch):
     cdef Py_ssize_t measure(self, int32_t* cols, double* ious, Py_ssize_t size,
                             Py_ssize_t room) noexcept nogil:
         """Add the batch's edges to `size` earlier ones, until `room` is full. Returns the new size."""
-        cdef const double* gt = &self.gt[0, 0]
-        cdef const double* pred = &self.pred[0, 0]
+        cdef BoxArray gt = self.gt, pred = self.pred
+        cdef double true_box[SIDES]
+        cdef double pred_box[SIDES]
         cdef int32_t* ends = &self.ends[1]
         cdef const Word* word = self.words
         cdef const Word* end = word + self.n_words
@@ -275,7 +293,9 @@ cdef class Search(Scratch):
         while word < end and size < room:
             row, col = word.row, word.first_col + lowest_bit(bits)
             cols[size] = <int32_t>col
-            size += intersect(gt + SIDES * row, pred + SIDES * col, ious + size)
+            read_corners(gt, row, true_box)
+            read_corners(pred, col, pred_box)
+            size += intersect(true_box, pred_box, ious + size)
             ends[row] = <int32_t>size
             # Drop the lowest bit, and after the last one take up the next word, without a branch.
             bits &= bits - 1

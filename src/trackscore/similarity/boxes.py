@@ -4,7 +4,7 @@ from trackscore.arrays import Floats, Index
 from trackscore.errors import InputError
 from trackscore.immutable import immutable_value
 from trackscore.matching.graph import Edges
-from trackscore.similarity.measure import Measure, overlapping
+from trackscore.similarity.measure import Measure, box_overlaps, overlapping
 from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.geometry.masks import Masks
 from trackscore.tracks.rows import Rows
@@ -17,7 +17,7 @@ class BoxIoU(Measure):
     needs = Boxes.kind
 
     def edges(self, gt: Rows, gt_starts: Index, pred: Rows, pred_starts: Index) -> Edges:
-        return overlapping(gt.boxes.corners, gt_starts, pred.boxes.corners, pred_starts, pred.origin.name)
+        return box_overlaps(gt.boxes, gt_starts, pred.boxes, pred_starts, pred.origin.name)
 
 
 @immutable_value

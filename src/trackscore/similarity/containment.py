@@ -8,7 +8,7 @@ from trackscore.similarity.masks import MaskIoU, intersections, masks_of
 from trackscore.similarity.measure import overlapping
 from trackscore.tracks.geometry.boxes import IMAGE_BOX
 from trackscore.tracks.geometry.masks import Masks
-from trackscore.tracks.rows import Rows
+from trackscore.tracks.rows import Rows, frames_of_either
 
 
 def mostly_inside(rows: Rows, regions: Rows) -> Mask:
@@ -26,7 +26,7 @@ def share_inside(rows: Rows, regions: Rows) -> Floats:
 
     That difference is TrackEval's, which merges a frame's ignored masks. They must not overlap each other.
     """
-    frames = np.union1d(rows.frames(), regions.frames())
+    frames = frames_of_either(rows.frames(), regions.frames())
     starts, region_starts = rows.starts(frames), regions.starts(frames)
     if isinstance(rows.geometry, Masks):
         pairs = MaskIoU().edges(regions, region_starts, rows, starts)

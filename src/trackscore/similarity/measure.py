@@ -11,7 +11,8 @@ from trackscore.arrays import Floats, Index
 from trackscore.errors import InputError
 from trackscore.matching.graph import Edges
 from trackscore.similarity._overlap import overlaps
-from trackscore.similarity.strips import overlaps_in_strips, wide_steps
+from trackscore.similarity.strips import has_wide_steps, overlaps_in_strips
+from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.rows import Rows
 
 
@@ -51,18 +52,18 @@ class Measure(ABC):
 
 def overlapping(gt: Floats, gt_starts: Index, pred: Floats, pred_starts: Index, where: str) -> Edges:
     """The pairs of (rows, 4) corners that overlap, with their IoU. Other shapes find their candidates by it."""
-    search = overlaps_in_strips if len(wide_steps(gt_starts, pred_starts)) else overlaps
+    return box_overlaps(Boxes(gt, "xyxy"), gt_starts, Boxes(pred, "xyxy"), pred_starts, where)
+
+
+def box_overlaps(gt: Boxes, gt_starts: Index, pred: Boxes, pred_starts: Index, where: str) -> Edges:
+    search = overlaps_in_strips if has_wide_steps(gt_starts, pred_starts) else overlaps
     found = search(gt, gt_starts, pred, pred_starts, limits.OVERLAPPING_PAIRS)
     if found is None:
-        raise too_many_pairs(where)
+        raise InputError(
+            f"{where}: the shapes overlap in more pairs than the limit of {limits.OVERLAPPING_PAIRS:,}. "
+            "Check the box format or the radius, or score fewer with --frames or --min-score."
+        )
     return Edges(*found)
-
-
-def too_many_pairs(where: str) -> InputError:
-    return InputError(
-        f"{where}: the shapes overlap in more pairs than the limit of {limits.OVERLAPPING_PAIRS:,}. "
-        "Check the box format or the radius, or score fewer with --frames or --min-score."
-    )
 
 
 def no_edges() -> Edges:

@@ -5,46 +5,45 @@ from itertools import pairwise
 
 import numpy as np
 
-from trackscore.arrays import Floats, Index, Ints
+from trackscore.arrays import Floats, Index
 from trackscore.matching.graph import offsets, owners
-from trackscore.similarity._overlap import count_overlaps, overlaps
+from trackscore.similarity._overlap import count_overlaps, overlaps, widest_step
+from trackscore.tracks.geometry.boxes import Boxes
 
 WIDEST = 8_000  # rows of each side in a frame that the kernel takes whole
 _STRIP = 1_000  # true rows
 
 
-def wide_steps(gt_starts: Index, pred_starts: Index) -> Ints:
-    if pred_starts[-1] <= WIDEST:
-        return np.empty(0, dtype=np.int64)
-    return np.flatnonzero(np.minimum(np.diff(gt_starts), np.diff(pred_starts)) > WIDEST)
+def has_wide_steps(gt_starts: Index, pred_starts: Index) -> bool:
+    return widest_step(gt_starts, pred_starts) > WIDEST
 
 
 def overlaps_in_strips(
-    gt: Floats, gt_starts: Index, pred: Floats, pred_starts: Index, most: int
+    gt: Boxes, gt_starts: Index, pred: Boxes, pred_starts: Index, most: int
 ) -> tuple[Index, Index, Floats] | None:
     """What `overlaps` finds, or None past `most` pairs."""
     # Counted first, so that a refusal does not come after gigabytes of pairs have been stored.
-    total = 0
-    for rows, row_starts, cols, col_starts in _pieces(gt, gt_starts, pred, pred_starts):
-        total += count_overlaps(gt[rows], row_starts, pred[cols], col_starts, most - total)
+    total, sides = 0, (gt.corners, gt_starts, pred.corners, pred_starts)
+    for rows, row_starts, cols, col_starts in _pieces(*sides):
+        total += count_overlaps(gt.take(rows), row_starts, pred.take(cols), col_starts, most - total)
         if total > most:
             return None
     parts = []
-    for rows, row_starts, cols, col_starts in _pieces(gt, gt_starts, pred, pred_starts):
-        found = overlaps(gt[rows], row_starts, pred[cols], col_starts, most)
+    for rows, row_starts, cols, col_starts in _pieces(*sides):
+        found = overlaps(gt.take(rows), row_starts, pred.take(cols), col_starts, most)
         assert found is not None
         indptr, col, iou = found
         parts.append((rows[owners(indptr)], cols[col], iou.copy()))
     gt_row, pred_row, similarity = map(np.concatenate, zip(*parts, strict=True))
     order = gt_row.argsort(kind="stable")
-    return offsets(np.bincount(gt_row, minlength=len(gt))), pred_row[order], similarity[order]
+    return offsets(np.bincount(gt_row, minlength=len(gt.values))), pred_row[order], similarity[order]
 
 
 def _pieces(
     gt: Floats, gt_starts: Index, pred: Floats, pred_starts: Index
 ) -> Iterator[tuple[Index, Index, Index, Index]]:
     """Each side's rows and their starts: for every strip of a wide frame, and every run of frames between those."""
-    wide = wide_steps(gt_starts, pred_starts)
+    wide = np.flatnonzero(np.minimum(np.diff(gt_starts), np.diff(pred_starts)) > WIDEST)
     for first, end in pairwise(np.unique([0, *wide, *(wide + 1), len(gt_starts) - 1]).tolist()):
         row_starts, col_starts = gt_starts[first : end + 1], pred_starts[first : end + 1]
         rows, cols = (np.arange(each[0], each[-1], dtype=np.int32) for each in (row_starts, col_starts))

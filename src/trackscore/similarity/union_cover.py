@@ -4,12 +4,12 @@ import numpy as np
 
 from trackscore.arrays import Floats, Ints, Mask
 from trackscore.similarity.measure import overlapping
-from trackscore.tracks.rows import Rows
+from trackscore.tracks.rows import Rows, frames_of_either
 
 
 def touching(rows: Rows, boxes: Floats, regions: Rows, areas: Floats) -> tuple[Ints, Ints]:
     """The row and the region of each pair that overlaps, in the order of the rows. Shapes are (n, 4) corners."""
-    frames = np.union1d(rows.frames(), regions.frames())
+    frames = frames_of_either(rows.frames(), regions.frames())
     pairs = overlapping(boxes, rows.starts(frames), areas, regions.starts(frames), rows.origin.name)
     return pairs.gt_row().astype(np.int64), pairs.pred_row.astype(np.int64)
 

@@ -2,51 +2,111 @@
 
 import numpy as np
 
-from libc.math cimport fabs
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint64_t
+from libc.string cimport memcpy
+
+from trackscore.tracks._hashing cimport stirred
+
+
+def is_in_order(const int64_t[::1] numbers):
+    """They must lie within ±2^62, so that a difference has the sign that it should."""
+    cdef int64_t signs = 0
+    cdef Py_ssize_t row
+    with nogil:
+        for row in range(1, numbers.shape[0]):
+            signs |= numbers[row] - numbers[row - 1]
+    return signs >= 0
+
+
+def lines_are_in_order(const int32_t[:] lines):
+    cdef bint goes_back = False
+    cdef Py_ssize_t row
+    with nogil:
+        for row in range(1, lines.shape[0]):
+            goes_back |= lines[row] < lines[row - 1]
+    return not goes_back
+
+
+def extremes(const int64_t[:] numbers):
+    """The least and the greatest; 0 and 0 of none."""
+    cdef int64_t low = numbers[0] if numbers.shape[0] else 0, high = low
+    cdef Py_ssize_t row
+    with nogil:
+        for row in range(numbers.shape[0]):
+            low, high = min(low, numbers[row]), max(high, numbers[row])
+    return low, high
+
+
+def any_negative(const int32_t[:] codes):
+    cdef int32_t signs = 0
+    cdef Py_ssize_t row
+    with nogil:
+        for row in range(codes.shape[0]):
+            signs |= codes[row]
+    return signs < 0
 
 
 def first_repeat(const int64_t[::1] frame, const int32_t[::1] code, Py_ssize_t n_codes):
     """The first two rows that share a frame and a code, or None. Frames are sorted; code -1 never repeats."""
-    cdef int32_t[::1] latest_row = np.full(n_codes, -1, dtype=np.int32)
+    cdef int32_t[::1] after_latest = np.zeros(n_codes, dtype=np.int32)  # the row after each code's latest
     cdef int32_t row, earlier = -1, later = -1, frame_start = 0
     with nogil:
         for row in range(frame.shape[0]):
-            if frame[row] != frame[frame_start]:
-                frame_start = row
+            frame_start = row if row and frame[row] != frame[row - 1] else frame_start
             if code[row] < 0:
                 continue
-            if latest_row[code[row]] >= frame_start:
-                earlier, later = latest_row[code[row]], row
+            if after_latest[code[row]] > frame_start:
+                earlier, later = after_latest[code[row]] - 1, row
                 break
-            latest_row[code[row]] = row
+            after_latest[code[row]] = row + 1
     return None if later < 0 else (earlier, later)
 
 
-def distinct_frames(const int64_t[:] frame):
-    """Of frames that are in order."""
-    result = np.empty(frame.shape[0], dtype=np.int64)
-    cdef int64_t[::1] distinct = result
-    cdef Py_ssize_t row, size = 0
+def runs(const int64_t[:] frame):
+    """Of frames that are in order: the distinct ones; and the first row of each, then the number of rows."""
+    cdef Py_ssize_t n_rows = frame.shape[0], row, run, size = min(n_rows, 1)
+    # Rows of every frame from the first to the last are usual, and then this is exactly the room needed.
+    cdef Py_ssize_t most = n_rows and min(<uint64_t>n_rows - 1, <uint64_t>frame[n_rows - 1] - frame[0]) + 1
+    frames, first_rows = np.empty(most, dtype=np.int64), np.zeros(most + 1, dtype=np.int32)
+    cdef int64_t[::1] distinct = frames
+    cdef int32_t[::1] start = first_rows
     with nogil:
-        for row in range(frame.shape[0]):
-            if row == 0 or frame[row] != frame[row - 1]:
-                distinct[size] = frame[row]
-                size += 1
-    return result[:size].copy()
+        for row in range(1, n_rows):
+            # Writing first and counting after spares a branch that cannot be predicted.
+            start[size] = row
+            size = min(size + (frame[row] != frame[row - 1]), most)
+        start[size] = n_rows
+        for run in range(size):
+            distinct[run] = frame[start[run]]
+    return (frames, first_rows) if size == most else (frames[:size].copy(), first_rows[:size + 1].copy())
 
 
-def starts(const int64_t[:] frame, const int64_t[:] wanted):
-    """The number of rows before each wanted frame, then the number of rows. Both are in order."""
+def merged(const int64_t[:] one, const int64_t[:] other):
+    """The numbers that are in either of two rising arrays, rising."""
+    result = np.empty(one.shape[0] + other.shape[0], dtype=np.int64)
+    cdef int64_t[::1] either = result
+    cdef Py_ssize_t at = 0, other_at = 0, size = 0
+    cdef int64_t ours, theirs
+    with nogil:
+        while at < one.shape[0] or other_at < other.shape[0]:
+            ours = one[at] if at < one.shape[0] else INT64_MAX
+            theirs = other[other_at] if other_at < other.shape[0] else INT64_MAX
+            either[size] = min(ours, theirs)
+            at, other_at, size = at + (ours <= theirs), other_at + (theirs <= ours), size + 1
+    return result[:size]
+
+
+def starts(const int64_t[::1] frames, const int32_t[::1] first_rows, const int64_t[:] wanted):
+    """From `runs`: the number of rows before each of some rising frames, then the number of rows."""
     result = np.empty(wanted.shape[0] + 1, dtype=np.int32)
     cdef int32_t[::1] start = result
-    cdef Py_ssize_t step, row = 0
+    cdef Py_ssize_t step, run = 0
     with nogil:
         for step in range(wanted.shape[0]):
-            while row < frame.shape[0] and frame[row] < wanted[step]:
-                row += 1
-            start[step] = row
-        start[wanted.shape[0]] = frame.shape[0]
+            while run < frames.shape[0] and frames[run] < wanted[step]:
+                run += 1
+            start[step] = first_rows[run]
+        start[wanted.shape[0]] = first_rows[frames.shape[0]]
     return result
 
 
@@ -92,30 +152,14 @@ def first_hashes(const int64_t[:] frame, const int32_t[:] code, const uint64_t[:
     return hashes
 
 
-cdef inline uint64_t stirred(uint64_t value, uint64_t word) noexcept nogil:
-    value = (value ^ word) + 1
-    value = (value ^ (value >> 32)) * 0x9E3779B97F4A7C15ULL
-    return value ^ (value >> 29)
-
-
 def all_within(const double[::1] values, double limit):
     """Whether no value is NaN or farther from 0 than the limit."""
-    cdef Py_ssize_t at, n_within = 0
+    # Without their signs, floats are in the order of their bits, with NaN last. Integers allow vector instructions.
+    cdef int64_t most, bits, signs = 0
+    cdef Py_ssize_t at
+    memcpy(&most, &limit, sizeof(most))
     with nogil:
         for at in range(values.shape[0]):
-            n_within += fabs(values[at]) <= limit
-    return n_within == values.shape[0]
-
-
-def corners(const double[:, ::1] xywh):
-    """Left, top, right and bottom. None is -0.0, so that equal boxes have equal bits."""
-    boxes = np.empty((xywh.shape[0], 4))
-    cdef double[:, ::1] box = boxes
-    cdef double left, top
-    cdef Py_ssize_t row
-    with nogil:
-        for row in range(xywh.shape[0]):
-            left, top = xywh[row, 0] + 0.0, xywh[row, 1] + 0.0
-            box[row, 0], box[row, 1] = left, top
-            box[row, 2], box[row, 3] = left + xywh[row, 2], top + xywh[row, 3]
-    return boxes
+            memcpy(&bits, &values[at], sizeof(bits))
+            signs |= most - (bits & INT64_MAX)
+    return signs >= 0

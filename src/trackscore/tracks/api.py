@@ -21,6 +21,7 @@ from trackscore.wording import counted, listed
 
 _Array = TypeVar("_Array", bound=NDArray[Any])
 _Tracks = TypeVar("_Tracks", bound="Tracks")
+_ORIGIN, _NO_LINES = Origin("Tracks"), ()
 
 
 class Tracks:
@@ -65,7 +66,7 @@ class Tracks:
         points: ArrayLike | None = None,
         keypoints: ArrayLike | None = None,
         nodes: Sequence[str] | None = None,
-        skeleton: Iterable[Sequence[str | int]] = (),
+        skeleton: Iterable[Sequence[str | int]] = _NO_LINES,
         node_scores: ArrayLike | None = None,
         masks: Iterable[Any] | None = None,
         boxes3d: ArrayLike | None = None,
@@ -78,7 +79,7 @@ class Tracks:
         copy: bool = True,
         **other_shapes: Any,
     ) -> None:
-        if unknown := other_shapes.keys() - geometries_by_form().keys():
+        if other_shapes and (unknown := other_shapes.keys() - geometries_by_form().keys()):
             raise TypeError(f"Tracks has no argument {min(unknown)!r}.")
         forms: dict[str, Any] = {"xywh": xywh, "xyxy": xyxy, "cxcywh": cxcywh, "points": points}
         forms |= {"keypoints": keypoints, "masks": masks, "boxes3d": boxes3d, **other_shapes}
@@ -90,12 +91,14 @@ class Tracks:
         if node_scores is not None and keypoints is None:
             raise InputError("Tracks: node_scores= scores the nodes of keypoints=.")
         self._rows = build_rows(
-            Origin("Tracks"),
+            _ORIGIN,
             frame=frame,
             ids=id,
             shapes=forms[given[0]],
             form=given[0],
-            skeleton=Skeleton.of(nodes, skeleton, "Tracks"),
+            skeleton=None
+            if nodes is None and skeleton is _NO_LINES
+            else Skeleton.of(nodes, skeleton, "Tracks"),
             node_scores=node_scores,
             score=score,
             label=label,

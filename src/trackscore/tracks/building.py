@@ -10,9 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 from trackscore import limits
 from trackscore.arrays import Index
 from trackscore.errors import InputError
+from trackscore.tracks import _rows
 from trackscore.tracks.columns import Columns, as_array
 from trackscore.tracks.duplicates import Duplicates, settle_duplicates
-from trackscore.tracks.geometry.catalogue import geometries_by_form
+from trackscore.tracks.geometry.catalogue import geometry_given_as
 from trackscore.tracks.geometry.poses import Skeleton
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.reasons import reason
@@ -64,7 +65,7 @@ def build_rows(
     rows = Rows(
         frame=frames,
         ids=columns.names(np.full(len(frames), -1) if ids is None else ids, "id"),
-        geometry=geometries_by_form()[form].checked(
+        geometry=geometry_given_as(form).checked(
             shapes, form, columns, skeleton=skeleton, node_scores=node_scores
         ),
         source_line=columns.source_line,
@@ -72,7 +73,9 @@ def build_rows(
         score=None if score is None else columns.reals(score, "score"),
         labels=labels if labels is not None and len(labels.values) else None,
         flags=flags,
-        attributes={name: columns.attribute(values, name) for name, values in (attributes or {}).items()},
+        attributes={name: columns.attribute(each, name) for name, each in attributes.items()}
+        if attributes
+        else {},
     )
     return settle_duplicates(_in_frame_order(with_coordinates(rows)), duplicates)
 
@@ -92,7 +95,7 @@ def with_coordinates(rows: Rows, why: str = _NO_COORDINATES) -> Rows:
 
 def _in_frame_order(rows: Rows) -> Rows:
     frame = rows.frame
-    if (frame[1:] >= frame[:-1]).all():
+    if _rows.is_in_order(frame):
         return rows
     elapsed = frame - frame.min()
     # NumPy's stable sort is a linear radix sort for 16-bit keys.

@@ -17,6 +17,8 @@ from trackscore.wording import listed, quoted
 
 
 def as_array(given: ArrayLike, name: str, origin: Origin, exact: bool = False) -> NDArray[Any]:
+    if type(given) is np.ndarray:
+        return given
     try:
         # NumPy would pad every string to the length of the longest.
         if isinstance(given, list) and given and isinstance(given[0], str):
@@ -50,7 +52,11 @@ class Columns:
         if given.dtype.kind not in "iu":
             with np.errstate(invalid="ignore"):
                 self.refuse(given % 1 != 0, given, cause)
-        if len(given) and not -limits.FRAME < int(given.min()) <= int(given.max()) < limits.FRAME:
+        is_usual = given.dtype == np.int64 or not len(given)
+        low, high = (
+            _rows.extremes(given.astype(np.int64, copy=False)) if is_usual else (given.min(), given.max())
+        )
+        if not -limits.FRAME < int(low) <= int(high) < limits.FRAME:
             self.refuse(np.abs(given.astype(object)) >= limits.FRAME, given, "frame must lie within ±2^62")
         return given.astype(np.int64)
 

@@ -8,13 +8,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from trackscore.arrays import Index, Ints
+from trackscore.arrays import Index, Ints, Mask
 from trackscore.immutable import immutable
 from trackscore.tracks import _rows
 from trackscore.wording import natural_key
 
 _INTEGER = re.compile(r"([+-]?[0-9]{1,40})(?:\.0*)?")
 _DECIMAL = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,2})?")
+_SMALL_TABLE = 2**14
 _INT64 = range(-(2**63), 2**63)
 
 
@@ -29,24 +30,25 @@ class Names:
 
     @classmethod
     def of_integers(cls, numbers: Ints) -> Self:
-        low, high = (int(numbers.min()), int(numbers.max())) if len(numbers) else (0, 0)
-        if high - low > 4 * len(numbers) + 1024:
+        low, high = _rows.extremes(numbers)
+        if high - low > 4 * len(numbers) + _SMALL_TABLE:
             values, codes = np.unique(numbers, return_inverse=True)
             return cls(codes.astype(np.int32), values)
-        # A look-up table saves the sort, and is used only while it is no larger than the input.
+        # A look-up table saves the sort, and is used only while it is small, or no larger than the input.
         return cls(*_rows.ranks(numbers, low, high))
 
     @classmethod
     def of(cls, column: NDArray[Any]) -> Self:
         """Names as users give them: 7, 7.0 and "7" are one name, and -1, None, NaN and "" are none."""
-        if column.dtype.kind == "f" and len(column) and np.abs(column).max() < 2**53:
-            whole = column.astype(np.int64)
-            column = whole if np.array_equal(whole, column) else column
-        if not np.can_cast(column.dtype, np.int64):
-            return cls._of_objects(column.tolist())
-        names = cls.of_integers(column.astype(np.int64, copy=False))
-        named = names.values != -1
-        if named.all():
+        if column.dtype != np.int64:
+            if column.dtype.kind == "f" and len(column) and np.abs(column).max() < 2**53:
+                whole = column.astype(np.int64)
+                column = whole if np.array_equal(whole, column) else column
+            if not np.can_cast(column.dtype, np.int64):
+                return cls._of_objects(column.tolist())
+            column = column.astype(np.int64, copy=False)
+        names = cls.of_integers(column)
+        if not len(column) or names.values.item(0) >= 0 or (named := names.values != -1).all():
             return names
         renumbered = np.where(named, named.cumsum() - 1, -1).astype(np.int32)
         return cls(renumbered.take(names.codes), names.values[named])
@@ -76,6 +78,10 @@ class Names:
     @property
     def are_integers(self) -> bool:
         return self.values.dtype == np.int64
+
+    def unnamed(self) -> Mask | None:
+        """The rows without a name, if there are any."""
+        return self.codes < 0 if _rows.any_negative(self.codes) else None
 
     def take(self, rows: Ints | Index) -> Self:
         return type(self)(self.codes.take(rows), self.values)

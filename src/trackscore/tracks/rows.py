@@ -2,8 +2,8 @@
 
 import zlib
 from collections.abc import Mapping
-from dataclasses import field, replace
-from typing import Any, Self
+from dataclasses import field
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,8 @@ from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.geometry.declaration import Geometry
 from trackscore.tracks.names import Names
 from trackscore.tracks.origin import Origin
+
+_NO_NAME = np.array([-1])
 
 
 @immutable
@@ -31,10 +33,11 @@ class Rows:
     labels: Names | None = None
     # What rules and metrics read, such as "visibility", "ignore" and "region".
     flags: Mapping[str, NDArray[Any]] = field(default_factory=dict)
-    attributes: Mapping[str, NDArray[Any]] = field(
-        default_factory=dict
-    )  # the user's own, which change no score
-    _frames: list[Ints] = field(default_factory=list, init=False, repr=False)  # once they have been found
+    # The user's own columns, which change no score.
+    attributes: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    _runs: tuple[Ints, Index] | None = field(
+        default=None, init=False, repr=False
+    )  # once they have been found
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -46,8 +49,8 @@ class Rows:
         return self.geometry
 
     def take(self, rows: Ints) -> Self:
-        return replace(
-            self,
+        return type(self)(
+            origin=self.origin,
             frame=self.frame.take(rows),
             ids=self.ids.take(rows),
             geometry=self.geometry.take(rows),
@@ -63,13 +66,24 @@ class Rows:
 
     def frames(self) -> Ints:
         """The frames that hold a row."""
-        if not self._frames:
-            self._frames.append(distinct_frames(self.frame))
-        return self._frames[0]
+        return self.runs()[0]
+
+    def ends(self) -> tuple[int, ...]:
+        """The first frame and the last, or nothing."""
+        return (self.frame.item(0), self.frame.item(-1)) if len(self.frame) else ()
+
+    def runs(self) -> tuple[Ints, Index]:
+        """The frames that hold a row; and the first row of each, then the number of rows."""
+        if self._runs is None:
+            object.__setattr__(self, "_runs", _rows.runs(self.frame))
+        return cast("tuple[Ints, Index]", self._runs)
 
     def starts(self, frames: Ints) -> Index:
         """The first row of each of these frames, which include all of ours; then the number of rows."""
-        return _rows.starts(self.frame, frames)
+        return _rows.starts(*self.runs(), frames)
+
+    def is_in_source_order(self) -> bool:
+        return _rows.lines_are_in_order(self.source_line)
 
     def at(self, *rows: int) -> str:
         """The place of some rows, to begin a message with."""
@@ -78,8 +92,8 @@ class Rows:
     def hashes(self) -> NDArray[np.uint64]:
         """A number for each row that follows its frame, id and shape, however they were written."""
         state = _rows.first_hashes(self.frame, self.ids.codes, _code_hashes(self.ids))
-        for column in self.geometry.numbers() if len(self) else ():
-            _rows.stir(state, column.reshape(len(self), -1).view(np.uint64))
+        if len(state):
+            self.geometry.stir_into(state)
         return state
 
     def digest(self, hashes: NDArray[np.uint64] | None = None) -> str:
@@ -110,7 +124,12 @@ class Rows:
 
 def distinct_frames(frame: Ints) -> Ints:
     """Of frames that are in order."""
-    return _rows.distinct_frames(frame)
+    return _rows.runs(frame)[0]
+
+
+def frames_of_either(one: Ints, other: Ints) -> Ints:
+    """Of two arrays of rising frames."""
+    return _rows.merged(one, other)
 
 
 def first_repeat(frame: Ints, ids: Names) -> tuple[int, int] | None:
@@ -126,6 +145,6 @@ def name_hashes(names: Names, usual: str | None = None) -> NDArray[np.uint64]:
 def _code_hashes(names: Names, usual: str | None = None) -> NDArray[np.uint64]:
     """A number for each code, and last for code -1."""
     if names.are_integers and usual is None:
-        return np.append(names.values, -1).view(np.uint64)
+        return np.concatenate((names.values, _NO_NAME)).view(np.uint64)
     hashes = [0 if text == usual else zlib.crc32(text.encode(errors="replace")) + 1 for text in names.texts()]
     return np.array([*hashes, 0], dtype=np.uint64)

@@ -1,13 +1,16 @@
 """Predictions that are clipped to the image, against true boxes that reach past its edges."""
 
 from collections.abc import Iterator, Sequence
+from typing import Self
 
 import numpy as np
 
-from trackscore.arrays import Floats
+from trackscore.arrays import Floats, Ints
 from trackscore.checks.content.overlaps import Overlaps
 from trackscore.checks.finding import Finding
-from trackscore.similarity.measure import overlapping
+from trackscore.immutable import immutable
+from trackscore.similarity.measure import box_overlaps
+from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.wording import counted, listed
 
 _EDGES = ("left", "top", "right", "bottom")
@@ -27,9 +30,13 @@ def clipped_boxes(classes: Sequence[Overlaps]) -> Iterator[Finding]:
     missed = sum(len(each.found) - each.n_found for each in classes)
     if min(missed, sum(len(each.right) - each.n_right for each in classes)) < enough:
         return
-    walls = _walls([each.scored.pred.boxes.corners for each in classes])
-    walls = {side: at for side, at in walls.items() if _is_crossed(side, at, classes)}
-    lost = sum(_lost_to(walls, each) for each in classes) if walls else 0
+    walls = _walls([each.scored.pred.boxes for each in classes])
+    if not walls:
+        return
+    misses = [_Misses.of(each) for each in classes]
+    size = classes[0].scored.gt.origin.image_size
+    walls = {side: at for side, at in walls.items() if _is_crossed(side, at, misses, size)}
+    lost = _lost_to(walls, misses, enough) if walls else 0
     if lost >= enough:
         edges = listed(f"{_EDGES[side]} ({round(at, 2) + 0:g})" for side, at in walls.items())
         evidence = (
@@ -41,43 +48,65 @@ def clipped_boxes(classes: Sequence[Overlaps]) -> Iterator[Finding]:
         yield Finding("clipped-boxes", evidence)
 
 
-def _walls(corners: Sequence[Floats]) -> dict[int, float]:
+@immutable
+class _Misses:
+    """The true boxes of one class that no prediction is close to."""
+
+    overlaps: Overlaps
+    rows: Ints
+    corners: Floats
+
+    @classmethod
+    def of(cls, overlaps: Overlaps) -> Self:
+        rows = np.flatnonzero(~overlaps.found)
+        return cls(overlaps, rows, overlaps.scored.gt.boxes.take(rows).corners)
+
+
+def _walls(classes: Sequence[Boxes]) -> dict[int, float]:
     """By side, the line that many boxes touch and none crosses. The image's size is not needed to find it."""
-    boxes = corners[0] if len(corners) == 1 else np.concatenate(corners)
-    outermost = [float(boxes[:, side].max() if side > 1 else boxes[:, side].min()) for side in range(4)]
-    slack = _ROUNDING * max(outermost[2:])
+    left, top, right, bottom = zip(*(boxes.outermost() for boxes in classes), strict=True)
+    lines = min(left), min(top), max(right), max(bottom)
+    slack = _ROUNDING * max(lines[2:])
+    touching = map(sum, zip(*(boxes.count_near(lines, slack) for boxes in classes), strict=True))
     # An image starts at 0, or at 1 in MOTChallenge's files.
     return {
         side: at
-        for side, at in enumerate(outermost)
-        if (side > 1 or -slack <= at <= 1 + slack)
-        and np.count_nonzero(np.abs(boxes[:, side] - at) <= slack) >= _FEWEST_ROWS
+        for side, (at, count) in enumerate(zip(lines, touching, strict=True))
+        if (side > 1 or -slack <= at <= 1 + slack) and count >= _FEWEST_ROWS
     }
 
 
-def _is_crossed(side: int, at: float, classes: Sequence[Overlaps]) -> bool:
+def _is_crossed(side: int, at: float, misses: Sequence[_Misses], size: tuple[float, float] | None) -> bool:
     """Whether missed true boxes reach past the line, and it is an edge of the image, not of a box that stands still."""
-    edges = np.concatenate([each.scored.gt.boxes.corners[~each.found, side] for each in classes])
+    edges = np.concatenate([each.corners[:, side] for each in misses])
     if side < 2:
         return bool((edges < at).any())
-    beyond, size = np.unique(edges[edges > at]), classes[0].scored.gt.origin.image_size
     is_stated = size is not None and abs(size[side - 2] - at) <= _OFF_BY
-    return len(beyond) >= (1 if is_stated else _FEWEST_ROWS)
+    return len(set(edges[edges > at].tolist())) >= (1 if is_stated else _FEWEST_ROWS)
 
 
-def _lost_to(walls: dict[int, float], overlaps: Overlaps) -> int:
-    """How many missed true boxes would be found, were they cut at these lines."""
-    gt, pred, graph = overlaps.scored.gt, overlaps.scored.pred, overlaps.scored.graph
-    missed = np.flatnonzero(~overlaps.found)
-    whole = gt.boxes.corners[missed]
-    cut = whole.copy()
-    for side, at in walls.items():
-        cut[:, side] = (np.minimum if side > 1 else np.maximum)(cut[:, side], at)
-    crossing = (cut != whole).any(axis=1)
-    missed, cut = missed[crossing], cut[crossing]
-    if not len(missed):
+def _lost_to(walls: dict[int, float], misses: Sequence[_Misses], enough: float) -> int:
+    """How many missed true boxes would be found, were they cut at these lines; 0 if that cannot be enough."""
+    cuts = [_cut(each, walls) for each in misses]
+    if sum(len(each.rows) for each in cuts) < enough:
         return 0
-    starts = missed.searchsorted(graph.gt.starts).astype(np.int32)
-    edges = overlapping(cut, starts, pred.boxes.corners, graph.pred.starts, pred.origin.name)
+    return sum(_regained(each) for each in cuts if len(each.rows))
+
+
+def _cut(misses: _Misses, walls: dict[int, float]) -> _Misses:
+    """Those that cross a wall, cut at it."""
+    cut, crossing = misses.corners.copy(), np.zeros(len(misses.rows), dtype=np.bool_)
+    for side, at in walls.items():
+        beyond = cut[:, side] > at if side > 1 else cut[:, side] < at
+        cut[beyond, side] = at
+        crossing |= beyond
+    return _Misses(misses.overlaps, misses.rows[crossing], cut[crossing])
+
+
+def _regained(cut: _Misses) -> int:
+    overlaps = cut.overlaps
+    pred, graph = overlaps.scored.pred, overlaps.scored.graph
+    starts = cut.rows.searchsorted(graph.gt.starts).astype(np.int32)
+    edges = box_overlaps(Boxes(cut.corners, "xyxy"), starts, pred.boxes, graph.pred.starts, pred.origin.name)
     regained = (edges.similarity >= overlaps.floor) & ~overlaps.right[edges.pred_row]
-    return len(np.unique(edges.gt_row()[regained]))
+    return int(np.count_nonzero(np.diff(edges.where(regained).indptr)))

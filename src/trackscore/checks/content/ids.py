@@ -36,7 +36,9 @@ def one_frame_tracks(classes: Sequence[Overlaps]) -> Iterator[Finding]:
 
 
 def _single_rows(sides: Sequence[Side], least_share: float) -> str | None:
-    rows, single = sum(map(len, sides)), sum(int(np.count_nonzero(side.lengths == 1)) for side in sides)
-    return (
-        f"{single:,} of {counted(rows, 'row')}" if single >= max(_FEWEST_ROWS, least_share * rows) else None
-    )
+    rows = sum(map(len, sides))
+    least = max(_FEWEST_ROWS, least_share * rows)
+    if sum(len(side.lengths) for side in sides) < least:
+        return None
+    single = sum(int(np.count_nonzero(side.lengths == 1)) for side in sides)
+    return f"{single:,} of {counted(rows, 'row')}" if single >= least else None

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from trackscore.checks.content.overlaps import Overlaps
 from trackscore.checks.emptiness import NEXT_TO_NOTHING
 from trackscore.checks.finding import Finding
-from trackscore.matching.graph import frames_in_common, track_pairs
+from trackscore.matching.graph import frames_with_main_partner
 from trackscore.protocols.options.classes import CLASSES, GT_CLASSES
 from trackscore.protocols.plan import Plan
 from trackscore.protocols.without_ids import needs_ids
@@ -55,12 +53,4 @@ def poor_score(classes: Sequence[Overlaps], measure: Measure, plan: Plan) -> Ite
 
 def _under_main_id(classes: Sequence[Overlaps], floor: float) -> int:
     """A bound on IDTP that needs no assignment: every track takes the track that it shares most frames with."""
-    total = 0
-    for each in classes:
-        graph = each.scored.graph
-        pairs, common = track_pairs(graph), frames_in_common(graph, floor)
-        of_gt, of_pred = (np.zeros(len(side.lengths), common.dtype) for side in (graph.gt, graph.pred))
-        np.maximum.at(of_gt, pairs.gt, common)
-        np.maximum.at(of_pred, pairs.pred, common)
-        total += int(min(of_gt.sum(), of_pred.sum()))
-    return total
+    return sum(frames_with_main_partner(each.scored.graph, floor) for each in classes)

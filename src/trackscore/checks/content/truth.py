@@ -23,11 +23,9 @@ _SPOT_CHECKS = 48  # frames
 def empty_boxes(classes: Sequence[Overlaps]) -> Iterator[Finding]:
     count, first = 0, ""
     for each in classes:
-        missed = np.flatnonzero(~each.found)
-        boxes = each.scored.gt.boxes.corners.take(missed, axis=0)
-        empty = missed[(boxes[:, 2] <= boxes[:, 0]) | (boxes[:, 3] <= boxes[:, 1])]
-        if len(empty):
-            count, first = count + len(empty), first or each.scored.gt.at(int(empty[0]))
+        empty, row = each.scored.gt.boxes.without_area()
+        if empty:
+            count, first = count + empty, first or each.scored.gt.at(row)
     if not count:
         return
     true = sum(len(each.found) for each in classes)
@@ -43,16 +41,14 @@ def empty_boxes(classes: Sequence[Overlaps]) -> Iterator[Finding]:
 
 def doubled_truth(classes: Sequence[Overlaps], measure: Measure) -> Iterator[Finding]:
     """One object may pass before another, but two do not coincide in every frame that they share."""
+    # A prediction on a doubled object is close to two true rows.
+    suspects = [each.scored for each in classes if each.close - each.n_right >= _FEWEST_FRAMES]
+    if not suspects:
+        return
     floor = _SAME_AREA if "iou" in measure.name else _SAME_PLACE
+    doubles = [(each.gt, *double) for each in suspects for double in _doubles(each, measure, floor)]
     graphs = [each.scored.graph.gt for each in classes]
     true, tracks = sum(map(len, graphs)), sum(int(np.count_nonzero(side.lengths)) for side in graphs)
-    doubles = [
-        (each.scored.gt, *double)
-        for each in classes
-        # A prediction on a doubled object is close to two true rows.
-        if each.close - each.n_right >= _FEWEST_FRAMES
-        for double in _doubles(each.scored, measure, floor)
-    ]
     rows = sum(frames for *_, frames in doubles)
     if rows >= _FEWEST_ROWS and (
         rows >= _SHARE_OF_ROWS * true or 2 * len(doubles) >= _SHARE_OF_TRACKS * tracks

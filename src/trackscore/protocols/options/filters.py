@@ -43,6 +43,8 @@ class FrameRange:
 
     def among(self, frames: Ints) -> Ints:
         """`frames` are in order."""
+        if self is ALL_FRAMES:
+            return frames
         inside = frames[slice(*frames.searchsorted([self.first, self.last + 1]))]
         return inside if self.step == 1 else inside[self.holds(inside)]
 
@@ -53,6 +55,9 @@ class FrameRange:
         """
         first = max(first, self.first)
         return range(first + (self.first - first) % self.step, min(last, self.last) + 1, self.step)
+
+
+ALL_FRAMES = FrameRange()
 
 
 def parse_frames(given: Any) -> FrameRange | Literal["labelled", "all"]:
@@ -87,7 +92,7 @@ def parse_frames(given: Any) -> FrameRange | Literal["labelled", "all"]:
 
 def frame_range(plan: "Plan") -> FrameRange:
     frames = plan[FRAMES]
-    return frames if isinstance(frames, FrameRange) else FrameRange()
+    return frames if isinstance(frames, FrameRange) else ALL_FRAMES
 
 
 def labelled_only(plan: "Plan") -> bool:

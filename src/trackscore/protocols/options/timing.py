@@ -119,6 +119,8 @@ def parse_scale(given: Any) -> Scale:
 
 
 def _on_one_clock(gt: Rows, pred: Rows, plan: "Plan") -> tuple[Rows, Rows]:
+    if plan[PRED_FRAME_SCALE] is None and plan[PRED_FRAME_OFFSET] is None:
+        return gt, pred
     scale, offset = plan[PRED_FRAME_SCALE] or Scale(), plan[PRED_FRAME_OFFSET] or 0
     if isinstance(scale, ByName) or isinstance(offset, ByName):
         raise InputError(

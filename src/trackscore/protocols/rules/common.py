@@ -161,15 +161,15 @@ class DontCare(Rule):
 
     def apply(self, context: RuleContext) -> None:
         gt = context.gt
-        reasons = {UNTRACKED: gt.ids.codes < 0}
+        untracked = gt.ids.unnamed()
+        reasons = {} if untracked is None else {UNTRACKED: untracked}
         if "ignore" in gt.flags:
             reasons[_IGNORE] = gt.flags["ignore"]
         if self.min_visibility is not None and "visibility" in gt.flags:
             # MOTChallenge writes -1 for unknown.
             visibility = gt.flags["visibility"]
             reasons[_MIN_VISIBILITY] = (visibility >= 0) & (visibility < self.min_visibility)
-        dont_care = reduce(or_, reasons.values()) & context.keep_gt
-        if dont_care.any():
+        if reasons and (dont_care := reduce(or_, reasons.values()) & context.keep_gt).any():
             context.drop_pred(context.matched_to(dont_care, self.threshold), _DONT_CARE)
             for why, which in reasons.items():
                 context.drop_gt(which, why)

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable
-from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -13,9 +12,8 @@ from trackscore.matching.assignment import EPSILON, match_rows
 from trackscore.matching.graph import Edges, Graph, Side, offsets
 from trackscore.matching.prepared import Prepared, Timeline
 from trackscore.similarity.measure import Measure
-from trackscore.similarity.sliced import edges_in_slices
 from trackscore.tracks.reasons import GT_PREFIX
-from trackscore.tracks.rows import Rows, distinct_frames
+from trackscore.tracks.rows import Rows, frames_of_either
 
 # Takes the rows that are set aside, each time with their key of `Result.set_aside`.
 RowLog: TypeAlias = list[tuple[str, Rows]]
@@ -48,14 +46,18 @@ class RuleContext:
         self._first_matching: dict[float, Ints] = {}
         self._log = log
         self.named = False
-        self.frames: Ints = distinct_frames(
-            np.sort(np.concatenate([gt.frames(), pred.frames()]), kind="stable")
-        )
+        self.frames = frames_of_either(gt.frames(), pred.frames())
         self.gt_starts, self.pred_starts = gt.starts(self.frames), pred.starts(self.frames)
-        self.edges = (find_edges or partial(edges_in_slices, measure))(
-            gt, self.gt_starts, pred, self.pred_starts
-        )
-        self.keep_gt, self.keep_pred = np.ones(len(gt), dtype=np.bool_), np.ones(len(pred), dtype=np.bool_)
+        self.edges = (find_edges or measure.edges)(gt, self.gt_starts, pred, self.pred_starts)
+        self._keep: tuple[Mask, Mask] | None = None  # until a rule asks
+
+    @property
+    def keep_gt(self) -> Mask:
+        return self._masks()[0]
+
+    @property
+    def keep_pred(self) -> Mask:
+        return self._masks()[1]
 
     def drop_gt(self, which: Mask, reason: str) -> None:
         self._drop(self.gt, self.keep_gt, which, GT_PREFIX + reason)
@@ -83,7 +85,9 @@ class RuleContext:
     def prepared(self, span: range | Ints, column_major: bool = False, label: str = "") -> Prepared:
         """`span` is every frame that counts, empty or not."""
         gt_starts, pred_starts, edges = self._kept()
-        gt, pred = self.gt.where(self.keep_gt), self.pred.where(self.keep_pred)
+        gt, pred = self.gt, self.pred
+        if self._keep:
+            gt, pred = gt.where(self.keep_gt), pred.where(self.keep_pred)
         gt_side = Side.of(gt_starts, gt.ids.codes, len(gt.ids.values))
         pred_side = Side.of(pred_starts, pred.ids.codes, len(pred.ids.values))
         places = self.frames - span.start if isinstance(span, range) else span.searchsorted(self.frames)
@@ -117,8 +121,12 @@ class RuleContext:
                 self._log.append((reason, rows.where(keep & which)))
             keep &= ~which
 
+    def _masks(self) -> tuple[Mask, Mask]:
+        self._keep = self._keep or (np.ones(len(self.gt), np.bool_), np.ones(len(self.pred), np.bool_))
+        return self._keep
+
     def _kept(self) -> tuple[Index, Index, Edges]:
-        if self.keep_gt.all() and self.keep_pred.all():
+        if not self._keep or (self.keep_gt.all() and self.keep_pred.all()):
             return self.gt_starts, self.pred_starts, self.edges
         starts = offsets(self.keep_gt)[self.gt_starts], offsets(self.keep_pred)[self.pred_starts]
         return *starts, self.edges.restricted(self.keep_gt, self.keep_pred)

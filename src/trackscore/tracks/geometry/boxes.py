@@ -1,15 +1,16 @@
 """Axis-aligned boxes."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import field
 from typing import Any, Literal, Self, TypeAlias, cast, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from trackscore.arrays import Floats, Ints
 from trackscore.immutable import immutable
-from trackscore.tracks import _rows
 from trackscore.tracks.columns import Columns
+from trackscore.tracks.geometry import _boxes
 from trackscore.tracks.geometry.declaration import Geometry
 
 Layout: TypeAlias = Literal["xywh", "xyxy", "cxcywh"]
@@ -40,9 +41,24 @@ class Boxes(Geometry):
     def take(self, rows: Ints) -> Self:
         return type(self)(self.values.take(rows, axis=0), self.layout)
 
-    def numbers(self) -> Iterable[Floats]:
-        # Adding zero turns -0.0 into 0.0, as working out the corners does.
-        return [self.values + 0.0 if self.layout == "xyxy" else self.corners]
+    def stir_into(self, hashes: NDArray[np.uint64]) -> None:
+        _boxes.stir(*self.for_kernels(), hashes)
+
+    def for_kernels(self) -> tuple[Floats, bool]:
+        """Left and top, then right and bottom or, if the second is true, width and height."""
+        return (self.values, False) if self.layout == "xyxy" else (self.xywh, True)
+
+    def without_area(self) -> tuple[int, int]:
+        """How many have a width or a height of zero or less, and the row of the first."""
+        return _boxes.without_area(*self.for_kernels())
+
+    def outermost(self) -> tuple[float, float, float, float]:
+        """The corners of the box around them all."""
+        return _boxes.outermost(*self.for_kernels())
+
+    def count_near(self, lines: Sequence[float], slack: float) -> list[int]:
+        """For left, top, right and bottom, how many have that side within `slack` of its line."""
+        return _boxes.count_near(*self.for_kernels(), lines, slack)
 
     def joined(self, other: Self) -> Self:
         return type(self)(np.concatenate([self.corners, other.corners]), "xyxy")
@@ -78,9 +94,9 @@ class Boxes(Geometry):
         if self.layout == "xyxy":
             return self.values
         if len(self.values) > _MOST_KEPT_CORNERS:
-            return _rows.corners(self.xywh)
+            return _boxes.corners(self.xywh, True)
         if not self._corners:
-            self._corners.append(_rows.corners(self.xywh))
+            self._corners.append(_boxes.corners(self.xywh, True))
         return self._corners[0]
 
     @property

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from trackscore.arrays import Floats, Ints, Mask
 from trackscore.errors import InputError
 from trackscore.immutable import immutable
+from trackscore.tracks import _rows
 
 if TYPE_CHECKING:
     from trackscore.tracks.columns import Columns
@@ -38,6 +39,11 @@ class Geometry:
     def numbers(self) -> Iterable[NDArray[Any]]:
         """Arrays of 8-byte items with a row for each row, equal for equal geometry however it was written."""
         return []
+
+    def stir_into(self, hashes: NDArray[np.uint64]) -> None:
+        """Mix each row's `numbers` into its running hash."""
+        for column in self.numbers():
+            _rows.stir(hashes, column.reshape(len(hashes), -1).view(np.uint64))
 
     def absent(self) -> Mask | None:
         """The rows that have no coordinates, for kinds that allow such rows."""
