@@ -8,6 +8,7 @@ import numpy as np
 
 from trackscore.arrays import Ints
 from trackscore.checks.appended import appended_run
+from trackscore.checks.cameras import with_camera_mistakes
 from trackscore.checks.columns import odd_columns
 from trackscore.checks.contents import (
     odd_ground_truth,
@@ -23,6 +24,7 @@ from trackscore.checks.coverage import (
     stopped_early,
     unlabelled_frames,
 )
+from trackscore.checks.driving import with_driving_mistakes
 from trackscore.checks.emptiness import nothing_to_match
 from trackscore.checks.finding import Finding
 from trackscore.checks.half_val import half_val_results
@@ -47,9 +49,20 @@ Untimed: TypeAlias = Callable[[], tuple[Rows, Rows]]
 
 
 def inspect(
-    gt: Rows, pred: Rows, video: VideoViews, measure: Measure, plan: Plan, untimed: Untimed
+    gt: Rows, pred: Rows, marked: Rows, video: VideoViews, plan: Plan, untimed: Untimed
 ) -> list[Finding]:
-    """`gt` and `pred` are whole, on the plan's clock; `video` is what the plan made of them."""
+    """`gt` and `pred` are whole, on the plan's clock; `video` is what the plan made of them.
+
+    `marked` is `pred` with the marks that a benchmark gives it across cameras.
+    """
+    findings = _of_any_input(gt, pred, video, plan, untimed)
+    # These come last, since a mistake that they find may explain the other findings away.
+    findings = with_camera_mistakes(findings, gt, marked, video, plan)
+    return with_driving_mistakes(findings, gt, pred, video, plan)
+
+
+def _of_any_input(gt: Rows, pred: Rows, video: VideoViews, plan: Plan, untimed: Untimed) -> list[Finding]:
+    measure = video.measure
     set_aside, classes = video.all_set_aside(), video.classes.values()
     certain = [*odd_ground_truth(gt, set_aside, plan), *odd_predictions(pred, set_aside, plan)]
     certain += odd_columns(gt, pred, set_aside, plan)

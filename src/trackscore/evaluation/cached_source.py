@@ -42,6 +42,8 @@ class CachedSource(Source):
         return self._source.paths()
 
     def rows(self) -> Rows:
+        if self._rows is not None and self._pinned is None:
+            return self._rows
         with self._lock:
             if self._rows is None or self._pinned not in (None, self._checksums):
                 self._rows = self._read()

@@ -6,9 +6,7 @@ from dataclasses import field
 from functools import partial
 from typing import Any, TypeAlias
 
-from trackscore.checks.cameras import with_camera_mistakes
 from trackscore.checks.content.class_tally import ClassTally
-from trackscore.checks.driving import with_driving_mistakes
 from trackscore.checks.finding import Finding
 from trackscore.checks.inspection import inspect
 from trackscore.checks.sample import measure_for_samples
@@ -56,9 +54,8 @@ class SequenceCounts:
     headers: set[tuple[tuple[str, ...], ...]]  # the names of each video's columns, true and predicted
     alignments: dict[str, Alignment]  # of the videos whose sides number their frames differently, or may
     class_tally: ClassTally
-    class_blind: dict[str, ClassCounts] = field(
-        default_factory=dict
-    )  # further rows, which overlap the classes
+    # Further rows of the result, which overlap the classes.
+    class_blind: dict[str, ClassCounts] = field(default_factory=dict)
 
 
 def score_sequence(
@@ -73,7 +70,10 @@ def score_sequence(
     """`known` carries each video's similarities from one cutoff to the next, and changes no result."""
     report("Finding overlaps", 0, _STAGES)
     alike = {name: with_classes_alike(gt[name], pred[name], plan) for name in gt}
-    gt, pred = ({name: pair[side] for name, pair in alike.items()} for side in (0, 1))
+    gt, pred = (
+        {name: pair[0] for name, pair in alike.items()},
+        {name: pair[1] for name, pair in alike.items()},
+    )
     plans, alignments = _plans_by_video(gt, pred, plan)
     sides = {
         name: _adjusted(gt[name], numbered(pred[name]) if known else pred[name], plans[name]) for name in gt
@@ -96,12 +96,14 @@ def score_sequence(
     for name, count in unused.items():
         next((videos[name].set_aside[label] for label in videos[name].classes), Counter()).update(count)
     report("Checking the input", 1, _STAGES)
-    findings: dict[str, list[Finding]] = {name: [] for name in videos}
-    for name, video in videos.items() if checked else ():
-        untimed = partial(_untimed, gt[name], pred[name], plan)
-        found = inspect(*sides[name], video, measures[name], plans[name], untimed)
-        found = with_camera_mistakes(found, *scored[name], video, plan)
-        findings[name] = with_driving_mistakes(found, *sides[name], video, plan)
+    findings = {
+        name: inspect(
+            *sides[name], scored[name][1], video, plans[name], partial(_untimed, gt[name], pred[name], plan)
+        )
+        if checked
+        else []
+        for name, video in videos.items()
+    }
     report("Scoring", 2, _STAGES)
     views = SequenceViews(videos, plan.identities.joins_videos)
     return SequenceCounts(
@@ -109,11 +111,10 @@ def score_sequence(
         findings,
         measures,
         [name for name, pair in scored.items() if not all(map(len, pair))],
-        {tuple(rows.origin.header for rows in pair) for pair in sides.values()},
+        {(true.origin.header, found.origin.header) for true, found in sides.values()},
         alignments,
         ClassTally.total(
-            ClassTally.of(gt[name], pred[name], video, measures[name], plan, checked)
-            for name, video in videos.items()
+            ClassTally.of(gt[name], pred[name], video, plan, checked) for name, video in videos.items()
         ),
         {name: _counted(views, name, plan, None) for name in views.class_blind},
     )

@@ -164,19 +164,17 @@ def _row(
 ) -> Row:
     fields, curves = {}, {}
     for family, values in derived.items():
-        suffix = family.suffix
+        suffix, pooled_curves = family.suffix, family.pooled_curves
         for name, value in values.items():
             number: Any = value
-            if name in family.pooled_curves:
-                if sequence is None:
-                    curves[name + suffix] = [None if math.isnan(each) else each for each in number.tolist()]
-                continue
             if type(value) is np.ndarray:
                 curve = value.tolist()
+                if name in pooled_curves:
+                    if sequence is None:
+                        curves[name + suffix] = _with_gaps(curve)
+                    continue
                 number = sum(curve) / len(curve)
-                curves[name + suffix] = (
-                    curve if number == number else [None if math.isnan(each) else each for each in curve]
-                )
+                curves[name + suffix] = curve if number == number else _with_gaps(curve)
             elif isinstance(value, np.generic):
                 number = number.item()
             # Only NaN differs from itself.
@@ -185,3 +183,7 @@ def _row(
         parts[0].set_aside if len(parts) == 1 else sum((part.set_aside for part in parts), Counter[str]())
     )
     return Row(tracker, label, kind, sequence, fields, curves, dict(set_aside))
+
+
+def _with_gaps(curve: list[float]) -> list[float | None]:
+    return [None if math.isnan(each) else each for each in curve]

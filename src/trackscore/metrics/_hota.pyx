@@ -4,6 +4,7 @@ import numpy as np
 
 cimport cython
 from libc.float cimport DBL_EPSILON
+from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from trackscore.matching._matcher cimport Matcher
@@ -167,16 +168,20 @@ def tally(const int32_t[::1] chosen, const double[::1] similarity, const int32_t
     Returns the pairs that were ever matched, their (pairs, floors) number of matches at or above each
     floor, and the total similarity of all such matches.
     """
-    cdef Py_ssize_t n_floors = floors.shape[0], row, pair, level, part
-    cdef Py_ssize_t n_matched = 0
+    cdef Py_ssize_t n_floors = floors.shape[0], row, at, pair, level, part
+    cdef Py_ssize_t n_matches = 0, n_matched = 0
     cdef Scratch scratch = Scratch()
     cdef int32_t* slot_of = <int32_t*>scratch.zeros(n_pairs, sizeof(int32_t))
+    cdef int32_t* matches = <int32_t*>scratch.room(chosen.shape[0], sizeof(int32_t))
     pairs = np.empty(min(n_pairs, chosen.shape[0]), dtype=np.int64)
     cdef int64_t[::1] pair_at = pairs
     with nogil:
         for row in range(chosen.shape[0]):
-            if chosen[row] >= 0:
-                slot_of[pair_of[chosen[row]]] = 1
+            # Writing first and counting after spares a branch that cannot be predicted.
+            matches[n_matches] = chosen[row]
+            n_matches += chosen[row] >= 0
+        for at in range(n_matches):
+            slot_of[pair_of[matches[at]]] = 1
         for pair in range(n_pairs):
             if slot_of[pair]:
                 slot_of[pair], pair_at[n_matched] = n_matched, pair
@@ -186,16 +191,19 @@ def tally(const int32_t[::1] chosen, const double[::1] similarity, const int32_t
     cdef double[::1] total = totals
     cdef double value
     cdef int32_t level_at[BINS + 1]
+    cdef double* next_floor = <double*>scratch.room(n_floors, sizeof(double))
     with nogil:
+        for level in range(n_floors):
+            next_floor[level] = floors[level + 1] if level + 1 < n_floors else INFINITY
         level = 0
         for part in range(BINS + 1):
-            level = level_at[part] = highest_reached(&floors[0], n_floors, level, part / <double>BINS)
-        for row in range(chosen.shape[0]):
-            if chosen[row] < 0 or similarity[chosen[row]] < floors[0]:
+            level = level_at[part] = highest_reached(next_floor, level, part / <double>BINS)
+        for at in range(n_matches):
+            value = similarity[matches[at]]
+            if value < floors[0]:
                 continue
-            value = similarity[chosen[row]]
-            level = highest_reached(&floors[0], n_floors, level_at[<int>(min(value, 1.0) * BINS)], value)
-            count[slot_of[pair_of[chosen[row]]], level] += 1
+            level = highest_reached(next_floor, level_at[min(<int>(value * BINS), <int>BINS)], value)
+            count[slot_of[pair_of[matches[at]]], level] += 1
             total[level] += value
         for level in range(n_floors - 1, 0, -1):
             total[level - 1] += total[level]
@@ -205,10 +213,10 @@ def tally(const int32_t[::1] chosen, const double[::1] similarity, const int32_t
     return pairs[:n_matched].copy(), counts, totals
 
 
-cdef inline Py_ssize_t highest_reached(const double* floors, Py_ssize_t n_floors, Py_ssize_t level,
+cdef inline Py_ssize_t highest_reached(const double* next_floor, Py_ssize_t level,
                                        double value) noexcept nogil:
     """Searching up from `level`."""
-    while level + 1 < n_floors and floors[level + 1] <= value:
+    while next_floor[level] <= value:
         level += 1
     return level
 

@@ -93,7 +93,8 @@ class Hota(ArrayFamily[HotaCounts]):
         )
 
     def derive(self, counts: HotaCounts) -> dict[str, Value]:
-        tp, fn, fp = counts.tp, counts.fn, counts.fp
+        # Dividing an array of integers takes several times as long.
+        tp, fn, fp = (each.astype(np.float64) for each in (counts.tp, counts.fn, counts.fp))
         detection, recall = share(tp, tp + fn + fp), share(tp, tp + fn)
         association = share(counts.association, tp)
         hota = np.sqrt(detection * association)
@@ -108,9 +109,9 @@ class Hota(ArrayFamily[HotaCounts]):
             "AssPr": share(counts.association_precision, tp),
             "LocA": localisation,
             "OWTA": np.sqrt(recall * association),
-            "HOTA_TP": tp,
-            "HOTA_FN": fn,
-            "HOTA_FP": fp,
+            "HOTA_TP": counts.tp,
+            "HOTA_FN": counts.fn,
+            "HOTA_FP": counts.fp,
             "HOTA(0)": float(hota[0]),
             "LocA(0)": float(localisation[0]),
             "HOTALocA(0)": float(hota[0] * localisation[0]),

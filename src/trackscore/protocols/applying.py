@@ -57,7 +57,7 @@ class VideoViews:
         """`ids_restart` is from `restarting_ids`; `known` holds this video's similarities from a lower cutoff."""
         gt, pred = with_ids_if_unneeded(gt, pred, plan)
         benchmark = plan.benchmark
-        self.ids_restart, self._plan, self._measure, self._known = ids_restart, plan, measure, known
+        self.ids_restart, self._plan, self.measure, self._known = ids_restart, plan, measure, known
         self._whole_gt, self._span = gt, _span(gt, pred, plan)
         self.given = gt, pred  # of every class
         if benchmark.before_class_choice:
@@ -158,7 +158,7 @@ class VideoViews:
             return None
         if any(len(rows) and not classes_in(rows) for rows in self.given):
             return None  # such a side is taken to be of the chosen class
-        return VideoViews(*self.given, self._measure, plan.with_values(classes=None), self.ids_restart)
+        return VideoViews(*self.given, self.measure, plan.with_values(classes=None), self.ids_restart)
 
     @cached_property
     def _all_classes(self) -> Prepared:
@@ -211,8 +211,8 @@ class VideoViews:
         plan = self._plan
         gt = kept_ground_truth(gt, self._whole_gt, plan, set_aside, log)
         pred = kept_predictions(pred, self._whole_gt, plan, set_aside, log)
-        find_edges = partial(self._known.edges, key, self._measure) if self._known else None
-        context = RuleContext(gt, pred, self._measure, set_aside, self.regions, find_edges, log)
+        find_edges = partial(self._known.edges, key, self.measure) if self._known else None
+        context = RuleContext(gt, pred, self.measure, set_aside, self.regions, find_edges, log)
         for rule in (*rules, DontCare(plan.threshold, plan[MIN_VISIBILITY])):
             rule.apply(context)
         if plan.identities.names_must_agree:

@@ -110,12 +110,11 @@ def _of_columns(gt: Rows, hashes: NDArray[np.uint64]) -> dict[str, str]:
         if name != "visibility" and column.dtype.kind in "biuf"
     }
     spoken = [f"{name}={digest}" for name, digest in attributes.items() if digest != _NOTHING]
+    of_rows = f"{int(hashes.sum()):x}"
     return {
-        "rows": f"{int(hashes.sum()):x}",
+        "rows": of_rows,
         "classes": _NOTHING if labels is None else _of_column(hashes, name_hashes(labels, usual="1")),
-        "rows-without-class": _of_column(
-            hashes, np.ones(len(gt), bool) if labels is None else labels.codes < 0
-        ),
+        "rows-without-class": of_rows if labels is None else _of_column(hashes, labels.codes < 0),
         "flags": _NOTHING if flags is None else _of_column(hashes, flags == 0),
         "negative-flags": _NOTHING if flags is None else _of_column(hashes, flags < 0),
         "visibility": _NOTHING if visibility is None else _of_column(hashes, visibility, usual=1),
@@ -145,7 +144,7 @@ def _of_frames(gt: Rows) -> str:
     origin = gt.origin
     if FRAMES in origin.facts:
         return _of_bytes(origin.facts[FRAMES].astype("<i8").tobytes())
-    first, last = (int(gt.frame[0]), int(gt.frame[-1])) if len(gt) else (1, 0)
+    first, last = gt.ends() or (1, 0)
     start = int(first != 0) if origin.first_frame is None else origin.first_frame
     if origin.length and (not len(gt) or (start <= first and last < start + origin.length)):
         first, last = start, start + origin.length - 1

@@ -56,11 +56,11 @@ class Plan:
     def with_values(self, **values: Any) -> "Plan":
         return replace(self, values={**self.values, **values})
 
-    @property
+    @cached_property
     def threshold(self) -> float:
         return self[THRESHOLD]
 
-    @property
+    @cached_property
     def identities(self) -> Scope:
         return SCOPES[self[IDENTITIES]]
 

@@ -36,9 +36,9 @@ class ClassTally:
     matched: Counter[tuple[str, str]] = field(default_factory=Counter)  # by predicted and true class
 
     @classmethod
-    def of(cls, gt: Rows, pred: Rows, video: VideoViews, measure: Measure, plan: Plan, checked: bool) -> Self:
+    def of(cls, gt: Rows, pred: Rows, video: VideoViews, plan: Plan, checked: bool) -> Self:
         as_read = classes_in(gt), classes_in(pred) if len(pred) else None
-        gt, pred = video.chosen
+        (gt, pred), measure = video.chosen, video.measure
         if not checked or pred.labels is None or not len(pred.labels.values) or isinstance(measure, Custom):
             return cls(*as_read)
         matched: Counter[tuple[str, str]] = Counter()
@@ -52,9 +52,10 @@ class ClassTally:
 
     @classmethod
     def total(cls, tallies: Iterable[Self]) -> Self:
-        tallies, none = list(tallies), frozenset[str]()
+        tallies = list(tallies)
         if len(tallies) == 1:
             return tallies[0]
+        none = frozenset[str]()
         in_pred = [each.in_pred for each in tallies if each.in_pred is not None]
         predicted, matched = Counter[str](), Counter[tuple[str, str]]()
         for each in tallies:

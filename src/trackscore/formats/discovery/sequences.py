@@ -79,18 +79,13 @@ def read_one_table(table: Any, columns: GivenColumns | None, duplicates: Duplica
 def _find(given: Any, role: str, search: FolderSearch) -> SequenceSources:
     """`role` names the side in messages."""
     options, where = search.options, f"the {role}"
+    if isinstance(given, Tracks):
+        return SequenceSources({"sequence": _in_memory(given, role, options)}, where, lone=True)
     if isinstance(given, SequenceSources):
         return given
     if is_path(given) or isinstance(given, InputPath):
         path = given if isinstance(given, InputPath) else InputPath.at(given)
         return _in_folder(path, search) if path.is_folder else _in_file(path, options)
-    if isinstance(given, Tracks):
-        if options.format:
-            raise not_a_file(role, options)
-        rows = rows_in(given)
-        if rows.origin.format == "memory":
-            rows = replace(rows, origin=replace(rows.origin, name=role))
-        return SequenceSources({"sequence": Loaded(rows)}, where, lone=True)
     if isinstance(given, Mapping) and not is_columns(given, options) and not is_known_object(given):
         if not given:
             raise InputError(f"The {role} holds no sequences.")
@@ -118,13 +113,24 @@ def is_columns(given: Mapping[Any, Any], options: ReadOptions) -> bool:
         return True
     chosen = dict(options.columns).get("frame", "").lower()
     return any(
-        ((chosen and str(name).lower() == chosen) or role_of(str(name)) == "frame")
-        and not isinstance(held, Tracks)
+        not isinstance(held, Tracks)
+        and ((chosen and str(name).lower() == chosen) or role_of(str(name)) == "frame")
         for name, held in given.items()
     )
 
 
+def _in_memory(tracks: Tracks, role: str, options: ReadOptions) -> Loaded:
+    if options.format:
+        raise not_a_file(role, options)
+    rows = rows_in(tracks)
+    return Loaded(
+        replace(rows, origin=replace(rows.origin, name=role)) if rows.origin.format == "memory" else rows
+    )
+
+
 def _one(given: Any, role: str, search: FolderSearch) -> Source:
+    if isinstance(given, Tracks):
+        return _in_memory(given, role, search.options)
     side = _find(given, role, search)
     if len(side.sources) > 1:
         raise InputError(
