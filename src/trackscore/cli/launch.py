@@ -12,6 +12,7 @@ from trackscore.cli.standard_streams import guard_standard_streams
 # Python's own status for an uncaught exception is 1, which would pass for a failed gate.
 _CRASHED = 3
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def launch() -> None:
@@ -46,6 +47,8 @@ def _run() -> None:
     load_command(sys.argv[1] if sys.argv[1:] else "")
 
     gc.freeze()
+    # Nor does parsing JSON, which makes far more.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
     signal.signal(signal.SIGINT, signal.default_int_handler)
     for name in ("SIGTERM", "SIGHUP"):

@@ -2,13 +2,15 @@
 
 import os
 import threading
+import time
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterable, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import closing, nullcontext
 from dataclasses import field
 from functools import partial
 from numbers import Integral
+from operator import length_hint
 from typing import Any, TypeVar
 
 from trackscore.errors import InputError
@@ -21,6 +23,9 @@ _R = TypeVar("_R")
 
 # Sending a task costs about as much as a small job, so jobs travel in batches; but in enough to keep workers busy.
 _LARGEST_BATCH, _FEWEST_BATCHES = 32, 128
+# A job that takes less than this is mostly Python, so threads would only fight over the GIL and take longer than one.
+_QUICK_SECONDS = 0.0015
+_MANY_JOBS, _TRIAL_SECONDS = 32, 0.03
 
 
 @immutable_value
@@ -54,7 +59,7 @@ class Workers:
             work = partial(_run_reporting, work, self.progress)
         results: list[_R] = []
         self._tell(doing, 0, len(items))
-        with closing(self._batches(work, items)) as batches:
+        with closing(self._batches(work, items, doing)) as batches:
             for batch in batches:
                 results += batch
                 self._tell(doing, len(results), len(items))
@@ -66,7 +71,9 @@ class Workers:
             len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         )
 
-    def _batches(self, work: Callable[[_T], _R], items: Sequence[_T]) -> Generator[list[_R], None, None]:
+    def _batches(
+        self, work: Callable[[_T], _R], items: Sequence[_T], doing: str
+    ) -> Generator[list[_R], None, None]:
         # An executor does not survive a fork. Our own threads serve, as the kernels and the parser release the GIL.
         given = self.executor if self._process == os.getpid() else None
         executor: Any = given or ThreadPoolExecutor(self._threads)
@@ -74,6 +81,9 @@ class Workers:
         on_dask = dask_client.is_dask_client(executor)
         futures: deque[Any] = deque()
         try:
+            if given is None and self.jobs is None and len(items) >= _MANY_JOBS:
+                first, items = _while_quick(executor, work, items, partial(self._tell, doing))
+                futures.append(first)
             for start in range(0, len(items), size):
                 batch = partial(_run_batch, work, items[start : start + size])
                 futures.append(dask_client.submit(executor, batch) if on_dask else executor.submit(batch))
@@ -94,6 +104,24 @@ class Workers:
             self.progress(doing, done, total)
 
 
+def _while_quick(
+    executor: Executor, work: Callable[[_T], _R], items: Sequence[_T], tell: Callable[[int, int], None]
+) -> tuple[Future[list[_R]], list[_T]]:
+    """One thread takes the items in turn, until they prove slow. Returns its results to come, and the other items."""
+    waiting, start = iter(list(items)), time.monotonic()
+    first = executor.submit(_run_batch, work, waiting)
+    try:
+        while not wait([first], _TRIAL_SECONDS).done:
+            done = max(0, len(items) - length_hint(waiting) - 1)
+            tell(done, len(items))
+            if time.monotonic() - start > _QUICK_SECONDS * done:
+                break
+    finally:
+        # A list's iterator is emptied in one step, so that the thread cannot take an item from among these.
+        others = list(waiting)
+    return first, others
+
+
 def _awaited(future: Any) -> Any:
     # Polars' signal handler restarts an endless wait, which Ctrl-C would then never break.
     # Nor will result(timeout=) do: Dask fails if that runs out while the result is on its way.
@@ -111,5 +139,5 @@ def _run_reporting(work: Callable[[_T], _R], progress: Progress | None, item: _T
         return work(item)
 
 
-def _run_batch(work: Callable[[_T], _R], items: Sequence[_T]) -> list[_R]:
+def _run_batch(work: Callable[[_T], _R], items: Iterable[_T]) -> list[_R]:
     return list(map(work, items))

@@ -75,8 +75,9 @@ class Columns:
 
     def flags(self, given: ArrayLike, name: str) -> Mask:
         values = self.reals(given, name)
-        self.refuse(~np.isin(values, (0, 1)) & ~np.isnan(values), values, f"{name} must be true or false")
-        return values == 1
+        is_true = values == 1
+        self.refuse(~is_true & (np.abs(values) > 0), values, f"{name} must be true or false")
+        return is_true
 
     def attribute(self, given: ArrayLike, name: str) -> NDArray[Any]:
         """A column of the user's own, as it is."""

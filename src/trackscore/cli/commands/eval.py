@@ -1,26 +1,21 @@
 """`trackscore eval`."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from trackscore.analysis.gates.judging import apply_gates
-from trackscore.analysis.gates.rules import parse_gates
 from trackscore.cli import options as shared
 from trackscore.cli.destination import Destination
 from trackscore.cli.devkit_files import DevkitFiles
 from trackscore.cli.messages import show, tell
 from trackscore.cli.options import OUTPUT, option
 from trackscore.cli.running import evaluation_of
-from trackscore.evaluation.stored import given_result, mergeable_result
+from trackscore.evaluation.stored import mergeable_result
 from trackscore.protocols.options.general import METRICS
-from trackscore.render.gates import gates_document, gates_json
 from trackscore.render.layout.document import Block, as_text
 from trackscore.render.layout.terminal import Terminal
 from trackscore.render.scores import chosen_fields, result_csv, scores_document
-from trackscore.result import with_json_keys
 
 _GATE_FAILED = 1
 _GATES = "Gates, which exit with status 1 on failure"
@@ -63,17 +58,16 @@ def run(
     """
     destination = Destination(format, output, digits=digits)
     with evaluation_of(gt, preds, options) as evaluation:
-        metrics = evaluation.plan[METRICS]
-        shown = chosen_fields(fields.replace(",", " ").split(), metrics)
-        gates = parse_gates(require, max_drop, baseline is not None, metrics)
-        stored = None if baseline is None else given_result(baseline, "--baseline")
+        shown = chosen_fields(fields.replace(",", " ").split(), evaluation.plan[METRICS])
+        gating = None
+        if require or max_drop or baseline is not None:
+            from trackscore.cli.gating import Gating
+
+            gating = Gating(require, max_drop, baseline, evaluation)
         destination.protect([*evaluation.paths(), *([Path(baseline)] if baseline else [])])
         devkit_files = DevkitFiles(destination, evaluation)
         result = mergeable_result(evaluation)
-    judgements, cautions = apply_gates(result, gates, stored, baseline or "")
-    result = replace(result, warnings=result.warnings + evaluation.vetted(cautions))
-    result = with_json_keys(result, gates_json(judgements))
-    summary = gates_document(judgements)
+    result, summary, passed = gating.judged(result) if gating else (result, [], True)
     columns = shown if fields else ()
 
     def as_blocks() -> list[Block]:
@@ -91,5 +85,5 @@ def run(
     # Whatever else was written, a log must say why the build failed.
     if summary and destination.printed not in ("table", "markdown"):
         (tell if destination.printed else show)(as_text(summary, Terminal()))
-    if not all(each.passed for each in judgements):
+    if not passed:
         raise click.exceptions.Exit(_GATE_FAILED)

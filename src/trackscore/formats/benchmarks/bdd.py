@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import chain, compress
 
 import numpy as np
 
@@ -72,30 +73,33 @@ def _labels(frames: Objects, numbers: list[int], videos: list[int], file: str) -
     """The boxes, and how many labels of each video have none."""
     held = [each or () for each in frames.column("labels", LIST, optional=True)]
     limits.refuse_past(limits.LOOSE_ROWS, sum(map(len, held)), "labels", file)
-    frame_of = [index for index, each in enumerate(held) for _ in each]
+    frame_of = np.repeat(np.arange(len(held)), np.fromiter(map(len, held), dtype=np.int64, count=len(held)))
 
     def among_all(row: int) -> str:
-        return f"{frames.at(frame_of[row])}, label number {row - frame_of.index(frame_of[row]) + 1}"
+        return (
+            f"{frames.at(int(frame_of[row]))}, label number {row - frame_of.searchsorted(frame_of[row]) + 1}"
+        )
 
-    every = Objects([label for each in held for label in each], among_all)
-    boxed = [row for row, box in enumerate(every.column("box2d", OBJECT, optional=True)) if box is not None]
-    if len(every) and not boxed:
+    every = Objects(list(chain.from_iterable(held)), among_all)
+    box2d = every.column("box2d", OBJECT, optional=True)
+    has_box = [box is not None for box in box2d]
+    boxed = np.flatnonzero(has_box)
+    if len(every) and not len(boxed):
         raise InputError(
             f'{among_all(0)}: no label has a "box2d". Scalabel\'s polygons, masks and 3D boxes are not read, so '
             "give each label its box."
         )
 
     def at(row: int) -> str:
-        return among_all(boxed[row])
+        return among_all(int(boxed[row]))
 
-    owner = [frame_of[row] for row in boxed]
-    labels = Objects([every.items[row] for row in boxed], at)
-    boxes = Objects(labels.column("box2d", OBJECT), at)
+    owner = frame_of[boxed]
+    labels, boxes = (Objects(list(compress(each, has_box)), at) for each in (every.items, box2d))
     attributes = Objects([each or {} for each in labels.column("attributes", OBJECT, optional=True)], at)
     columns = {
-        "frame": [numbers[index] for index in owner],
+        "frame": np.array(numbers, dtype=object)[owner],
         "ids": labels.column("id", NAME),
-        "shapes": list(zip(*(boxes.column(key, NUMBER) for key in ("x1", "y1", "x2", "y2")), strict=True)),
+        "shapes": np.array([boxes.column(key, NUMBER) for key in ("x1", "y1", "x2", "y2")]).T,
         "label": labels.column("category", NAME),
     }
     if labels.has("score"):
@@ -110,9 +114,9 @@ def _labels(frames: Objects, numbers: list[int], videos: list[int], file: str) -
         for name, rows in (("region", crowd | ignored), (ONLY_IGNORED, ignored & ~crowd))
         if rows.any()
     }
-    video_of = [videos[index] for index in owner]
-    table = Table(video_of, [index + 1 for index in owner], "xyxy", columns, flags)
-    return table, Counter(videos[frame_of[row]] for row in set(range(len(every))).difference(boxed))
+    video_of = np.array(videos, dtype=np.int32)[frame_of]
+    table = Table(video_of[boxed], owner + 1, "xyxy", columns, flags)
+    return table, Counter(np.delete(video_of, boxed).tolist())
 
 
 BDD100K = Format(

@@ -52,6 +52,8 @@ def read_detrac(path: InputPath, options: ReadOptions) -> Sequences:
 
 @dataclass(slots=True)
 class _Box:
+    """A target's box, or an ignored region."""
+
     line: int
     xywh: list[str]
     frame: str | None = None  # None for a region
@@ -61,6 +63,8 @@ class _Box:
 
 @dataclass
 class _Document:
+    """What has been read of one XML file."""
+
     where: str
     parser: expat.XMLParserType
     title: str = ""

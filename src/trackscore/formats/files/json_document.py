@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 
 from trackscore import limits
 from trackscore.errors import InputError
+from trackscore.formats.files._objects import values_under
 from trackscore.formats.files.paths import InputPath, decode
 from trackscore.immutable import immutable_value
 from trackscore.wording import listed, quoted
@@ -57,12 +58,7 @@ def read_document(path: InputPath) -> Any:
 def parsed(content: bytes, file: str, place: Place) -> Any:
     import jiter
 
-    # Parsed JSON takes many times the memory of its text, so it is sized first.
-    brackets, advice = content.count(b"{") + content.count(b"["), limits.SPLIT_THE_FILE
-    limits.refuse_past(
-        limits.JSON_BRACKETS_PER_ROW * limits.LOOSE_ROWS, brackets, "objects and lists", file, advice
-    )
-    limits.refuse_past(limits.CELLS, content.count(b","), "values", file, advice)
+    _refuse_too_many_values(content, file)
     try:
         # Python's own json writes a bare NaN, and so users' results hold them.
         return jiter.from_json(content, allow_inf_nan=True)
@@ -70,6 +66,15 @@ def parsed(content: bytes, file: str, place: Place) -> Any:
         # For a file in another encoding, that is the better message.
         decode(content, file, place.lines + 1)
         raise InputError(_explained(str(error), file, place)) from None
+
+
+def _refuse_too_many_values(content: bytes, file: str) -> None:
+    """Parsed JSON takes many times the memory of its text, so it is sized first."""
+    most_brackets, advice = limits.JSON_BRACKETS_PER_ROW * limits.LOOSE_ROWS, limits.SPLIT_THE_FILE
+    if len(content) > min(most_brackets, limits.CELLS):
+        brackets = content.count(b"{") + content.count(b"[")
+        limits.refuse_past(most_brackets, brackets, "objects and lists", file, advice)
+        limits.refuse_past(limits.CELLS, content.count(b","), "values", file, advice)
 
 
 def refuse_faulty_start(content: bytes, file: str, place: Place) -> None:
@@ -123,19 +128,20 @@ class Objects:
     def column(self, keys: str, kind: Kind, optional: bool = False) -> list[Any]:
         """Each object's value under the first of these spellings that it has; if optional, perhaps None."""
         first, *others = keys.split()
-        values = list(map(dict.get, self.items, repeat(first)))
+        values, types = values_under(self.items, first)
         for key in others:
-            absent = values.count(None)
-            if absent == len(values):
-                values = list(map(dict.get, self.items, repeat(key)))
-            elif absent:
+            if types == {NoneType}:
+                values, types = values_under(self.items, key)
+            elif NoneType in types:
                 values = [
                     item.get(key) if v is None else v for v, item in zip(values, self.items, strict=True)
                 ]
-        if kind in (WHOLE, FLAG) and float in set(map(type, values)):
-            # Tables that pass through pandas or MATLAB write 3 as 3.0.
-            values = [int(v) if type(v) is float and v.is_integer() else v for v in values]
-        self.require(values, kind, listed((f'"{key}"' for key in keys.split()), last="or"), optional)
+                types = set(map(type, values))
+        if not types.issubset({*kind.types, NoneType} if optional else kind.types):
+            if kind in (WHOLE, FLAG):
+                # Tables that pass through pandas or MATLAB write 3 as 3.0.
+                values = [int(v) if type(v) is float and v.is_integer() else v for v in values]
+            self.require(values, kind, listed((f'"{key}"' for key in keys.split()), last="or"), optional)
         return values
 
     def require(self, values: Sequence[Any], kind: Kind, name: str, optional: bool = False) -> None:

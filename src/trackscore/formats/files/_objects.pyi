@@ -1,0 +1,3 @@
+from typing import Any
+
+def values_under(objects: list[Any], key: str) -> tuple[list[Any], set[type]]: ...
