@@ -7,8 +7,10 @@ from libc.string cimport memset
 
 # Even a subnormal weight changes the column that SciPy gives its row, and so how later ties fall.
 cdef double LEAST_POSITIVE = np.finfo(np.float64).smallest_subnormal
-# With more entries than this to a row, hardly any outweighs all its rivals together.
+# With more edges than this to a row, hardly any outweighs all its rivals together.
 cdef int32_t CROWDED = 16
+# By how much an edge must outweigh its rivals. Far above both the solver's tie and the totals' rounding.
+cdef double MARGIN = 1e-6
 
 
 def match_steps(row_starts, col_starts, indptr, cols, const double[::1] weight, double floor,
@@ -22,8 +24,8 @@ def match_steps(row_starts, col_starts, indptr, cols, const double[::1] weight, 
         for step in range(matcher.row_starts.shape[0] - 1):
             # The start of an empty range is never read, but is out of bounds.
             with cython.boundscheck(False):
-                matcher.load(step, &weight[matcher.first_edge(step)], floor)
-                matcher.solve(official_ties, &chosen[matcher.row_starts[step]])
+                matcher.begin(step, &weight[matcher.first_edge(step)], floor)
+                matcher.match(official_ties, &chosen[matcher.row_starts[step]])
     return result
 
 
@@ -38,7 +40,8 @@ def assign_steps(row_starts, col_starts, indptr, cols, const double[::1] weight,
         for at in range(steps.shape[0]):
             step = steps[at]
             with cython.boundscheck(False):
-                matcher.load(step, &weight[matcher.first_edge(step)], 0)
+                matcher.begin(step, &weight[matcher.first_edge(step)], 0)
+            matcher.load_all()
             partner = matcher.dense.solve(&matcher.problem)
             for row in range(matcher.problem.n_rows):
                 if partner[row] >= 0:
@@ -55,80 +58,115 @@ cdef class Matcher(Scratch):
         for step in range(row_starts.shape[0] - 1):
             side = max(side, row_starts[step + 1] - row_starts[step], col_starts[step + 1] - col_starts[step])
             entries = max(entries, indptr[row_starts[step + 1]] - indptr[row_starts[step]])
-        self.obvious = ObviousMatches(side, entries)
         self.sparse = SparseSolver(side, entries)
         self.dense = DenseSolver(side, entries)
+        self.most_edges = entries
         self.problem.first = <int32_t*>self.zeros(side, sizeof(int32_t))
-        self.problem.choice = <int32_t*>self.zeros(side, sizeof(int32_t))
-        self.problem.row = <int32_t*>self.zeros(entries, sizeof(int32_t))
-        self.problem.col = <int32_t*>self.zeros(entries, sizeof(int32_t))
-        self.problem.weight = <double*>self.zeros(entries, sizeof(double))
+        self.problem.choice = <int32_t*>self.room(side, sizeof(int32_t))
+        self.problem.col = <int32_t*>self.room(entries, sizeof(int32_t))
+        self.problem.weight = <double*>self.room(entries, sizeof(double))
         # Entry -1 is edge -1, so that looking up a choice takes no branch.
-        self.edge = <int32_t*>self.zeros(entries + 1, sizeof(int32_t))
+        self.edge = <int32_t*>self.room(entries + 1, sizeof(int32_t))
         self.edge[0] = -1
         self.edge += 1
-        self.kept_before = <int32_t*>self.zeros(entries, sizeof(int32_t))
-
-    cdef Py_ssize_t first_edge(self, Py_ssize_t step) noexcept nogil:
-        return self.indptr[self.row_starts[step]]
+        self.open_rows = <int32_t*>self.room(side, sizeof(int32_t))
+        self.col_taken = <char*>self.room(side, sizeof(char))
+        self.row_total = <double*>self.room(side, sizeof(double))
+        self.col_total = <double*>self.room(side, sizeof(double))
 
     @cython.boundscheck(False)
-    cdef void load(self, Py_ssize_t step, const double* weight, double floor) noexcept nogil:
-        """Make one timestep's edges of positive weight >= floor the problem, given its own weights."""
-        cdef Problem* problem = &self.problem
-        cdef const int32_t* indptr = &self.indptr[self.row_starts[step]]
-        cdef const int32_t* cols = &self.cols[0]
-        cdef int32_t* entry_row = problem.row
-        cdef int32_t* entry_col = problem.col
-        cdef double* entry_weight = problem.weight
-        cdef int32_t* entry_edge = self.edge
-        cdef int32_t* kept_before = self.kept_before
-        cdef int32_t first_col = self.col_starts[step], row
-        cdef Py_ssize_t first_edge = indptr[0], size = 0, edge, entry
-        cdef double value
-        floor = max(floor, LEAST_POSITIVE)
-        problem.n_rows = self.row_starts[step + 1] - self.row_starts[step]
-        problem.n_cols = self.col_starts[step + 1] - first_col
-        for edge in range(first_edge, indptr[problem.n_rows]):
-            # Writing first and counting after spares a branch that cannot be predicted.
-            value = weight[edge - first_edge]
-            entry_col[size], entry_weight[size], entry_edge[size] = cols[edge] - first_col, value, edge
-            size += value >= floor
-            kept_before[edge - first_edge + 1] = size
-        memset(entry_row, 0, size * sizeof(int32_t))
-        for row in range(problem.n_rows):
-            problem.first[row + 1] = kept_before[indptr[row + 1] - first_edge]
-            entry_row[problem.first[row]] = row
-        # Only each row's first entry is marked so far.
-        row = 0
-        for entry in range(size):
-            row = max(row, entry_row[entry])
-            entry_row[entry] = row
+    cdef void begin(self, Py_ssize_t step, const double* weight, double floor) noexcept nogil:
+        """Turn to a timestep, given its own edges' weights. Only positive ones >= floor can match."""
+        self.step = Step(
+            self.row_starts[step + 1] - self.row_starts[step],
+            self.col_starts[step + 1] - self.col_starts[step],
+            self.col_starts[step],
+            &self.indptr[self.row_starts[step]],
+            &self.cols[0],
+            weight,
+            max(floor, LEAST_POSITIVE),
+        )
 
-    cdef void solve(self, bint official_ties, int32_t* chosen) noexcept nogil:
-        """Write the edge of each row of the current problem, or -1, to `chosen`."""
-        cdef Problem* problem = &self.problem
-        cdef Problem* rest = &self.obvious.rest
-        cdef int32_t row
-        cdef bint is_crowded = problem.first[problem.n_rows] // CROWDED > problem.n_rows
+    cdef void match(self, bint official_ties, int32_t* chosen) noexcept nogil:
+        """Write each row's edge, or -1, to `chosen`."""
+        cdef int32_t n_edges = self.step.indptr[self.step.n_rows] - self.step.indptr[0]
         # Without official ties, the side that is searched from would decide between tied matchings.
-        if is_crowded and official_ties and not self.has_favourites:
-            self.solve_crowded()
-        else:
-            self.obvious.settle(problem)
-            if rest.n_rows:
-                self.sparse.solve(rest)
-                self.obvious.adopt_rest(problem)
-                if official_ties and self.sparse.has_rival(rest):
-                    self.dense.solve(problem)
-        for row in range(problem.n_rows):
-            chosen[row] = self.edge[problem.choice[row]]
+        if official_ties and n_edges // CROWDED > self.step.n_rows:
+            self.match_crowded(chosen)
+            return
+        self.choose_obvious(chosen)
+        if not self.complete(official_ties, chosen):
+            self.match_densely(chosen)
 
-    cdef void solve_crowded(self) noexcept nogil:
+    cdef void choose_obvious(self, int32_t* chosen) noexcept nogil:
+        """Choose each edge that outweighs all the others of its row and column together, and no other.
+
+        It is in every matching near the best: one without it gains by dropping the two edges in its way.
+        """
+        cdef Step step = self.step
+        cdef double* row_total = self.row_total
+        cdef double* col_total = self.col_total
+        cdef Py_ssize_t first_edge = step.indptr[0], row, edge, heaviest
+        cdef double weight, most, total, others
+        memset(col_total, 0, step.n_cols * sizeof(double))
+        for row in range(step.n_rows):
+            heaviest, most, total = -1, 0, 0
+            for edge in range(step.indptr[row], step.indptr[row + 1]):
+                weight = step.weight[edge - first_edge]
+                weight = weight if weight >= step.floor else 0
+                col_total[step.cols[edge] - step.first_col] += weight
+                heaviest += (weight > most) * (edge - heaviest)
+                most, total = max(most, weight), total + weight
+            chosen[row], row_total[row] = heaviest, total
+        for row in range(step.n_rows):
+            if chosen[row] >= 0:
+                weight = step.weight[chosen[row] - first_edge]
+                others = row_total[row] + col_total[step.cols[chosen[row]] - step.first_col] - 2 * weight
+                chosen[row] |= -<int32_t>(weight <= others * (1 + MARGIN) + MARGIN)
+
+    cdef bint complete(self, bint official_ties, int32_t* chosen) noexcept nogil:
+        """Match the rows whose `chosen` is -1 with the columns that are left.
+
+        False if `chosen` has a column twice or, with `official_ties`, if the best way is not the only one.
+        """
+        cdef Step step = self.step
+        cdef Problem* problem = &self.problem
+        cdef int32_t* open_rows = self.open_rows
+        cdef char* col_taken = self.col_taken
+        cdef int32_t n_open = 0, n_rows = 0, size = 0, row, at
+        memset(col_taken, False, step.n_cols)
+        for row in range(step.n_rows):
+            if chosen[row] < 0:
+                open_rows[n_open] = row
+                n_open += step.indptr[row] < step.indptr[row + 1]
+            elif col_taken[step.cols[chosen[row]] - step.first_col]:
+                return False
+            else:
+                col_taken[step.cols[chosen[row]] - step.first_col] = True
+        for at in range(n_open):
+            size = self.load_row(open_rows[at], size)
+            open_rows[n_rows], problem.first[n_rows + 1] = open_rows[at], size
+            n_rows += size > problem.first[n_rows]
+        problem.n_rows, problem.n_cols = n_rows, step.n_cols
+        if n_rows:
+            self.sparse.solve(problem)
+            if official_ties and self.sparse.has_rival(problem):
+                return False
+        for at in range(n_rows):
+            chosen[open_rows[at]] = self.edge[problem.choice[at]]
+        return True
+
+    cdef void match_densely(self, int32_t* chosen) noexcept nogil:
+        self.load_all()
+        self.dense.solve(&self.problem)
+        self.write_all(chosen)
+
+    cdef void match_crowded(self, int32_t* chosen) noexcept nogil:
         """Search from the shorter side, since a row that is left over tries to displace all the others."""
         cdef Problem* problem = &self.problem
         cdef Problem* wide = problem
         cdef int32_t row, col, entry
+        self.load_all()
         if problem.n_rows > problem.n_cols:
             self.dense.flip(problem)
             wide = &self.dense.flipped
@@ -141,3 +179,34 @@ cdef class Matcher(Scratch):
                 while col >= 0 and problem.col[entry] != col:
                     entry += 1
                 problem.choice[row] = entry if col >= 0 else -1
+        self.write_all(chosen)
+
+    cdef void load_all(self) noexcept nogil:
+        """Make the whole timestep the problem."""
+        cdef Problem* problem = &self.problem
+        cdef int32_t row
+        problem.n_rows, problem.n_cols = self.step.n_rows, self.step.n_cols
+        memset(self.col_taken, False, problem.n_cols)
+        for row in range(problem.n_rows):
+            problem.first[row + 1] = self.load_row(row, problem.first[row])
+
+    cdef inline int32_t load_row(self, int32_t row, Py_ssize_t size) noexcept nogil:
+        """Add to the problem's `size` entries the row's edges to free columns. Returns the new size."""
+        cdef Step step = self.step
+        cdef Problem problem = self.problem
+        cdef int32_t* edge_of = self.edge
+        cdef const char* col_taken = self.col_taken
+        cdef Py_ssize_t first_edge = step.indptr[0], edge
+        cdef int32_t col
+        cdef double weight
+        for edge in range(step.indptr[row], step.indptr[row + 1]):
+            # Writing first and counting after spares a branch that cannot be predicted.
+            col, weight = step.cols[edge] - step.first_col, step.weight[edge - first_edge]
+            problem.col[size], problem.weight[size], edge_of[size] = col, weight, edge
+            size += (weight >= step.floor) & (not col_taken[col])
+        return size
+
+    cdef inline void write_all(self, int32_t* chosen) noexcept nogil:
+        cdef int32_t row
+        for row in range(self.problem.n_rows):
+            chosen[row] = self.edge[self.problem.choice[row]]

@@ -16,7 +16,7 @@ def cheapest(costs):
     cdef int32_t[::1] col = np.tile(np.arange(n_cols, dtype=np.int32), n_rows)
     entry = np.empty(n_rows, dtype=np.int32)
     cdef int32_t[::1] choice = entry
-    cdef Problem problem = Problem(n_rows, n_cols, &first[0], NULL, &col[0], &weight[0], &choice[0])
+    cdef Problem problem = Problem(n_rows, n_cols, &first[0], &col[0], &weight[0], &choice[0])
     cdef DenseSolver solver = DenseSolver(max(n_rows, n_cols), costs.size if n_rows > n_cols else 0)
     with nogil:
         solver.solve(&problem)

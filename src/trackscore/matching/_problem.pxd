@@ -6,7 +6,6 @@ cdef struct Problem:
     int32_t n_rows
     int32_t n_cols
     int32_t* first  # n_rows + 1 offsets into col and weight
-    int32_t* row  # of each entry, for loops over all entries; the solvers do not read it
     int32_t* col
     double* weight
     int32_t* choice  # the answer: each row's entry, or -1

@@ -81,7 +81,7 @@ def match(graph, const int32_t[::1] pair_of, const double[::1] alignment):
     edges = graph.edges
     cdef Matcher matcher = Matcher(graph.gt.starts, graph.pred.starts, edges.indptr, edges.pred_row)
     cdef const double[::1] similarity = edges.similarity
-    cdef double* weight = <double*>matcher.room(most_edges(matcher.row_starts, matcher.indptr), sizeof(double))
+    cdef double* weight = <double*>matcher.room(matcher.most_edges, sizeof(double))
     result = np.empty(matcher.indptr.shape[0] - 1, np.int32)
     cdef int32_t[::1] chosen = result
     cdef Py_ssize_t step, edge, first_edge
@@ -90,10 +90,10 @@ def match(graph, const int32_t[::1] pair_of, const double[::1] alignment):
             first_edge = matcher.first_edge(step)
             for edge in range(first_edge, matcher.first_edge(step + 1)):
                 weight[edge - first_edge] = alignment[pair_of[edge]] * similarity[edge]
-            matcher.load(step, weight, 0)
+            matcher.begin(step, weight, 0)
             # The start of an empty range is never read, but is out of bounds.
             with cython.boundscheck(False):
-                matcher.solve(True, &chosen[matcher.row_starts[step]])
+                matcher.match(True, &chosen[matcher.row_starts[step]])
     return result
 
 
