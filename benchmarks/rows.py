@@ -31,7 +31,7 @@ from benchmarks.scaling import (
     two_threads,
 )
 from benchmarks.settings import Settings
-from benchmarks.sizes import beside_no_classes, within_memory
+from benchmarks.sizes import beside_no_classes, refusal, within_memory
 from benchmarks.updates import updates
 from benchmarks.workloads import large
 from benchmarks.workloads.folders import mot17, published, read
@@ -206,6 +206,7 @@ ROWS = (
         2,
         partial(large.camera, hours=6, blank_line=True),
     ),
+    Row("size-refusal", "Refusing 50,000,001 rows, 1.7 GB of text", Within(10, 2), refusal),
     *(
         Row(
             f"size-classes-{classes}-{name}",

@@ -14,12 +14,29 @@ from benchmarks.workloads import large
 
 _PROGRAM = [sys.executable, "-m", "trackscore"]
 _LEAST_TIME_CAP = 600  # seconds; these rows ask whether the work fits, and a slow disk should not fail them
+_MOST_ROWS = 50_000_000
+_REFUSES = """
+import sys, trackscore as ts
+try:
+    ts.evaluate(sys.argv[1], sys.argv[1])
+except ts.InputError as error:
+    sys.exit("rows is past the limit" not in str(error))
+sys.exit("it was scored")
+"""
 
 
 def within_memory(write: Callable[[Path], Sequence[Path]], gib: float, settings: Settings) -> Outcomes:
     with tempfile.TemporaryDirectory() as root:
         command = [*_PROGRAM, "eval", *map(str, write(Path(root)))]
         return {"trackscore": process(command, _capped(settings, gib))}
+
+
+def refusal(settings: Settings) -> Outcomes:
+    """Of a text file that has one row too many."""
+    with tempfile.TemporaryDirectory() as root:
+        path = Path(root, "rows.txt")
+        path.write_bytes(b"1,1,100.25,100.25,50.5,50.5,1,1,1\n" * (_MOST_ROWS + 1))
+        return {"trackscore": process([sys.executable, "-c", _REFUSES, str(path)], settings)}
 
 
 def beside_no_classes(name: str, classes: int, ids: int, settings: Settings) -> Outcomes:

@@ -12,6 +12,9 @@ PRELUDE = """
 import multiprocessing, os, signal, sys
 GT, PRED = sys.argv[1:]
 ROWS = {"frame": [1, 2], "id": [1, 1], "left": [0, 0], "top": [0, 0], "width": [9, 9], "height": [9, 9]}
+WORDS = "words.txt"  # unlike GT and PRED, it holds more than numbers
+with open(WORDS, "w") as file:
+    file.write("frame,id,left,top,width,height\\n1,ant,0,0,9,9\\n")
 
 def forked(*expressions):
     for expression in expressions:
@@ -29,17 +32,23 @@ def forked(*expressions):
 """
 
 
-def printed(code, folder=None):
+@pytest.fixture
+def printed(tmp_path):
+    return lambda code: output_of(code, tmp_path)
+
+
+def output_of(code, folder):
     command = [sys.executable, "-c", PRELUDE + code, *map(os.path.abspath, TWO_PLAYERS)]
     finished = subprocess.run(command, capture_output=True, text=True, timeout=200, cwd=folder, check=False)
     assert finished.returncode == 0, finished.stderr
     return finished.stdout.split()
 
 
-def test_after_scoring_files_a_child_works_or_names_spawn(tmp_path):
+def test_after_scoring_files_a_child_works_or_names_spawn(printed):
     expected = {
-        "ts.evaluate(GT, PRED)": "spawn",
-        "ts.read(GT)": "spawn",
+        "ts.evaluate(GT, PRED)": "works",
+        "ts.evaluate(GT, WORDS)": "spawn",
+        "ts.read(WORDS)": "spawn",
         "ts.explain(ROWS, ROWS)": "spawn",
         "ts.compare(ROWS, tracks, tracks)": "spawn",
         "ts.sweep(scored, scored).table": "spawn",
@@ -71,21 +80,21 @@ frame, swept = pl.concat([pl.DataFrame(ROWS)[:1], pl.DataFrame(ROWS)[1:]]), ts.s
 swept.table, frame.write_ndjson("rows.jsonl")
 forked(*{list(expected)})
 """
-    assert dict(zip(expected, printed(code, tmp_path), strict=True)) == expected
+    assert dict(zip(expected, printed(code), strict=True)) == expected
 
 
 @pytest.mark.parametrize("first", ["", "import trackscore"])
-def test_what_counts_is_whether_anyone_has_run_polars(first):
+def test_what_counts_is_whether_anyone_has_run_polars(first, printed):
     code = f"""{first}
 import polars as pl
 forked("ts.explain(GT, PRED).events")
 pl.read_csv(b"a,b\\n1,2\\n")
-forked("ts.evaluate(GT, PRED)", "ts.evaluate(ROWS, ROWS)")
+forked("ts.evaluate(GT, WORDS)", "ts.evaluate(ROWS, ROWS)")
 """
     assert printed(code) == ["works", "spawn", "works"]
 
 
-def test_a_query_that_was_only_planned_counts_too():
+def test_a_query_that_was_only_planned_counts_too(printed):
     code = """
 import polars as pl, trackscore
 pl.LazyFrame(ROWS).explain()
@@ -95,7 +104,7 @@ forked("ts.explain(GT, PRED).events")
     assert printed(code) in (["spawn"], ["works"])
 
 
-def test_locks_held_at_the_fork_are_free_in_the_child():
+def test_locks_held_at_the_fork_are_free_in_the_child(printed):
     code = """
 import pickle, trackscore as ts
 from trackscore.evaluation import cached_source
@@ -106,7 +115,7 @@ with cached_source._RECENT_LOCK, scorer._gt.sources["sequence"]._lock:
     assert printed(code) == ["works", "works"]
 
 
-def test_a_forking_pool_as_the_executor():
+def test_a_forking_pool_as_the_executor(printed):
     code = """
 import trackscore as ts
 from concurrent.futures import ProcessPoolExecutor
@@ -116,6 +125,6 @@ def score(*sides):
             print(ts.evaluate(*sides, executor=pool) == ts.evaluate(*sides), flush=True)
         except RuntimeError as error:
             print("spawn" if "spawn" in str(error) else error, flush=True)
-score(GT, PRED), score(GT, PRED), score(ROWS, ROWS)
+score(GT, WORDS), score(GT, WORDS), score(GT, PRED), score(ROWS, ROWS)
 """
-    assert printed(code) == ["True", "spawn", "True"]
+    assert printed(code) == ["True", "spawn", "True", "True"]

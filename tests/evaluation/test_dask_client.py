@@ -58,9 +58,10 @@ def test_an_unfit_worker_is_refused_whenever_it_joins(client, fault, said):
             Evaluation.of(begun, TWO_PLAYERS[1:]).score()
 
 
-def test_a_worker_without_a_dependency(client):
+def test_a_worker_without_a_dependency(client, tmp_path):
+    (needs_polars := tmp_path / "pred.txt").write_text("1;1;0;0;5;5\n")
     with serving("import sys; sys.modules['polars'] = None", f"Worker({client.scheduler.address!r}"):
-        finished = trackscore("eval", *TWO_PLAYERS, "--cluster", client.scheduler.address)
+        finished = trackscore("eval", TWO_PLAYERS[0], needs_polars, "--cluster", client.scheduler.address)
     assert (finished.status, "lacks a package" in finished.err, "polars" in finished.err) == (2, True, True)
 
 

@@ -121,5 +121,7 @@ def test_the_fast_path_never_changes_the_outcome(name, changes, write):
             return [each.to_mot() for each in (found.values() if isinstance(found, dict) else [found])]
 
     fast = outcome()
-    with patch("trackscore.formats.text.reader.regular_cells", return_value=None):
+    with patch("trackscore.formats.text.reader.number_grid", return_value=None):
         assert outcome() == fast
+        with patch("trackscore.formats.text.regular.regular_cells", return_value=None):
+            assert outcome() == fast

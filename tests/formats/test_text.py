@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 
 import trackscore as ts
-from trackscore.formats.text import reader as text_module
+from trackscore.formats.text import irregular, reader, regular
 
 HEADER = "frame,id,left,top,width,height,score\n"
 
@@ -90,7 +90,9 @@ SAVED = {
 
 @pytest.mark.parametrize("way", REGULAR)
 def test_regular_text_takes_the_fast_path(way, text, read, is_clean, monkeypatch):
-    monkeypatch.delattr(text_module, "irregular_cells")
+    monkeypatch.setattr(irregular, "irregular_cells", None)
+    assert is_clean(read(REGULAR[way](text)))
+    monkeypatch.setattr(reader, "number_grid", lambda *_: None)
     assert is_clean(read(REGULAR[way](text)))
 
 
@@ -98,7 +100,8 @@ def test_regular_text_takes_the_fast_path(way, text, read, is_clean, monkeypatch
 def test_the_careful_path_reads_everything(way, text, read, is_clean, monkeypatch):
     typed = (REGULAR | IRREGULAR)[way](text)
     assert is_clean(read(typed))
-    monkeypatch.setattr(text_module, "regular_cells", lambda *_: None)
+    monkeypatch.setattr(reader, "number_grid", lambda *_: None)
+    monkeypatch.setattr(regular, "regular_cells", lambda *_: None)
     assert is_clean(read(typed))
 
 

@@ -11,7 +11,9 @@ from support import oracle
 from trackscore import InputError, limits
 from trackscore.similarity import strips
 from trackscore.similarity.boxes import BoxIoU
+from trackscore.similarity.measure import box_overlaps
 from trackscore.tracks.building import build_rows
+from trackscore.tracks.geometry.boxes import Boxes
 from trackscore.tracks.origin import Origin
 
 
@@ -125,3 +127,21 @@ def test_too_many_overlaps_are_refused(widest, monkeypatch):
     monkeypatch.setattr(limits, "OVERLAPPING_PAIRS", 799)
     with pytest.raises(InputError, match="limit of 799"):
         edges_of(frames, frames)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_corners_on_one_side_and_sizes_on_the_other(layout):
+    """The kernels work out corners as they go, which must round as an array of them does."""
+    rng, starts = np.random.default_rng(0), np.array([0, 70], dtype=np.int32)
+    sized = Boxes(LAYOUTS[layout](rng, 70), "xywh")
+    corners = np.hstack([sized.values[:, :2], sized.values[:, :2] + sized.values[:, 2:]])
+    forms = sized, Boxes(corners, "xyxy")
+    first, *others = (box_overlaps(gt, starts, pred, starts, "") for gt in forms for pred in forms)
+    for edges in others:
+        assert_array_equal(edges.pred_row, first.pred_row)
+        assert_array_equal(edges.similarity, first.similarity)
+    flat = np.flatnonzero((corners[:, 2:] <= corners[:, :2]).any(axis=1)).tolist()
+    for boxes in forms:
+        assert boxes.without_area() == (len(flat), (flat or [-1])[0])
+        assert boxes.outermost() == (*corners[:, :2].min(axis=0), *corners[:, 2:].max(axis=0))
+        assert boxes.count_near(corners[0], 1) == (np.abs(corners - corners[0]) <= 1).sum(axis=0).tolist()

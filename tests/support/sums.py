@@ -24,6 +24,9 @@ def assert_reasons_add_up(explanation):
     assert (
         explanation.confusion["count"].sum() == kinds.filter(error="miss", kind="wrong-class")["count"].item()
     )
+    assert explanation.tracks["HOTA_lost"].sum() + data.lost_beside_objects == pytest.approx(
+        1 - scores["HOTA"], abs=1e-9
+    )
     for name in data.conditions.names:
         table = explanation.slices(name)
         assert table.select("gt", "misses", "switches").sum().row(0) == tuple(

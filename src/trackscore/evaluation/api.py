@@ -16,7 +16,7 @@ from trackscore.protocols.options.placing import IMAGE_SIZE, in_pixels, with_lay
 from trackscore.protocols.plan import Plan
 from trackscore.result import Result
 from trackscore.tracks.api import Tracks, tracks_of
-from trackscore.tracks.duplicates import Duplicates
+from trackscore.tracks.duplicates import DuplicatesOption
 from trackscore.tracks.geometry.boxes import LAYOUTS, Layout
 from trackscore.tracks.rows import Rows
 
@@ -64,7 +64,7 @@ def read(
     *,
     boxes: Layout | None = None,
     columns: str | Mapping[str, str] | Sequence[str | None] | None = None,
-    duplicates: Duplicates = "error",
+    duplicates: DuplicatesOption = "error",
     image_size: tuple[float, float] | str | None = None,
 ) -> Any:
     """`Tracks` for a path that holds one sequence, such as a file; a dict of them by name for a folder of several."""

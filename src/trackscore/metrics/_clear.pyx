@@ -144,7 +144,7 @@ def count_events(const int32_t[::1] switched_from, const uint8_t[::1] resumed):
 
 
 def count_objects(const int32_t[::1] n_matches, const int64_t[::1] lengths, double lost, double tracked):
-    """All matches; then the objects whose matched share is under `lost`, between the two, and from `tracked` up."""
+    """All matches; then the objects whose matched share is under `lost`, under `tracked`, and the rest."""
     cdef Py_ssize_t obj, matches = 0
     cdef Py_ssize_t objects[3]
     cdef double share

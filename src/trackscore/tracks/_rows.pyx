@@ -154,7 +154,8 @@ def first_hashes(const int64_t[:] frame, const int32_t[:] code, const uint64_t[:
 
 def all_within(const double[::1] values, double limit):
     """Whether no value is NaN or farther from 0 than the limit."""
-    # Without their signs, floats are in the order of their bits, with NaN last. Integers allow vector instructions.
+    # Without their signs, floats are in the order of their bits, with NaN last.
+    # Comparing those lets the compiler use vector instructions.
     cdef int64_t most, bits, signs = 0
     cdef Py_ssize_t at
     memcpy(&most, &limit, sizeof(most))

@@ -12,7 +12,7 @@ from trackscore.arrays import Floats, Ints, Mask
 from trackscore.errors import InputError
 from trackscore.tracks.building import build_rows
 from trackscore.tracks.dense import users_array_rows
-from trackscore.tracks.duplicates import DUPLICATES, Duplicates
+from trackscore.tracks.duplicates import DUPLICATES, DuplicatesOption
 from trackscore.tracks.geometry.catalogue import geometries_by_form
 from trackscore.tracks.geometry.poses import Poses, Skeleton
 from trackscore.tracks.origin import Origin
@@ -75,7 +75,7 @@ class Tracks:
         visibility: ArrayLike | None = None,
         ignore: ArrayLike | None = None,
         attributes: Mapping[str, ArrayLike] | None = None,
-        duplicates: Duplicates = "error",
+        duplicates: DuplicatesOption = "error",
         copy: bool = True,
         **other_shapes: Any,
     ) -> None:
@@ -111,7 +111,11 @@ class Tracks:
 
     @classmethod
     def from_table(
-        cls, table: Any, *, columns: str | Mapping[str, str] | None = None, duplicates: Duplicates = "error"
+        cls,
+        table: Any,
+        *,
+        columns: str | Mapping[str, str] | None = None,
+        duplicates: DuplicatesOption = "error",
     ) -> Self:
         """From a pandas or Polars frame, a dict of columns, a list of dicts, or rows in MOTChallenge's order.
 
@@ -163,7 +167,11 @@ class Tracks:
 
     @classmethod
     def from_frames(
-        cls, frames: Iterable[Any] | Mapping[int, Any], *, start: int = 1, duplicates: Duplicates = "error"
+        cls,
+        frames: Iterable[Any] | Mapping[int, Any],
+        *,
+        start: int = 1,
+        duplicates: DuplicatesOption = "error",
     ) -> Self:
         """From an item for each frame: supervision `Detections`, Ultralytics `Results`, None if it is empty, or a
         dict of arrays or tensors under the names that `Tracks` takes.
@@ -285,7 +293,7 @@ def _by_name(attributes: Mapping[str, ArrayLike] | None) -> dict[str, ArrayLike]
     return {} if attributes is None else {str(name): column for name, column in attributes.items()}
 
 
-def _checked(duplicates: Duplicates) -> Duplicates:
+def _checked(duplicates: DuplicatesOption) -> DuplicatesOption:
     if duplicates not in DUPLICATES:
         raise InputError(f"Tracks: duplicates must be 'error' or 'keep-best', not {duplicates!r}.")
     return duplicates

@@ -1,7 +1,7 @@
 """An id twice in one frame: refuse it with the likeliest cause, or keep the best box when asked to."""
 
 from dataclasses import replace
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
@@ -12,11 +12,9 @@ from trackscore.tracks.reasons import reason
 from trackscore.tracks.rows import Rows, first_repeat
 from trackscore.wording import counted, quoted
 
-Duplicates: TypeAlias = Literal["error", "keep-best", "allow"]
-DUPLICATES: tuple[Duplicates, ...] = (
-    "error",
-    "keep-best",
-)  # "allow" is for ids that are about to be replaced
+DuplicatesOption: TypeAlias = Literal["error", "keep-best"]
+Duplicates: TypeAlias = DuplicatesOption | Literal["allow"]  # for ids that are about to be replaced
+DUPLICATES: tuple[DuplicatesOption, ...] = get_args(DuplicatesOption)
 _DUPLICATE = reason("duplicate", "repeating an id")
 
 

@@ -283,6 +283,11 @@ class ExplanationData:
         others = dict(zip(self._all_parts, other_classes(self._all_parts, self.threshold), strict=True))
         return {part: ErrorKinds.of(part, others[part]) for part in self.parts}
 
+    @property
+    def lost_beside_objects(self) -> float:
+        """The part of 1 - HOTA that is due to what HOTA counts as false positives, and so to no object."""
+        return float(self._object_losses.filter(pl.col("gt").is_null())["HOTA_lost"].sum())
+
     @cached_property
     def _object_losses(self) -> pl.DataFrame:
         names, terms = units.by_object(self.parts)

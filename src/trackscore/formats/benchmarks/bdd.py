@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from itertools import chain, compress
+from typing import Any
 
 import numpy as np
 
@@ -96,7 +97,7 @@ def _labels(frames: Objects, numbers: list[int], videos: list[int], file: str) -
     owner = frame_of[boxed]
     labels, boxes = (Objects(list(compress(each, has_box)), at) for each in (every.items, box2d))
     attributes = Objects([each or {} for each in labels.column("attributes", OBJECT, optional=True)], at)
-    columns = {
+    columns: dict[str, Any] = {
         "frame": np.array(numbers, dtype=object)[owner],
         "ids": labels.column("id", NAME),
         "shapes": np.array([boxes.column(key, NUMBER) for key in ("x1", "y1", "x2", "y2")]).T,

@@ -1,4 +1,4 @@
-"""One pass over a list of JSON objects, where Python would take one for the values and one for their types."""
+"""A column of JSON objects in one pass, where Python takes one for the values and one for their types."""
 
 
 def values_under(list objects, str key):

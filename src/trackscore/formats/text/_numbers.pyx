@@ -53,7 +53,7 @@ cdef inline const char* parse_row(const char* at, const char* end, char separato
 
 
 cdef inline const char* parse_number(const char* at, double* number) noexcept nogil:
-    """Returns its end. NULL if it is no number, or needs more care: from 2^53 up, a float may merge two ids."""
+    """Returns its end, or NULL if it is no number or needs more care. From 2^53 up, floats merge ids."""
     cdef bint is_negative = at[0] == c"-"
     cdef const char* first = at + is_negative
     cdef const char* point
@@ -106,7 +106,7 @@ cdef const char* subtract_exponent(const char* at, Py_ssize_t* decimals) noexcep
 
 
 cdef inline double nearest_quotient(uint64_t digits, double power) noexcept nogil:
-    """For more digits than a float holds. It is 2^53 where it lies too near halfway between two floats to tell."""
+    """For more digits than a float holds. 2^53 if it lies too near halfway between two floats to tell."""
     cdef double high = <double>digits, low = <int64_t>(digits - <uint64_t>high)
     cdef double quotient = high / power
     # A fused multiply-add gives a division's remainder exactly.

@@ -58,7 +58,8 @@ def listed_tables(
         )
     return tables | {
         "Objects": Listing(
-            f"CLEAR at {threshold}, worst first. HOTA lost is the object's part of 100 - HOTA over all sequences.",
+            f"CLEAR at {threshold}, worst first. HOTA lost is the object's part of 100 - HOTA over all sequences. "
+            "The rest is due to false positives, which for HOTA include loose matches.",
             "object",
             _objects(explanation),
         ),

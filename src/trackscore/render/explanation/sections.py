@@ -283,10 +283,15 @@ def _objects(view: _View) -> list[Block]:
     table = view.table("tracks").select(
         *view.places, "gt", *span, "boxes", "misses", "switches", "tracks", "HOTA_lost"
     )
-    return [
-        view.under("Objects, worst first", "CLEAR"),
-        *view.rows(table, {"boxes": view.explanation.nouns.many}),
-    ]
+    shapes = view.explanation.nouns.many
+    blocks = [view.under("Objects, worst first", "CLEAR"), *view.rows(table, {"boxes": shapes})]
+    if rest := round(100 * view.explanation.lost_beside_objects, 3):
+        note = (
+            f"HOTA's false positives belong to no object, and lose another {rest:.3f} points. They include the "
+            f"matched {shapes} that are too loose for its stricter alphas."
+        )
+        blocks.append(Prose([note]))
+    return blocks
 
 
 def _windows(view: _View) -> list[Block]:

@@ -7,7 +7,7 @@ from typing import Any, Literal, Self, TypeAlias, cast, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from trackscore.arrays import Floats, Ints
+from trackscore.arrays import Floats, Index, Ints
 from trackscore.immutable import immutable
 from trackscore.tracks.columns import Columns
 from trackscore.tracks.geometry import _boxes
@@ -38,7 +38,7 @@ class Boxes(Geometry):
     def checked(cls, given: Any, form: str, columns: Columns, **details: Any) -> Self:
         return cls(columns.coordinates(given, form, (4,), "a box"), cast(Layout, form))
 
-    def take(self, rows: Ints) -> Self:
+    def take(self, rows: Ints | Index) -> Self:
         return type(self)(self.values.take(rows, axis=0), self.layout)
 
     def stir_into(self, hashes: NDArray[np.uint64]) -> None:
