@@ -33,7 +33,8 @@ sanitize: $(DONE)/package $(DONE)/group-test $(DONE)/group-build
 	cd build/sanitize && PYTHONPATH=src ASAN_OPTIONS=detect_leaks=0 \
 		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so.6)" \
 		$(abspath $(BIN))/python -m pytest -q -W error::pytest.PytestUnraisableExceptionWarning \
-		tests/matching tests/similarity tests/metrics tests/tracks tests/parity tests/analysis/suspects $(ARGS)
+		tests/matching tests/similarity tests/metrics tests/tracks tests/parity tests/analysis/suspects \
+		tests/formats/test_numbers.py $(ARGS)
 
 # cython-lint looks for pycodestyle on the PATH.
 lint: $(DONE)/package $(DONE)/group-lint lint-scripts

@@ -117,3 +117,8 @@ def test_a_closed_pipe_does_not_pass_for_a_failed_gate():
     finished = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, check=False)
     os.close(writer)
     assert (finished.returncode, finished.stderr) == (0, b"")
+
+
+def test_a_name_of_both_a_family_and_another_familys_field_means_the_field():
+    finished = trackscore("eval", *TWO_PLAYERS, "--metrics", "clear,motp", "--fields", "motp")
+    assert finished.out.split()[:2] == ["Tracker", "MOTP"]

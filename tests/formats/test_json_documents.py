@@ -174,3 +174,9 @@ def test_a_flag_that_passed_through_floats(read):
         "attributes": {"crowd": 0.0},
     }
     assert len(read(json.dumps([{"videoName": "v", "frameIndex": 0, "labels": [label]}]), "a.json")) == 1
+
+
+def test_one_bdd_image_without_its_videos_name(write):
+    images = [{"videoName": name, "frameIndex": at, "labels": []} for at, name in enumerate(["a", None, "a"])]
+    with pytest.raises(ts.InputError, match='image number 2: "videoName" is missing'):
+        ts.read(write("a.json", json.dumps(images)))

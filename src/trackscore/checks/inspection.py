@@ -49,15 +49,15 @@ Untimed: TypeAlias = Callable[[], tuple[Rows, Rows]]
 
 
 def inspect(
-    gt: Rows, pred: Rows, marked: Rows, video: VideoViews, plan: Plan, untimed: Untimed
+    gt: Rows, pred: Rows, scored: Rows, video: VideoViews, plan: Plan, untimed: Untimed
 ) -> list[Finding]:
     """`gt` and `pred` are whole, on the plan's clock; `video` is what the plan made of them.
 
-    `marked` is `pred` with the marks that a benchmark gives it across cameras.
+    `scored` are the predictions that `video` was given: after any tracking, and marked across cameras.
     """
     findings = _of_any_input(gt, pred, video, plan, untimed)
     # These come last, since a mistake that they find may explain the other findings away.
-    findings = with_camera_mistakes(findings, gt, marked, video, plan)
+    findings = with_camera_mistakes(findings, gt, scored, video, plan)
     return with_driving_mistakes(findings, gt, pred, video, plan)
 
 

@@ -47,7 +47,7 @@ def _run() -> None:
     load_command(sys.argv[1] if sys.argv[1:] else "")
 
     gc.freeze()
-    # Nor does parsing JSON, which makes far more.
+    # Parsing JSON also makes a great many objects and no garbage.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
     signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -42,6 +42,7 @@ class CachedSource(Source):
         return self._source.paths()
 
     def rows(self) -> Rows:
+        # Rows are only ever replaced, never removed, and only pinned ones can be out of date.
         if self._rows is not None and self._pinned is None:
             return self._rows
         with self._lock:

@@ -26,6 +26,9 @@ _LARGEST_BATCH, _FEWEST_BATCHES = 32, 128
 # A job that takes less than this is mostly Python, so threads would only fight over the GIL and take longer than one.
 _QUICK_SECONDS = 0.0015
 _MANY_JOBS, _TRIAL_SECONDS = 32, 0.03
+_LONGEST_PAUSE = (
+    0.25  # seconds that quick jobs may be held up for, as by the garbage collector, and still count as quick
+)
 
 
 @immutable_value
@@ -108,14 +111,15 @@ def _while_quick(
     executor: Executor, work: Callable[[_T], _R], items: Sequence[_T], tell: Callable[[int, int], None]
 ) -> tuple[Future[list[_R]], list[_T]]:
     """One thread takes the items in turn, until they prove slow. Returns its results to come, and the other items."""
-    waiting, start = iter(list(items)), time.monotonic()
+    waiting, done, checked_at, to_spare = iter(list(items)), 0, time.monotonic(), 0.0
     first = executor.submit(_run_batch, work, waiting)
     try:
-        while not wait([first], _TRIAL_SECONDS).done:
-            done = max(0, len(items) - length_hint(waiting) - 1)
+        while to_spare >= 0 and not wait([first], _TRIAL_SECONDS).done:
+            before, done = done, max(0, len(items) - length_hint(waiting) - 1)
+            since, checked_at = checked_at, time.monotonic()
+            gained = _QUICK_SECONDS * (done - before) - (checked_at - since)
+            to_spare = min(to_spare + gained, _LONGEST_PAUSE)
             tell(done, len(items))
-            if time.monotonic() - start > _QUICK_SECONDS * done:
-                break
     finally:
         # A list's iterator is emptied in one step, so that the thread cannot take an item from among these.
         others = list(waiting)

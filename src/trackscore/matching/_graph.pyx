@@ -75,7 +75,7 @@ def group_by_tracks(const int32_t[::1] indptr, const int32_t[::1] cols, const in
 
 
 def sum_of_greatest(const int32_t[::1] group, const int32_t[::1] value, Py_ssize_t n_groups):
-    """The sum over the groups of each one's greatest value. None is negative."""
+    """The sum over the groups of each one's greatest value. The values must not be negative."""
     cdef Scratch scratch = Scratch()
     cdef int32_t* greatest = <int32_t*>scratch.zeros(n_groups, sizeof(int32_t))
     cdef Py_ssize_t at, total = 0

@@ -22,7 +22,7 @@ cdef class Matcher(Scratch):
     cdef Py_ssize_t most_edges  # in one timestep
     cdef SparseSolver sparse
     cdef DenseSolver dense
-    cdef Step step
+    cdef Step current
     cdef Problem problem  # all of the timestep, or what is left of it
     cdef int32_t* edge  # the graph's edge behind each entry of the problem
     cdef int32_t* open_rows  # the timestep's row behind each row of what is left
@@ -50,7 +50,7 @@ cdef class Matcher(Scratch):
         )
 
     cdef inline int32_t edge_between(self, int32_t row, int32_t col) noexcept nogil:
-        """Or -1."""
+        """Or -1. It relies on each row's edges being in the order of their columns."""
         cdef int32_t edge = self.indptr[row], n_left = self.indptr[row + 1] - edge, half
         while n_left > 1:
             half = n_left >> 1

@@ -77,7 +77,7 @@ cdef class Matcher(Scratch):
     @cython.boundscheck(False)
     cdef void begin(self, Py_ssize_t step, const double* weight, double floor) noexcept nogil:
         """Turn to a timestep, given its own edges' weights. Only positive ones >= floor can match."""
-        self.step = Step(
+        self.current = Step(
             self.row_starts[step + 1] - self.row_starts[step],
             self.col_starts[step + 1] - self.col_starts[step],
             self.col_starts[step],
@@ -89,9 +89,9 @@ cdef class Matcher(Scratch):
 
     cdef void match(self, bint official_ties, int32_t* chosen) noexcept nogil:
         """Write each row's edge, or -1, to `chosen`."""
-        cdef int32_t n_edges = self.step.indptr[self.step.n_rows] - self.step.indptr[0]
+        cdef int32_t n_edges = self.current.indptr[self.current.n_rows] - self.current.indptr[0]
         # Without official ties, the side that is searched from would decide between tied matchings.
-        if official_ties and n_edges // CROWDED > self.step.n_rows:
+        if official_ties and n_edges // CROWDED > self.current.n_rows:
             self.match_crowded(chosen)
             return
         self.choose_obvious(chosen)
@@ -103,51 +103,56 @@ cdef class Matcher(Scratch):
 
         It is in every matching near the best: one without it gains by dropping the two edges in its way.
         """
-        cdef Step step = self.step
+        cdef Step current = self.current
         cdef double* row_total = self.row_total
         cdef double* col_total = self.col_total
-        cdef Py_ssize_t first_edge = step.indptr[0], row, edge, heaviest
+        cdef Py_ssize_t first_edge = current.indptr[0], row, col, edge, heaviest
         cdef double weight, most, total, others
-        memset(col_total, 0, step.n_cols * sizeof(double))
-        for row in range(step.n_rows):
+        cdef bint is_obvious
+        memset(col_total, 0, current.n_cols * sizeof(double))
+        for row in range(current.n_rows):
             heaviest, most, total = -1, 0, 0
-            for edge in range(step.indptr[row], step.indptr[row + 1]):
-                weight = step.weight[edge - first_edge]
-                weight = weight if weight >= step.floor else 0
-                col_total[step.cols[edge] - step.first_col] += weight
+            for edge in range(current.indptr[row], current.indptr[row + 1]):
+                weight = current.weight[edge - first_edge]
+                weight = weight if weight >= current.floor else 0
+                col_total[current.cols[edge] - current.first_col] += weight
+                # Arithmetic spares a branch that cannot be predicted, here and below.
                 heaviest += (weight > most) * (edge - heaviest)
                 most, total = max(most, weight), total + weight
             chosen[row], row_total[row] = heaviest, total
-        for row in range(step.n_rows):
+        for row in range(current.n_rows):
             if chosen[row] >= 0:
-                weight = step.weight[chosen[row] - first_edge]
-                others = row_total[row] + col_total[step.cols[chosen[row]] - step.first_col] - 2 * weight
-                chosen[row] |= -<int32_t>(weight <= others * (1 + MARGIN) + MARGIN)
+                weight = current.weight[chosen[row] - first_edge]
+                col = current.cols[chosen[row]] - current.first_col
+                others = row_total[row] + col_total[col] - 2 * weight
+                is_obvious = weight > others * (1 + MARGIN) + MARGIN
+                chosen[row] = (chosen[row] + 1) * is_obvious - 1
 
     cdef bint complete(self, bint official_ties, int32_t* chosen) noexcept nogil:
         """Match the rows whose `chosen` is -1 with the columns that are left.
 
-        False if `chosen` has a column twice or, with `official_ties`, if the best way is not the only one.
+        False, with `chosen` untouched, if that has a column twice; or, with `official_ties`, if the best way
+        is not the only one.
         """
-        cdef Step step = self.step
+        cdef Step current = self.current
         cdef Problem* problem = &self.problem
         cdef int32_t* open_rows = self.open_rows
         cdef char* col_taken = self.col_taken
         cdef int32_t n_open = 0, n_rows = 0, size = 0, row, at
-        memset(col_taken, False, step.n_cols)
-        for row in range(step.n_rows):
+        memset(col_taken, False, current.n_cols)
+        for row in range(current.n_rows):
             if chosen[row] < 0:
                 open_rows[n_open] = row
-                n_open += step.indptr[row] < step.indptr[row + 1]
-            elif col_taken[step.cols[chosen[row]] - step.first_col]:
+                n_open += current.indptr[row] < current.indptr[row + 1]
+            elif col_taken[current.cols[chosen[row]] - current.first_col]:
                 return False
             else:
-                col_taken[step.cols[chosen[row]] - step.first_col] = True
+                col_taken[current.cols[chosen[row]] - current.first_col] = True
         for at in range(n_open):
             size = self.load_row(open_rows[at], size)
             open_rows[n_rows], problem.first[n_rows + 1] = open_rows[at], size
             n_rows += size > problem.first[n_rows]
-        problem.n_rows, problem.n_cols = n_rows, step.n_cols
+        problem.n_rows, problem.n_cols = n_rows, current.n_cols
         if n_rows:
             self.sparse.solve(problem)
             if official_ties and self.sparse.has_rival(problem):
@@ -185,25 +190,25 @@ cdef class Matcher(Scratch):
         """Make the whole timestep the problem."""
         cdef Problem* problem = &self.problem
         cdef int32_t row
-        problem.n_rows, problem.n_cols = self.step.n_rows, self.step.n_cols
+        problem.n_rows, problem.n_cols = self.current.n_rows, self.current.n_cols
         memset(self.col_taken, False, problem.n_cols)
         for row in range(problem.n_rows):
             problem.first[row + 1] = self.load_row(row, problem.first[row])
 
     cdef inline int32_t load_row(self, int32_t row, Py_ssize_t size) noexcept nogil:
         """Add to the problem's `size` entries the row's edges to free columns. Returns the new size."""
-        cdef Step step = self.step
+        cdef Step current = self.current
         cdef Problem problem = self.problem
         cdef int32_t* edge_of = self.edge
         cdef const char* col_taken = self.col_taken
-        cdef Py_ssize_t first_edge = step.indptr[0], edge
+        cdef Py_ssize_t first_edge = current.indptr[0], edge
         cdef int32_t col
         cdef double weight
-        for edge in range(step.indptr[row], step.indptr[row + 1]):
+        for edge in range(current.indptr[row], current.indptr[row + 1]):
             # Writing first and counting after spares a branch that cannot be predicted.
-            col, weight = step.cols[edge] - step.first_col, step.weight[edge - first_edge]
+            col, weight = current.cols[edge] - current.first_col, current.weight[edge - first_edge]
             problem.col[size], problem.weight[size], edge_of[size] = col, weight, edge
-            size += (weight >= step.floor) & (not col_taken[col])
+            size += (weight >= current.floor) & (not col_taken[col])
         return size
 
     cdef inline void write_all(self, int32_t* chosen) noexcept nogil:

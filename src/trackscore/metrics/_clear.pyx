@@ -76,8 +76,9 @@ cdef class Follower(Scratch):
     cdef const int32_t[::1] gt_track, pred_track
     cdef double floor
     # The clock ticks only in timesteps with both sides present: the others leave continuity alone.
+    # It starts at 2, so that the tick before is never 0.
     cdef int64_t tick
-    cdef int64_t* last_tick  # by object; 0 if it was never matched, which is never the tick before
+    cdef int64_t* last_tick  # by object; 0 if it was never matched
     cdef int32_t* last_track
     cdef int32_t* after_latest  # by predicted track, its latest row + 1
     cdef double* weight  # of one timestep's edges
@@ -143,8 +144,8 @@ def count_events(const int32_t[::1] switched_from, const uint8_t[::1] resumed):
     return switches, fragmentations
 
 
-def count_objects(const int32_t[::1] n_matches, const int64_t[::1] lengths, double lost, double tracked):
-    """All matches; then the objects whose matched share is under `lost`, under `tracked`, and the rest."""
+def count_objects(const int32_t[::1] n_matches, const int64_t[::1] lengths, double low, double high):
+    """All matches; then the objects whose matched share is under `low`, under `high`, and the rest."""
     cdef Py_ssize_t obj, matches = 0
     cdef Py_ssize_t objects[3]
     cdef double share
@@ -153,5 +154,5 @@ def count_objects(const int32_t[::1] n_matches, const int64_t[::1] lengths, doub
         if lengths[obj]:
             matches += n_matches[obj]
             share = n_matches[obj] / <double>lengths[obj]
-            objects[(share >= lost) + (share >= tracked)] += 1
+            objects[(share >= low) + (share >= high)] += 1
     return matches, objects[0], objects[1], objects[2]

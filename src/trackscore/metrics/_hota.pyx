@@ -4,7 +4,7 @@ import numpy as np
 
 cimport cython
 from libc.float cimport DBL_EPSILON
-from libc.math cimport INFINITY
+from libc.math cimport NAN
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from trackscore.matching._matcher cimport Matcher
@@ -194,7 +194,8 @@ def tally(const int32_t[::1] chosen, const double[::1] similarity, const int32_t
     cdef double* next_floor = <double*>scratch.room(n_floors, sizeof(double))
     with nogil:
         for level in range(n_floors):
-            next_floor[level] = floors[level + 1] if level + 1 < n_floors else INFINITY
+            # No value reaches NaN, so it ends every search.
+            next_floor[level] = floors[level + 1] if level + 1 < n_floors else NAN
         level = 0
         for part in range(BINS + 1):
             level = level_at[part] = highest_reached(next_floor, level, part / <double>BINS)
@@ -202,7 +203,7 @@ def tally(const int32_t[::1] chosen, const double[::1] similarity, const int32_t
             value = similarity[matches[at]]
             if value < floors[0]:
                 continue
-            level = highest_reached(next_floor, level_at[min(<int>(value * BINS), <int>BINS)], value)
+            level = highest_reached(next_floor, level_at[<int>min(value * BINS, <double>BINS)], value)
             count[slot_of[pair_of[matches[at]]], level] += 1
             total[level] += value
         for level in range(n_floors - 1, 0, -1):

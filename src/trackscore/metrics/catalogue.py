@@ -97,7 +97,7 @@ def field_named(name: str, families: Iterable[Family[Any]] = ()) -> Field:
     fields = chain((each for family in families for each in family.fields), declared_fields())
     field = next((each for each in fields if each.name.lower() == stem), None)
     if field is None:
-        known = dict.fromkeys(each.name for each in declared_fields())
+        known = dict.fromkeys(each.name for family in FAMILIES for each in family_class(family).fields)
         raise ChoiceError(f"There is no field {quoted(name)}. {suggestion(name.partition('@')[0], known)}")
     return dataclasses.replace(field, name=field.name + at + suffix)
 
@@ -120,8 +120,7 @@ def fields_named(names: Iterable[str], families: Sequence[Family[Any]]) -> list[
         whole = [
             each
             for each in families
-            if name.lower() == "all"
-            or (name == each.name and all(field.name != name.upper() for field in each.fields))
+            if name.lower() == "all" or (name == each.name and not _is_field(name.upper()))
         ]
         try:
             fields += [field for family in whole for field in family.reported()] or [
@@ -147,6 +146,10 @@ def why_absent(field: Field, reported: Iterable[str]) -> ChoiceError:
         return ChoiceError(f"There is no {field.name}. Did you mean {listed(kin, last='or')}?")
     families = [name for name in FAMILIES if any(each.name == stem for each in family_class(name).fields)]
     return ChoiceError(f"{field.name} needs {listed(families, last='or')} among the --metrics.")
+
+
+def _is_field(name: str) -> bool:
+    return any(field.name == name for field in declared_fields())
 
 
 def _refuse_shared_names(families: Iterable[Family[Any]]) -> None:

@@ -65,8 +65,9 @@ def first_repeat(const int64_t[::1] frame, const int32_t[::1] code, Py_ssize_t n
 def runs(const int64_t[:] frame):
     """Of frames that are in order: the distinct ones; and the first row of each, then the number of rows."""
     cdef Py_ssize_t n_rows = frame.shape[0], row, run, size = min(n_rows, 1)
-    # Rows of every frame from the first to the last are usual, and then this is exactly the room needed.
-    cdef Py_ssize_t most = n_rows and min(<uint64_t>n_rows - 1, <uint64_t>frame[n_rows - 1] - frame[0]) + 1
+    # Usually every frame of the span has rows, and then this is exactly the room needed.
+    cdef uint64_t span = <uint64_t>frame[n_rows - 1] - <uint64_t>frame[0] + 1 if n_rows else 0
+    cdef Py_ssize_t most = min(<uint64_t>n_rows, span)
     frames, first_rows = np.empty(most, dtype=np.int64), np.zeros(most + 1, dtype=np.int32)
     cdef int64_t[::1] distinct = frames
     cdef int32_t[::1] start = first_rows

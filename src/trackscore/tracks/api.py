@@ -21,7 +21,7 @@ from trackscore.wording import counted, listed
 
 _Array = TypeVar("_Array", bound=NDArray[Any])
 _Tracks = TypeVar("_Tracks", bound="Tracks")
-_ORIGIN, _NO_LINES = Origin("Tracks"), ()
+_ORIGIN = Origin("Tracks")
 
 
 class Tracks:
@@ -66,7 +66,7 @@ class Tracks:
         points: ArrayLike | None = None,
         keypoints: ArrayLike | None = None,
         nodes: Sequence[str] | None = None,
-        skeleton: Iterable[Sequence[str | int]] = _NO_LINES,
+        skeleton: Iterable[Sequence[str | int]] = (),
         node_scores: ArrayLike | None = None,
         masks: Iterable[Any] | None = None,
         boxes3d: ArrayLike | None = None,
@@ -96,9 +96,7 @@ class Tracks:
             ids=id,
             shapes=forms[given[0]],
             form=given[0],
-            skeleton=None
-            if nodes is None and skeleton is _NO_LINES
-            else Skeleton.of(nodes, skeleton, "Tracks"),
+            skeleton=Skeleton.of(nodes, skeleton, "Tracks"),
             node_scores=node_scores,
             score=score,
             label=label,

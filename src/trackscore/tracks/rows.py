@@ -35,9 +35,8 @@ class Rows:
     flags: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     # The user's own columns, which change no score.
     attributes: Mapping[str, NDArray[Any]] = field(default_factory=dict)
-    _runs: tuple[Ints, Index] | None = field(
-        default=None, init=False, repr=False
-    )  # once they have been found
+    # Kept once they have been found.
+    _runs: tuple[Ints, Index] | None = field(default=None, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.frame)

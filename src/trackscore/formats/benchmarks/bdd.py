@@ -41,6 +41,10 @@ def read_bdd(path: InputPath, options: ReadOptions) -> dict[str, Rows]:
         document.get("frames") if isinstance(document, dict) else document, file, "image"
     )
     videos = [storable(name or "") for name in frames.column("videoName video_name", TEXT, optional=True)]
+    if any(videos) and not all(videos):
+        raise InputError(
+            f'{frames.at(videos.index(""))}: "videoName" is missing, though other images have it.'
+        )
     numbers = frames.column("frameIndex index", WHOLE)
     frames.index_by(zip(videos, numbers, strict=True), "frame index")
     listed: dict[str, list[int]] = {}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from libc.math cimport fma
+from libc.math cimport NAN, fma
 from libc.stdint cimport int64_t, uint64_t
 
 
@@ -16,7 +16,10 @@ POWERS[:] = [float(10 ** <object>power) for power in range(MOST_DECIMALS + 1)]
 
 
 def parse(bytes content, Py_ssize_t start, char separator, Py_ssize_t width, Py_ssize_t most_rows):
-    """The (width, rows) numbers from `start` on. None if any line but the last blank ones is another kind."""
+    """The (width, rows) numbers from `start` on, or None unless every line is such a row.
+
+    Blank lines may follow the rows.
+    """
     table = np.empty((width, most_rows))
     cdef double[:, ::1] cells = table
     # The zero byte that ends every bytes object stops each scan.
@@ -41,7 +44,7 @@ cdef inline const char* parse_row(const char* at, const char* end, char separato
             if at[0] != separator:
                 return NULL
             at += 1
-            while at[0] == c" " != separator:
+            while at[0] == c" " and separator != c" ":
                 at += 1
         at = parse_number(at, cells + column * stride)
         if at == NULL:
@@ -69,6 +72,7 @@ cdef inline const char* parse_number(const char* at, double* number) noexcept no
         at = add_digits(point + 1, &digits)
         decimals = at - point - 1
         n_digits += decimals
+    # Zeros in front take no bits.
     while n_digits > MOST_DIGITS and first[0] in b"0.":
         n_digits -= first[0] == c"0"
         first += 1
@@ -83,6 +87,7 @@ cdef inline const char* parse_number(const char* at, double* number) noexcept no
     else:
         value = nearest_quotient(digits, POWERS[decimals])
     number[0] = -value if is_negative else value
+    # NaN fails this too.
     return at if value < EXACT_IN_A_FLOAT else NULL
 
 
@@ -106,10 +111,11 @@ cdef const char* subtract_exponent(const char* at, Py_ssize_t* decimals) noexcep
 
 
 cdef inline double nearest_quotient(uint64_t digits, double power) noexcept nogil:
-    """For more digits than a float holds. 2^53 if it lies too near halfway between two floats to tell."""
+    """For more digits than a float holds. NaN if it lies too near halfway between two floats to tell."""
     cdef double high = <double>digits, low = <int64_t>(digits - <uint64_t>high)
     cdef double quotient = high / power
     # A fused multiply-add gives a division's remainder exactly.
     cdef double rest = (fma(-quotient, power, high) + low) / power
+    # `rest` is off by far less than a billionth, so the true quotient lies between these two.
     cdef double nearest = quotient + rest * (1 + 1e-9)
-    return nearest if nearest == quotient + rest * (1 - 1e-9) else EXACT_IN_A_FLOAT
+    return nearest if nearest == quotient + rest * (1 - 1e-9) else NAN

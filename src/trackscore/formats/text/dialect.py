@@ -16,11 +16,8 @@ from trackscore.wording import quoted
 
 NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:[.,][0-9]+|\.)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|nan|inf", re.IGNORECASE)
 SPACES = " "  # as a separator, any run of blanks
-VERBATIM = (
-    "sequence",
-    "camera",
-    "rle",
-)  # roles whose cells stay text: the sequence 0001 is not the sequence 1
+# Roles whose cells stay text: the sequence 0001 is not the sequence 1.
+VERBATIM = ("sequence", "camera", "rle")
 
 # These three are also run by Polars, whose patterns cannot look ahead.
 BLANK = r'^[\s,;"\x1a]*$'  # spreadsheets save an empty row as its separators

@@ -11,11 +11,11 @@ from trackscore.formats.text import _numbers
 from trackscore.formats.text.dialect import VERBATIM, Dialect
 from trackscore.formats.text.lines import TextFile
 
-_NAMES = ("frame", "id", "class")
+_USUALLY_WHOLE = ("frame", "id", "class")
 
 
 def number_grid(text: TextFile, dialect: Dialect, options: ReadOptions) -> Grid | None:
-    """None for any other text."""
+    """None for any other text, for a large file, and where how a number is written may matter."""
     content, width = text.content, len(dialect.first_row)
     if content is None or dialect.needs_care(content) or len(dialect.header or dialect.first_row) != width:
         return None
@@ -27,7 +27,7 @@ def number_grid(text: TextFile, dialect: Dialect, options: ReadOptions) -> Grid 
         return None
 
     def column(role: str, at: int) -> NDArray[Any]:
-        return whole_if_possible(table[at]) if role in _NAMES else table[at]
+        return whole_if_possible(table[at]) if role in _USUALLY_WHOLE else table[at]
 
     first_line = dialect.skip + 1
     return Grid(

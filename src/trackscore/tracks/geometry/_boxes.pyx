@@ -1,4 +1,4 @@
-"""Single passes over boxes, as `Boxes.for_kernels` gives them. None makes an array of corners on the way."""
+"""Single passes over boxes, as `Boxes.for_kernels` gives them. Corners are worked out row by row."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ cdef inline BoxArray array_of(const double[:, ::1] numbers, bint sized) noexcept
 
 
 def corners(const double[:, ::1] numbers, bint sized):
-    """Left, top, right and bottom. None is -0.0, so that equal boxes have equal bits."""
+    """Left, top, right and bottom. Adding zero turns -0.0 into 0.0, so that equal boxes have equal bits."""
     result = np.empty((numbers.shape[0], SIDES))
     cdef double[:, ::1] box = result
     cdef BoxArray boxes = array_of(numbers, sized)

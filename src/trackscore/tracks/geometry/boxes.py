@@ -45,7 +45,7 @@ class Boxes(Geometry):
         _boxes.stir(*self.for_kernels(), hashes)
 
     def for_kernels(self) -> tuple[Floats, bool]:
-        """Left and top, then right and bottom or, if the second is true, width and height."""
+        """The numbers, and `sized`: whether left and top are followed by a size, and not by right and bottom."""
         return (self.values, False) if self.layout == "xyxy" else (self.xywh, True)
 
     def without_area(self) -> tuple[int, int]:
