@@ -15,7 +15,7 @@ from trackscore.formats.text import _numbers, reader
 
 
 def parsed(text, width=1, separator=","):
-    table = _numbers.parse(text.encode(), 0, ord(separator), width, text.count("\n") + 1)
+    table = _numbers.parse(text.encode(), 0, ord(separator), width)
     return None if table is None else table.T.tolist()
 
 

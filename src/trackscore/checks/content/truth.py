@@ -71,7 +71,7 @@ def _doubles(scored: Prepared, measure: Measure, floor: float) -> Iterator[tuple
     if not (at_start := _coinciding(scored, first_rows, measure, floor)):
         return
     is_suspect = np.zeros(len(side.lengths), dtype=np.bool_)
-    is_suspect[[track for tracks in at_start for track in tracks]] = True
+    is_suspect[side.track[np.array(list(at_start.values()))]] = True
     at_end = _coinciding(scored, last_rows[is_suspect[side.track[last_rows]]], measure, floor)
     pairs = [rows for tracks, rows in at_start.items() if tracks in at_end]
     if len(pairs) > _SPOT_CHECKS:
@@ -109,18 +109,18 @@ def _coincide(gt: Rows, rows: Ints, others: Ints, measure: Measure, floor: float
     return same
 
 
-def _coinciding(
-    scored: Prepared, rows: Ints, measure: Measure, floor: float
-) -> dict[frozenset[int], tuple[int, int]]:
-    """These true rows with the others that they coincide with, by their two tracks."""
+def _coinciding(scored: Prepared, rows: Ints, measure: Measure, floor: float) -> dict[int, tuple[int, int]]:
+    """These true rows with the others that they coincide with, by a number for their two tracks."""
     gt, side, rows = scored.gt, scored.graph.gt, np.sort(rows)
     edges = measure.edges(gt.take(rows), rows.searchsorted(side.starts).astype(np.int32), gt, side.starts)
     ours, theirs = rows[edges.gt_row()], edges.pred_row
     same = (edges.similarity >= floor) & (ours != theirs)
-    return {
-        frozenset((int(side.track[one]), int(side.track[other]))): (min(one, other), max(one, other))
-        for one, other in zip(ours[same].tolist(), theirs[same].tolist(), strict=True)
-    }
+    if not np.count_nonzero(same):
+        return {}
+    one, other = np.sort([ours[same], theirs[same]], axis=0)
+    low, high = np.sort([side.track[one], side.track[other]], axis=0).astype(np.int64)
+    keys = low * len(side.lengths) + high
+    return dict(zip(keys.tolist(), zip(one.tolist(), other.tolist(), strict=True), strict=True))
 
 
 def _in_shared_frames(frame: Ints, rows: Ints, others: Ints) -> tuple[Ints, Ints]:

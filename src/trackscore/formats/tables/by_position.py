@@ -19,6 +19,7 @@ NO_VALUE = -1  # as MOTChallenge text fills a column that it does not use
 _LARGEST_SCORE = 1.5
 _MOST_CLASSES = 100
 _FEWEST_STEPS = 8  # to judge motion by
+_FIRST_ROWS = 4_000
 
 
 def roles_by_position(grid: Grid, options: ReadOptions) -> dict[str, int]:
@@ -204,6 +205,10 @@ def _refuse_exchanged(grid: Grid, roles: dict[str, int], options: ReadOptions) -
         return
     if np.isnan(frame + ids).any() or (ids == NO_VALUE).any():
         return
+    if is_box and _first_tracks_look_right(
+        frame, ids, x, y, *(grid.numbers(roles[role]) for role in BOX[2:])
+    ):
+        return
     centres = np.column_stack([x, y])
     exchanged = steps(ids, frame, centres)
     if len(exchanged) < max(_FEWEST_STEPS, len(frame) / 2):
@@ -236,3 +241,15 @@ def _neighbours_look_right(frame: Floats, ids: Floats, x: Floats, y: Floats, wid
         elif ids[row] == ids[row + 1]:
             votes += 1 if is_near else -1
     return votes > 0
+
+
+def _first_tracks_look_right(
+    frame: Floats, ids: Floats, x: Floats, y: Floats, width: Floats, height: Floats
+) -> bool:
+    """In a throng, neighbours say nothing. Do nearly all of the first rows of a long file follow their track closely?"""
+    if len(frame) <= _FIRST_ROWS:
+        return False
+    top = slice(_FIRST_ROWS)
+    moves = steps(frame[top], ids[top], np.column_stack([x[top], y[top]]))
+    size = np.minimum(width[top], height[top]).mean()
+    return bool(np.count_nonzero(moves < size / 4) > 0.75 * _FIRST_ROWS)

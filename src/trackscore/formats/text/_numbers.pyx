@@ -4,6 +4,7 @@ import numpy as np
 
 from libc.math cimport NAN, fma
 from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memchr
 
 
 cdef enum:
@@ -15,24 +16,37 @@ cdef double POWERS[MOST_DECIMALS + 1]
 POWERS[:] = [float(10 ** <object>power) for power in range(MOST_DECIMALS + 1)]
 
 
-def parse(bytes content, Py_ssize_t start, char separator, Py_ssize_t width, Py_ssize_t most_rows):
+def parse(bytes content, Py_ssize_t start, char separator, Py_ssize_t width):
     """The (width, rows) numbers from `start` on, or None unless every line is such a row.
 
     Blank lines may follow the rows.
     """
-    table = np.empty((width, most_rows))
-    cdef double[:, ::1] cells = table
     # The zero byte that ends every bytes object stops each scan.
     cdef const char* at = <const char*>content + start
     cdef const char* end = <const char*>content + len(content)
-    cdef Py_ssize_t rows = 0
     while end > at and (end - 1)[0] in b"\r\n":
         end -= 1
+    cdef Py_ssize_t n_rows = count_lines(at, end), row
+    # A row takes two bytes for each number but the last.
+    if n_rows * (2 * width - 1) > end - at:
+        return None
+    table = np.empty((width, n_rows))
+    cdef double[:, ::1] cells = table
     with nogil:
-        while at != NULL and at < end and rows < most_rows:
-            at = parse_row(at, end, separator, width, &cells[0, rows], most_rows)
-            rows += 1
-    return table[:, :rows] if at == end else None
+        for row in range(n_rows):
+            at = parse_row(at, end, separator, width, &cells[0, row], n_rows)
+            if at == NULL:
+                break
+    return table if at == end else None
+
+
+cdef Py_ssize_t count_lines(const char* at, const char* end) noexcept nogil:
+    cdef Py_ssize_t count = 1
+    at = <const char*>memchr(at, c"\n", end - at)
+    while at != NULL:
+        at = <const char*>memchr(at + 1, c"\n", end - at - 1)
+        count += 1
+    return count
 
 
 cdef inline const char* parse_row(const char* at, const char* end, char separator, Py_ssize_t width,

@@ -22,7 +22,7 @@ def number_grid(text: TextFile, dialect: Dialect, options: ReadOptions) -> Grid 
     if any(role in VERBATIM for role in dialect.likely_roles(options).values()):
         return None
     start = dialect.start_of_rows(content)
-    table = _numbers.parse(content, start, ord(dialect.separator), width, text.most_lines)
+    table = _numbers.parse(content, start, ord(dialect.separator), width)
     if table is None:
         return None
 
