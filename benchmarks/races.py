@@ -40,10 +40,14 @@ def from_files(files: Folders, settings: Settings, programs: Iterable[str] = SCO
     return race(attempts, settings.repeats)
 
 
-def under_stress(scene: Scene, settings: Settings) -> Outcomes:
-    """As `from_files`, once: the question is whether a program copes, and one that does not is slow."""
+def from_scene(scene: Scene, settings: Settings) -> Outcomes:
     with tempfile.TemporaryDirectory() as root:
-        return from_files(folders.write(scene, Path(root)), replace(settings, repeats=1))
+        return from_files(folders.write(scene, Path(root)), settings)
+
+
+def under_stress(scene: Scene, settings: Settings) -> Outcomes:
+    """Once: the question is whether a program copes, and one that does not is slow."""
+    return from_scene(scene, replace(settings, repeats=1))
 
 
 def race(attempts: Mapping[str, Attempt], repeats: int) -> Outcomes:

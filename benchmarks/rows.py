@@ -19,7 +19,7 @@ from benchmarks.own_work import (
     one_family,
     teta_beside_hota,
 )
-from benchmarks.races import from_arrays, from_files, under_stress
+from benchmarks.races import from_arrays, from_files, from_scene, under_stress
 from benchmarks.reaches import AtMost, FasterThan, InMemory, Reach, Within
 from benchmarks.scaling import (
     beside_the_floor,
@@ -112,7 +112,7 @@ ROWS = (
         "stress-overlapping",
         "Command, 1,000 frames x 100 boxes, all overlapping",
         FasterThan({"TrackEval": 5}),
-        lambda settings: under_stress(walkers(frames=1_000, boxes=100, area=(15, 15)), settings),
+        lambda settings: from_scene(walkers(frames=1_000, boxes=100, area=(15, 15)), settings),
     ),
     _stress(
         "timestamps",
