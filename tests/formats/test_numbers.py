@@ -150,3 +150,13 @@ finally:
         [sys.executable, "-c", program, *TWO_PLAYERS], capture_output=True, text=True, check=True
     )
     assert run.stdout.endswith("imported:\n")
+
+
+@pytest.mark.parametrize("order", ["frame", "id"])
+def test_a_long_file_is_cleared_of_exchanged_columns_only_if_they_are_not(order, write):
+    """Such a file may be judged by its first rows. Neighbours stand too close here to settle it."""
+    rows = [(frame, track, 15 * track + frame / 100) for frame in range(1, 201) for track in range(1, 41)]
+    rows.sort(key=lambda row: row[order == "id"])
+    assert len(ts.read(write("a.txt", "".join(f"{f},{t},{x},0,40,80\n" for f, t, x in rows)))) == 8_000
+    with pytest.raises(ts.InputError, match="seem to be exchanged"):
+        ts.read(write("b.txt", "".join(f"{t},{f},{3 * x},0,40,80\n" for f, t, x in rows)))

@@ -246,7 +246,7 @@ def _neighbours_look_right(frame: Floats, ids: Floats, x: Floats, y: Floats, wid
 def _first_tracks_look_right(
     frame: Floats, ids: Floats, x: Floats, y: Floats, width: Floats, height: Floats
 ) -> bool:
-    """In a throng, neighbours say nothing. Do nearly all of the first rows of a long file follow their track closely?"""
+    """In a throng, neighbours say nothing. Do most of the first rows of a long file keep close to their track?"""
     if len(frame) <= _FIRST_ROWS:
         return False
     top = slice(_FIRST_ROWS)
