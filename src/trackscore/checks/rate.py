@@ -42,7 +42,7 @@ def _matches_poorly(classes: Collection[Prepared], plan: Plan) -> bool:
 
 def another_clock(gt: Rows, pred: Rows, measure: Measure, plan: Plan) -> Iterator[Finding]:
     """`gt` and `pred` have the frame numbers that they were read with."""
-    ends = [int(frame) for rows in (gt, pred) for frame in rows.frame[[0, -1]]]
+    ends = [*gt.ends(), *pred.ends()]
     offset = plan[PRED_FRAME_OFFSET] or 0
     too_far = max(map(abs, [*ends, offset, gt.origin.length or 0])) > _LONGEST_VIDEO
     if too_far or min(len(gt.frames()), len(pred.frames())) < _FEWEST_FRAMES:

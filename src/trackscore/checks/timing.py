@@ -32,9 +32,7 @@ def frame_offset(
     gt: Rows, pred: Rows, frames: Ints, truth: Sample, applied: int
 ) -> tuple[int, list[Finding]]:
     """The suspected shift, or 0. `truth` is the ground truth in `frames`; `applied` is the user's own offset."""
-    gt_first, gt_last, pred_first, pred_last = (
-        int(rows.frame[end]) for rows in (gt, pred) for end in (0, -1)
-    )
+    gt_first, gt_last, pred_first, pred_last = *gt.ends(), *pred.ends()
     by_start, by_end = gt_first - pred_first, gt_last - pred_last
     shift = _plain_from_numbers(gt, pred)
     least_gain = _HARMLESS_LOSS if shift and shift == by_start == by_end else _LEAST_GAIN
@@ -59,9 +57,7 @@ def fits_as_numbered(gt: Rows, pred: Rows, alignment: Alignment, measure: Measur
 
 def _plain_from_numbers(gt: Rows, pred: Rows) -> int:
     """One side counts from 0 and the other from 1, so predictions hang one frame off an end."""
-    gt_first, gt_last, pred_first, pred_last = (
-        int(rows.frame[end]) for rows in (gt, pred) for end in (0, -1)
-    )
+    gt_first, gt_last, pred_first, pred_last = *gt.ends(), *pred.ends()
     if gt_first - pred_first == gt_last - pred_last in (1, -1):
         return gt_first - pred_first
     if pred_first == 0 and gt_first == 1 and pred_last < gt_last:

@@ -70,10 +70,7 @@ def score_sequence(
     """`known` carries each video's similarities from one cutoff to the next, and changes no result."""
     report("Finding overlaps", 0, _STAGES)
     alike = {name: with_classes_alike(gt[name], pred[name], plan) for name in gt}
-    gt, pred = (
-        {name: pair[0] for name, pair in alike.items()},
-        {name: pair[1] for name, pair in alike.items()},
-    )
+    gt, pred = ({name: pair[side] for name, pair in alike.items()} for side in (0, 1))
     plans, alignments = _plans_by_video(gt, pred, plan)
     sides = {
         name: _adjusted(gt[name], numbered(pred[name]) if known else pred[name], plans[name]) for name in gt

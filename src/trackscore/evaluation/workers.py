@@ -26,9 +26,8 @@ _LARGEST_BATCH, _FEWEST_BATCHES = 32, 128
 # A job that takes less than this is mostly Python, so threads would only fight over the GIL and take longer than one.
 _QUICK_SECONDS = 0.0015
 _MANY_JOBS, _TRIAL_SECONDS = 32, 0.03
-_LONGEST_PAUSE = (
-    0.25  # seconds that quick jobs may be held up for, as by the garbage collector, and still count as quick
-)
+# Seconds that quick jobs may be held up for, as by the garbage collector, and still count as quick.
+_LONGEST_PAUSE = 0.25
 
 
 @immutable_value

@@ -3,8 +3,8 @@
 import dataclasses
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
-from importlib import import_module
 from itertools import chain
+from pkgutil import resolve_name
 from typing import Any
 
 from trackscore.errors import ChoiceError, InputError
@@ -43,8 +43,7 @@ SHORT_NAMES = {"CLR_FP": "FP", "CLR_FN": "FN"}
 
 
 def family_class(name: str) -> type[Family[Any]]:
-    module, _, attribute = FAMILIES[name].partition(":")
-    return getattr(import_module(module), attribute)
+    return resolve_name(FAMILIES[name])
 
 
 def declared_fields() -> Iterator[Field]:

@@ -13,7 +13,7 @@ from trackscore.errors import InputError
 from trackscore.tracks import _rows
 from trackscore.tracks.columns import Columns, as_array
 from trackscore.tracks.duplicates import Duplicates, settle_duplicates
-from trackscore.tracks.geometry.catalogue import geometry_given_as
+from trackscore.tracks.geometry.catalogue import geometries_by_form
 from trackscore.tracks.geometry.poses import Skeleton
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.reasons import reason
@@ -65,7 +65,7 @@ def build_rows(
     rows = Rows(
         frame=frames,
         ids=columns.names(np.full(len(frames), -1) if ids is None else ids, "id"),
-        geometry=geometry_given_as(form).checked(
+        geometry=geometries_by_form()[form].checked(
             shapes, form, columns, skeleton=skeleton, node_scores=node_scores
         ),
         source_line=columns.source_line,
@@ -73,9 +73,7 @@ def build_rows(
         score=None if score is None else columns.reals(score, "score"),
         labels=labels if labels is not None and len(labels.values) else None,
         flags=flags,
-        attributes={name: columns.attribute(each, name) for name, each in attributes.items()}
-        if attributes
-        else {},
+        attributes={name: columns.attribute(values, name) for name, values in (attributes or {}).items()},
     )
     return settle_duplicates(_in_frame_order(with_coordinates(rows)), duplicates)
 

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Mapping
 from dataclasses import field
-from typing import Any, Self, cast
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,7 +36,7 @@ class Rows:
     # The user's own columns, which change no score.
     attributes: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     # Kept once they have been found.
-    _runs: tuple[Ints, Index] | None = field(default=None, init=False, repr=False)
+    _runs: list[tuple[Ints, Index]] = field(default_factory=list, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -73,9 +73,9 @@ class Rows:
 
     def runs(self) -> tuple[Ints, Index]:
         """The frames that hold a row; and the first row of each, then the number of rows."""
-        if self._runs is None:
-            object.__setattr__(self, "_runs", _rows.runs(self.frame))
-        return cast("tuple[Ints, Index]", self._runs)
+        if not self._runs:
+            self._runs.append(_rows.runs(self.frame))
+        return self._runs[0]
 
     def starts(self, frames: Ints) -> Index:
         """The first row of each of these frames, which include all of ours; then the number of rows."""

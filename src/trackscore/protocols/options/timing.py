@@ -138,7 +138,7 @@ def _on_one_clock(gt: Rows, pred: Rows, plan: "Plan") -> tuple[Rows, Rows]:
 
 def _rescaled(gt: Rows, pred: Rows, clock: Clock) -> tuple[Rows, Rows]:
     """Only the frames that both sides have are scored."""
-    ends = [int(frame) for rows in (gt, pred) if len(rows) for frame in rows.frame[[0, -1]]]
+    ends = [*gt.ends(), *pred.ends()]
     farthest = max(map(abs, [*ends, gt.origin.length or 0])) + abs(clock.offset) + 2
     if 4 * farthest * max(abs(clock.scale.true), clock.scale.predicted) >= limits.FRAME:
         raise InputError(f"{pred.origin.name}: --pred-frame-scale {clock.scale} moves frames beyond ±2^62.")

@@ -14,7 +14,3 @@ GEOMETRIES: dict[str, type[Geometry]] = {
 
 def geometries_by_form() -> dict[str, type[Geometry]]:
     return {form: geometry for geometry in GEOMETRIES.values() for form in geometry.forms}
-
-
-def geometry_given_as(form: str) -> type[Geometry]:
-    return Boxes if form in Boxes.forms else geometries_by_form()[form]

@@ -28,8 +28,6 @@ class Skeleton:
     @classmethod
     def of(cls, nodes: Sequence[Any] | None, edges: Iterable[Sequence[Any]], where: str) -> Self:
         """`edges` are pairs of names or of positions."""
-        if nodes is None and isinstance(edges, tuple) and not edges:
-            return cls()
         names = None if nodes is None else (nodes,) if isinstance(nodes, str) else tuple(map(str, nodes))
         if names and len(set(names)) < len(names):
             twice = next(name for at, name in enumerate(names) if name in names[:at])
