@@ -158,5 +158,8 @@ def test_a_long_file_is_cleared_of_exchanged_columns_only_if_they_are_not(order,
     rows = [(frame, track, 15 * track + frame / 100) for frame in range(1, 201) for track in range(1, 41)]
     rows.sort(key=lambda row: row[order == "id"])
     assert len(ts.read(write("a.txt", "".join(f"{f},{t},{x},0,40,80\n" for f, t, x in rows)))) == 8_000
+    exchanged = "".join(f"{t},{f},{3 * x},0,40,80\n" for f, t, x in rows)
     with pytest.raises(ts.InputError, match="seem to be exchanged"):
-        ts.read(write("b.txt", "".join(f"{t},{f},{3 * x},0,40,80\n" for f, t, x in rows)))
+        ts.read(write("b.txt", exchanged))
+    with pytest.raises(ts.InputError, match="seem to be exchanged"):
+        ts.read(write("diverged.txt", exchanged.replace(",40,80", ",1e9,1e9", 1)))

@@ -251,5 +251,5 @@ def _first_tracks_look_right(
         return False
     top = slice(_FIRST_ROWS)
     moves = steps(frame[top], ids[top], np.column_stack([x[top], y[top]]))
-    size = np.minimum(width[top], height[top]).mean()
+    size = np.median(np.minimum(width[top], height[top]))
     return bool(np.count_nonzero(moves < size / 4) > 0.75 * _FIRST_ROWS)
