@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, astuple, dataclass, replace
 from typing import Any
 
-from trackscore.wording import counted
+from trackscore.wording import UNNAMED_SEQUENCE, counted
 
 _SAME_WARNINGS_SHOWN = 3
 
@@ -73,7 +73,8 @@ class InputWarning(UserWarning):
     sequence: str | None = None
 
     def __str__(self) -> str:
-        where = ", ".join(filter(None, (self.tracker, self.sequence and f"sequence {self.sequence}")))
+        is_named = self.sequence and self.sequence != UNNAMED_SEQUENCE
+        where = ", ".join(filter(None, (self.tracker, f"sequence {self.sequence}" if is_named else None)))
         return f"[{self.code}] {where}{': ' if where else ''}{self.message}"
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Iterable
 
+UNNAMED_SEQUENCE = "sequence"  # what a lone one is called, if nothing names it
+
 _LONGEST_QUOTE = 60
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 

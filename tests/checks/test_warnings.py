@@ -77,6 +77,23 @@ def test_a_misreading_is_named_with_its_remedy(tmp_path, street, fault, found, f
     assert (fixed, left) == (pytest.approx(clean, abs=1e-9), [])
 
 
+@pytest.mark.parametrize("scale", ["640,480", "image", "1.7", "0.37"])
+def test_a_scale_that_was_not_needed_is_to_be_dropped(tmp_path, street, scale):
+    clean, _ = scored(tmp_path, street)
+    hota, [warning] = scored(tmp_path, street, "--image-size", "640x480", "--pred-scale", scale)
+    assert warning["code"] == "scale"
+    assert warning["message"].startswith("The predicted boxes seem to need no scaling")
+    assert warning["message"].endswith(
+        f"Without --pred-scale, HOTA would be {100 * clean:.3f}, not {100 * hota:.3f}."
+    )
+
+
+def test_a_warning_names_no_sequence_that_has_no_name():
+    gt = ts.Tracks(frame=[1], id=[1], xywh=[[0, 0, 5, 5]])
+    with pytest.warns(ts.InputWarning, match=r"^\[empty-prediction\] tracker: "):
+        ts.evaluate(gt, ts.Tracks(frame=[], id=[], xywh=[]))
+
+
 @pytest.mark.parametrize(
     ("fault", "code", "flags"),
     [

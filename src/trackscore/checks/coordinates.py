@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 
-from trackscore.checks.finding import Finding
+from trackscore.checks.finding import Finding, Fix
 from trackscore.checks.sample import Sample
 from trackscore.checks.scaling import likely_factors
 from trackscore.immutable import immutable_value
@@ -24,13 +25,15 @@ _LEAST_GAIN = 0.02
 _AS_GOOD = 0.96  # of the best fit, for a rounder factor to be preferred
 _MEANING = {"xyxy": "left, top, right and bottom", "cxcywh": "a centre, a width and a height"}
 
+_Factors: TypeAlias = tuple[float, float]  # across and down
+
 
 @immutable_value
 class _Guess:
     fit: float
     gt_layout: Layout | None = None
     pred_layout: Layout | None = None
-    factors: tuple[float, float] | None = None
+    factors: _Factors | None = None
 
 
 def plainly_well_read(gt: Rows, classes: Collection[Prepared]) -> bool:
@@ -57,7 +60,7 @@ def misread_boxes(truth: Sample, pred: Sample, plan: Plan) -> Iterator[Finding]:
         return
     best = _Guess(as_given)
     # The simplest guesses come first, and a later one must be clearly better.
-    for guess in _guesses(truth, pred):
+    for guess in _guesses(truth, pred, _unscaling(truth.rows, plan)):
         if guess.fit > max(_CLEARLY_BETTER * best.fit, _LEAST_FIT):
             best = guess
         if best.fit >= _GOOD_FIT:
@@ -65,36 +68,52 @@ def misread_boxes(truth: Sample, pred: Sample, plan: Plan) -> Iterator[Finding]:
     yield from _findings(best, as_given, truth, pred, plan)
 
 
-def _guesses(truth: Sample, pred: Sample) -> Iterator[_Guess]:
+def _unscaling(gt: Rows, plan: Plan) -> list[_Factors]:
+    """The factors that would undo --pred-scale, if it is given."""
+    applied = gt.origin.image_size if plan[PRED_SCALE] == "image" else plan[PRED_SCALE]
+    return [(1 / applied[0], 1 / applied[1])] if isinstance(applied, tuple) else []
+
+
+def _guesses(truth: Sample, pred: Sample, unscaling: list[_Factors]) -> Iterator[_Guess]:
     pred_layouts = [(layout, _read_as(pred, layout)) for layout in _other_layouts(pred.rows)]
     for layout, reread in pred_layouts:
         yield _Guess(_fit(truth, reread), pred_layout=layout)
     for layout in _other_layouts(truth.rows):
         yield _Guess(_fit(_read_as(truth, layout), pred), gt_layout=layout)
     for pred_layout, reread in [(None, pred), *pred_layouts]:
-        if guess := _best_scaling(truth, reread):
+        if guess := _best_scaling(truth, reread, [*unscaling, *likely_factors(truth, reread)]):
             yield replace(guess, pred_layout=pred_layout)
 
 
 def _findings(guess: _Guess, as_given: float, truth: Sample, pred: Sample, plan: Plan) -> Iterator[Finding]:
-    fix: dict[str, object] = {"gt_boxes": guess.gt_layout, "pred_boxes": guess.pred_layout}
-    normalised = np.abs(pred.rows.boxes.values).max() <= 2
+    layouts = {"gt_boxes": guess.gt_layout, "pred_boxes": guess.pred_layout}
+    fix: Fix = tuple((name, layout) for name, layout in layouts.items() if layout)
+    scale = _scale_to_give(guess.factors, truth.rows, plan) if guess.factors else None
     if guess.factors:
-        already = given if isinstance(given := plan[PRED_SCALE], tuple) else (1, 1)
-        factors = tuple(float(f"{a * b:.6g}") for a, b in zip(guess.factors, already, strict=True))
-        whole_image = factors == truth.rows.origin.image_size
-        fix["pred_scale"] = "image" if whole_image else factors
-    options = tuple((name, value) for name, value in fix.items() if value)
+        fix += ((PRED_SCALE.name, scale),)
     overlap = f"the mean best IoU rises from {as_given:.2f} to {guess.fit:.2f}."
     if layout := guess.gt_layout or guess.pred_layout:
         side = "true" if guess.gt_layout else "predicted"
         evidence = f"The {side} boxes seem to be {_MEANING[layout]}: read that way, {overlap}"
-        yield Finding("box-format", evidence, options, _LEAST_GAIN)
-    if guess.factors:
+        yield Finding("box-format", evidence, fix, _LEAST_GAIN)
+    if guess.factors and scale is None:
+        evidence = f"The predicted boxes seem to need no scaling: left as they are, {overlap}"
+        yield Finding("scale", evidence, fix, _LEAST_GAIN)
+    elif guess.factors:
+        normalised = np.abs(pred.rows.boxes.values).max() <= 2
         cause = "fractions of the image" if normalised else "from an image of another size"
         by = " and ".join(dict.fromkeys(map(exact, guess.factors)))
         evidence = f"The predicted boxes seem to be {cause}: multiplied by {by}, {overlap}"
-        yield Finding("scale", evidence, options, _LEAST_GAIN)
+        yield Finding("scale", evidence, fix, _LEAST_GAIN)
+
+
+def _scale_to_give(factors: _Factors, gt: Rows, plan: Plan) -> tuple[float, ...] | str | None:
+    """The --pred-scale under which the boxes are these factors larger than now. None if that undoes the user's."""
+    if factors in _unscaling(gt, plan):
+        return None
+    already = given if isinstance(given := plan[PRED_SCALE], tuple) else (1, 1)
+    in_all = tuple(float(f"{a * b:.6g}") for a, b in zip(factors, already, strict=True))
+    return "image" if in_all == gt.origin.image_size else in_all
 
 
 def _fit(truth: Sample, pred: Sample) -> float:
@@ -110,7 +129,7 @@ def _read_as(sample: Sample, layout: Layout) -> Sample:
     return replace(sample, rows=replace(sample.rows, geometry=Boxes(sample.rows.boxes.values, layout)))
 
 
-def _scaled(sample: Sample, factors: tuple[float, float]) -> Sample:
+def _scaled(sample: Sample, factors: _Factors) -> Sample:
     return replace(sample, rows=scaled(sample.rows, factors))
 
 
@@ -122,8 +141,8 @@ def _holds_corners(rows: Rows) -> bool:
     return bool(((far - near).std(axis=0) < 0.5 * far.std(axis=0)).any())
 
 
-def _best_scaling(truth: Sample, pred: Sample) -> _Guess | None:
-    tried = [_Guess(_fit(truth, _scaled(pred, each)), factors=each) for each in likely_factors(truth, pred)]
+def _best_scaling(truth: Sample, pred: Sample, simplest_first: list[_Factors]) -> _Guess | None:
+    tried = [_Guess(_fit(truth, _scaled(pred, each)), factors=each) for each in simplest_first]
     best = max((guess.fit for guess in tried), default=0)
     simplest = next((guess for guess in tried if guess.fit >= _AS_GOOD * best), None)
     return simplest if simplest and simplest.factors != (1, 1) else None

@@ -132,7 +132,7 @@ def _finding(clock: Clock, given: Clock, ends: list[int], least_gain: float) -> 
     fix: Fix = ((PRED_FRAME_SCALE.name, clock.scale),)
     if clock.offset or given.offset:
         fix += ((PRED_FRAME_OFFSET.name, clock.offset),)
-    spans = "they run from frame {2} to {3}, and the ground truth from {0} to {1}".format(*ends)
+    spans = "the predicted frames run from {2} to {3}, and the true ones from {0} to {1}".format(*ends)
     true, predicted = clock.scale.true, clock.scale.predicted
     if true < 0:
         evidence = (

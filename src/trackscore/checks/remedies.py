@@ -59,7 +59,16 @@ def as_flags(fix: Fix) -> str:
     >>> as_flags((("pred_frame_offset", ByName((("run (2)", -1),))), ("sigma", None)))
     "--pred-frame-offset 'run (2)=-1' and without --sigma"
     """
-    return " ".join(_as_flag(option, value) for option, value in fix)
+    return " ".join(_as_flag(option, value) for option, value in fix).removeprefix("and ")
+
+
+def as_opening(fix: Fix) -> str:
+    """The start of a sentence on what the fix would do.
+
+    >>> as_opening((("pred_scale", "image"),)), as_opening((("pred_scale", None),))
+    ('With --pred-scale image', 'Without --pred-scale')
+    """
+    return f"With {as_flags(fix)}".replace("With without", "Without", 1)
 
 
 def _as_flag(option: str, value: Any) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, Protocol, TypeAlias
 
 from trackscore.checks.finding import Finding, Fix
-from trackscore.checks.remedies import Addressee, as_flags, merged, takes_names
+from trackscore.checks.remedies import Addressee, as_flags, as_opening, merged, takes_names
 from trackscore.errors import InputWarning
 from trackscore.immutable import immutable_value
 from trackscore.protocols.options.filters import FrameRange
@@ -125,12 +125,12 @@ def _message(suspicion: _Suspicion, sequences: int, rescore: Rescore, addressee:
         return message + caution if as_flags(fix) in message else message
     everywhere = len(scope) == sequences
     apart: Fix = () if everywhere or takes_names(fix) else (("sequences", suspicion.sequence),)
-    flags = as_flags(apart + addressee.named(fix, scope, everywhere))
+    in_full = apart + addressee.named(fix, scope, everywhere)
     if now is None or fixed is None:
-        message += f" Try {flags}."
+        message += f" Try {as_flags(in_full)}."
     else:
         whose = "HOTA" if everywhere else "this sequence's HOTA"
-        message += f" With {flags}, {whose} would be {100 * fixed:.3f}, not {100 * now:.3f}."
+        message += f" {as_opening(in_full)}, {whose} would be {100 * fixed:.3f}, not {100 * now:.3f}."
     return message + caution
 
 

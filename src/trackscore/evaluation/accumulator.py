@@ -28,9 +28,8 @@ from trackscore.result import Result
 from trackscore.tracks.api import Tracks, rows_in, tracks_of
 from trackscore.tracks.duplicates import Duplicates
 from trackscore.tracks.origin import Origin
-from trackscore.wording import counted, natural_key, quoted
+from trackscore.wording import UNNAMED_SEQUENCE, counted, natural_key, quoted
 
-_UNNAMED = "sequence"  # as `evaluate` calls a lone one
 _FOR_FILES = (COLUMNS, GT_COLUMNS, PRED_COLUMNS, GT_FORMAT, PRED_FORMAT)
 
 
@@ -137,13 +136,13 @@ def scored_together(meters: Sequence[Accumulator]) -> Result:
         raise InputError("Accumulator: there are no frames to score. Call update first.")
     names = list(sides) if len(meters) == 1 else sorted(sides, key=natural_key)
     gt, pred = ({name: sides[name][side] for name in names} for side in (0, 1))
-    given = (gt[_UNNAMED], pred[_UNNAMED]) if names == [_UNNAMED] else (gt, pred)
+    given = (gt[UNNAMED_SEQUENCE], pred[UNNAMED_SEQUENCE]) if names == [UNNAMED_SEQUENCE] else (gt, pred)
     return mergeable_result(Evaluation.of(GroundTruth(given[0], choices, workers), [given[1]]))
 
 
 def _sequence_name(given: Any) -> str:
     if given is None:
-        return _UNNAMED
+        return UNNAMED_SEQUENCE
     # A data loader turns a number into a tensor.
     name = given.tolist() if hasattr(given, "tolist") else given
     if isinstance(name, list | tuple) and len(name) == 1:

@@ -32,6 +32,7 @@ from trackscore.protocols.options.timing import PRED_FRAME_OFFSET, for_tracker, 
 from trackscore.protocols.plan import Plan
 from trackscore.tracks.reasons import reason_words
 from trackscore.tracks.rows import Rows
+from trackscore.wording import UNNAMED_SEQUENCE
 
 STANDARD_OUTPUT = Path("-")
 
@@ -106,7 +107,7 @@ def converted(source: Any, output: str, to: str | None, options: Mapping[str, An
         for why, count in rows.origin.skipped:
             losses.add(f"Rows {reason_words(why)} are left out", count)
     sequences = fitted(numbered, target, losses)
-    is_nameless = found.lone and not is_path(source) and list(sequences) == ["sequence"]
+    is_nameless = found.lone and not is_path(source) and list(sequences) == [UNNAMED_SEQUENCE]
     contents = {
         file: target.write({"" if is_nameless else name: sequences[name] for name in names}, losses)
         for file, names in files.items()

@@ -206,6 +206,6 @@ def _configured(family: Any, settings: dict[str, str], common: dict[str, Any]) -
     if lacking := [
         each.name for each in declared if each.default is dataclasses.MISSING and each.name not in parsed
     ]:
-        raise InputError(f"--metrics: {family.name} needs {listed(lacking)}, which has no default. {usage}")
+        raise InputError(f"--metrics: {family.name} needs {listed(lacking)}; there is no default. {usage}")
     parsed |= {each.name: common[each.name] for each in declared if each.name in common}
     return family(**parsed)

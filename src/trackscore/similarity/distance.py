@@ -65,7 +65,7 @@ class Distance(Measure):
             return cls(SIZELESS_RADIUS)
         raise InputError(
             "Scoring by distance needs --radius: how far a prediction may lie from the truth and still match, "
-            "in the units of the coordinates. There is no default, because the score depends on it."
+            "in the units of the coordinates. There is no default, because no one distance suits all units and objects."
         )
 
     def edges(self, gt: Rows, gt_starts: Index, pred: Rows, pred_starts: Index) -> Edges:
@@ -138,7 +138,10 @@ class Distance(Measure):
         return scale
 
     def match_rule(self, threshold: float) -> str:
-        nodes = f" between the centres of the nodes {listed(self.nodes, most=20)}" if self.nodes else ""
+        nodes = ""
+        if self.nodes:
+            where = "between the centres of the nodes" if len(self.nodes) > 1 else "at the node"
+            nodes = f" {where} {listed(self.nodes, most=20)}"
         if self.found_radii is None:
             radius = "" if threshold == 0.5 else f" (radius {exact(self.radius)}, threshold {threshold:g})"
             return f"distance <= {2 * self.radius * (1 - threshold):g}{radius}{nodes}"

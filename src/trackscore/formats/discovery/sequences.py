@@ -36,7 +36,7 @@ from trackscore.tracks.duplicates import Duplicates
 from trackscore.tracks.labelled import labelled_frames
 from trackscore.tracks.origin import Origin
 from trackscore.tracks.rows import Rows
-from trackscore.wording import listed, natural_key, quoted
+from trackscore.wording import UNNAMED_SEQUENCE, listed, natural_key, quoted
 
 
 @immutable_value
@@ -80,7 +80,7 @@ def _find(given: Any, role: str, search: FolderSearch) -> SequenceSources:
     """`role` names the side in messages."""
     options, where = search.options, f"the {role}"
     if isinstance(given, Tracks):
-        return SequenceSources({"sequence": _in_memory(given, role, options)}, where, lone=True)
+        return SequenceSources({UNNAMED_SEQUENCE: _in_memory(given, role, options)}, where, lone=True)
     if isinstance(given, SequenceSources):
         return given
     if is_path(given) or isinstance(given, InputPath):
@@ -97,7 +97,9 @@ def _find(given: Any, role: str, search: FolderSearch) -> SequenceSources:
     if format.by_video:
         return _in_projects(format, [(None, sequences)], {}, where)
     return SequenceSources(
-        {name or "sequence": Loaded(rows) for name, rows in sequences.items()}, where, len(sequences) == 1
+        {name or UNNAMED_SEQUENCE: Loaded(rows) for name, rows in sequences.items()},
+        where,
+        len(sequences) == 1,
     )
 
 
@@ -241,7 +243,7 @@ def _in_projects(
     if not sources:
         # A project that holds nothing is an empty file.
         empty = Loaded(no_rows(Origin(where, format=format.name)))
-        sources = {video.name: held[path] for path, video in videos.items()} or {"sequence": empty}
+        sources = {video.name: held[path] for path, video in videos.items()} or {UNNAMED_SEQUENCE: empty}
     return SequenceSources(
         sources, where, len(sources) == 1, {video.name: video for video in videos.values()}
     )

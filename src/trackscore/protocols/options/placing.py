@@ -103,7 +103,7 @@ def _size(given: Any) -> tuple[float, float]:
 IMAGE_SIZE: Option[tuple[float, float] | None] = Option(
     "image_size",
     "WxH",
-    "The image's width and height, for boxes given as fractions of it, such as Ultralytics' labels.",
+    "The image's width and height, for Ultralytics' labels and for --pred-scale image.",
     parse=_size,
     default=None,
     heading=HOW_TO_READ,
