@@ -55,7 +55,7 @@ _FRAMES = {
 
 _SHAPES = {
     "box-format": WarningKind(
-        "One side's boxes fit far better as corners or as centres, or both sides look like corners.",
+        "One side's boxes fit far better in another format, such as corners, or both sides look like corners.",
         "`--pred-boxes` or `--gt-boxes`",
     ),
     "scale": WarningKind(

@@ -88,6 +88,31 @@ def test_a_scale_that_was_not_needed_is_to_be_dropped(tmp_path, street, scale):
     )
 
 
+@pytest.mark.parametrize(
+    ("fault", "given", "flags"),
+    [
+        (lambda rows: rows, "--pred-boxes xyxy", "--pred-boxes xywh"),
+        (lambda rows: rows, "--gt-boxes xyxy", "--gt-boxes xywh"),
+        (lambda rows: rows, "--gt-boxes xyxy --pred-boxes xyxy", "--gt-boxes xywh --pred-boxes xywh"),
+        (corners, "--pred-boxes cxcywh", "--pred-boxes xyxy"),
+        (centres, "--pred-boxes xyxy", "--pred-boxes cxcywh"),
+    ],
+)
+def test_a_box_format_that_was_given_wrongly_is_put_right(tmp_path, street, fault, given, flags):
+    clean, _ = scored(tmp_path, street)
+    scene = Scene(street.gt, fault(street.pred), street.length)
+    _, warnings = scored(tmp_path, scene, *given.split())
+    [message] = [each["message"] for each in warnings if each["code"] == "box-format"]
+    assert f"With {flags}, HOTA would be {100 * clean:.3f}" in message
+    assert scored(tmp_path, scene, *given.split(), *flags.split()) == (pytest.approx(clean, abs=1e-9), [])
+
+
+@pytest.mark.parametrize(("given", "other"), [("--pred-boxes", "--gt-boxes"), ("--gt-boxes", "--pred-boxes")])
+def test_centres_on_one_side_may_be_a_flag_too_many_or_one_too_few(tmp_path, street, given, other):
+    _, [warning] = scored(tmp_path, street, given, "cxcywh")
+    assert f"leave out {given} instead. With {other} cxcywh" in warning["message"]
+
+
 def test_a_warning_names_no_sequence_that_has_no_name():
     gt = ts.Tracks(frame=[1], id=[1], xywh=[[0, 0, 5, 5]])
     with pytest.warns(ts.InputWarning, match=r"^\[empty-prediction\] tracker: "):

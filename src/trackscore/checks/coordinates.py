@@ -11,11 +11,11 @@ from trackscore.checks.sample import Sample
 from trackscore.checks.scaling import likely_factors
 from trackscore.immutable import immutable_value
 from trackscore.matching.prepared import Prepared
-from trackscore.protocols.options.placing import PRED_SCALE, scaled
+from trackscore.protocols.options.placing import GT_BOXES, PRED_BOXES, PRED_SCALE, scaled
 from trackscore.protocols.plan import Plan
 from trackscore.tracks.geometry.boxes import LAYOUTS, Boxes, Layout
 from trackscore.tracks.rows import Rows
-from trackscore.wording import exact
+from trackscore.wording import exact, flag
 
 _GOOD_FIT = 0.6  # mean best IoU, above which nothing is tried
 _MOSTLY = 0.7
@@ -23,7 +23,11 @@ _CLEARLY_BETTER = 1.25
 _LEAST_FIT = 0.3
 _LEAST_GAIN = 0.02
 _AS_GOOD = 0.96  # of the best fit, for a rounder factor to be preferred
-_MEANING = {"xyxy": "left, top, right and bottom", "cxcywh": "a centre, a width and a height"}
+_MEANING = {
+    "xywh": "left, top, width and height",
+    "xyxy": "left, top, right and bottom",
+    "cxcywh": "a centre, a width and a height",
+}
 
 _Factors: TypeAlias = tuple[float, float]  # across and down
 
@@ -60,7 +64,7 @@ def misread_boxes(truth: Sample, pred: Sample, plan: Plan) -> Iterator[Finding]:
         return
     best = _Guess(as_given)
     # The simplest guesses come first, and a later one must be clearly better.
-    for guess in _guesses(truth, pred, _unscaling(truth.rows, plan)):
+    for guess in _guesses(truth, pred, plan):
         if guess.fit > max(_CLEARLY_BETTER * best.fit, _LEAST_FIT):
             best = guess
         if best.fit >= _GOOD_FIT:
@@ -68,20 +72,20 @@ def misread_boxes(truth: Sample, pred: Sample, plan: Plan) -> Iterator[Finding]:
     yield from _findings(best, as_given, truth, pred, plan)
 
 
-def _unscaling(gt: Rows, plan: Plan) -> list[_Factors]:
-    """The factors that would undo --pred-scale, if it is given."""
-    applied = gt.origin.image_size if plan[PRED_SCALE] == "image" else plan[PRED_SCALE]
-    return [(1 / applied[0], 1 / applied[1])] if isinstance(applied, tuple) else []
-
-
-def _guesses(truth: Sample, pred: Sample, unscaling: list[_Factors]) -> Iterator[_Guess]:
-    pred_layouts = [(layout, _read_as(pred, layout)) for layout in _other_layouts(pred.rows)]
-    for layout, reread in pred_layouts:
-        yield _Guess(_fit(truth, reread), pred_layout=layout)
-    for layout in _other_layouts(truth.rows):
-        yield _Guess(_fit(_read_as(truth, layout), pred), gt_layout=layout)
-    for pred_layout, reread in [(None, pred), *pred_layouts]:
-        if guess := _best_scaling(truth, reread, [*unscaling, *likely_factors(truth, reread)]):
+def _guesses(truth: Sample, pred: Sample, plan: Plan) -> Iterator[_Guess]:
+    """A layout that was only assumed is doubted before one that the user gave, and one that a file states never."""
+    gt_layouts, pred_layouts = _layouts(truth.rows, plan[GT_BOXES]), _layouts(pred.rows, plan[PRED_BOXES])
+    pairs: list[tuple[Layout | None, Layout | None]] = [(None, each) for each in pred_layouts]
+    pairs += [(each, None) for each in gt_layouts]
+    pairs.sort(key=lambda pair: (truth if pair[0] else pred).rows.boxes.layout != "xywh")
+    if "xywh" in gt_layouts and "xywh" in pred_layouts:
+        pairs.append(("xywh", "xywh"))
+    for gt_layout, pred_layout in pairs:
+        yield _Guess(_fit(_read_as(truth, gt_layout), _read_as(pred, pred_layout)), gt_layout, pred_layout)
+    for pred_layout in (None, *pred_layouts):
+        reread = _read_as(pred, pred_layout)
+        factors = [*_unscaling(truth.rows, plan), *likely_factors(truth, reread)]
+        if guess := _best_scaling(truth, reread, factors):
             yield replace(guess, pred_layout=pred_layout)
 
 
@@ -93,9 +97,11 @@ def _findings(guess: _Guess, as_given: float, truth: Sample, pred: Sample, plan:
         fix += ((PRED_SCALE.name, scale),)
     overlap = f"the mean best IoU rises from {as_given:.2f} to {guess.fit:.2f}."
     if layout := guess.gt_layout or guess.pred_layout:
-        side = "true" if guess.gt_layout else "predicted"
+        side = " and ".join(
+            name for name, each in zip(("true", "predicted"), layouts.values(), strict=True) if each
+        )
         evidence = f"The {side} boxes seem to be {_MEANING[layout]}: read that way, {overlap}"
-        yield Finding("box-format", evidence, fix, _LEAST_GAIN)
+        yield Finding("box-format", evidence + _rival_cause(guess, plan), fix, _LEAST_GAIN)
     if guess.factors and scale is None:
         evidence = f"The predicted boxes seem to need no scaling: left as they are, {overlap}"
         yield Finding("scale", evidence, fix, _LEAST_GAIN)
@@ -105,6 +111,22 @@ def _findings(guess: _Guess, as_given: float, truth: Sample, pred: Sample, plan:
         by = " and ".join(dict.fromkeys(map(exact, guess.factors)))
         evidence = f"The predicted boxes seem to be {cause}: multiplied by {by}, {overlap}"
         yield Finding("scale", evidence, fix, _LEAST_GAIN)
+
+
+def _rival_cause(guess: _Guess, plan: Plan) -> str:
+    """Centres on both sides fit as well as top left corners on both, so the boxes cannot tell which they are."""
+    other, side = (PRED_BOXES, "predicted") if guess.gt_layout else (GT_BOXES, "true")
+    if (guess.gt_layout or guess.pred_layout) == plan[other] == "cxcywh":
+        return (
+            f" That holds only if the {side} boxes really are; if not, leave out {flag(other.name)} instead."
+        )
+    return ""
+
+
+def _unscaling(gt: Rows, plan: Plan) -> list[_Factors]:
+    """The factors that would undo --pred-scale, if it is given."""
+    applied = gt.origin.image_size if plan[PRED_SCALE] == "image" else plan[PRED_SCALE]
+    return [(1 / applied[0], 1 / applied[1])] if isinstance(applied, tuple) else []
 
 
 def _scale_to_give(factors: _Factors, gt: Rows, plan: Plan) -> tuple[float, ...] | str | None:
@@ -121,11 +143,15 @@ def _fit(truth: Sample, pred: Sample) -> float:
     return truth.fit(pred) if len(truth.rows) <= len(pred.rows) else pred.fit(truth)
 
 
-def _other_layouts(rows: Rows) -> tuple[Layout, ...]:
-    return LAYOUTS[1:] if rows.boxes.layout == "xywh" else ()
+def _layouts(rows: Rows, given: Layout | None) -> list[Layout]:
+    """The other ways in which the numbers may be meant."""
+    is_open = given or rows.boxes.layout == "xywh"
+    return [each for each in LAYOUTS if is_open and each != rows.boxes.layout]
 
 
-def _read_as(sample: Sample, layout: Layout) -> Sample:
+def _read_as(sample: Sample, layout: Layout | None) -> Sample:
+    if layout is None:
+        return sample
     return replace(sample, rows=replace(sample.rows, geometry=Boxes(sample.rows.boxes.values, layout)))
 
 
