@@ -153,6 +153,7 @@ cdef class Grid(Scratch):
         cdef uint64_t* sets = self.sets
         cdef int32_t at[64][SIDES]
         cdef uint64_t bit
+        cdef uint64_t so_far[SIDES]
         cdef int side
         self.cells, self.n_words, self.first_col = cells, n_words, first_col
         memset(sets, 0, n_cells * SIDES * n_words * sizeof(uint64_t))
@@ -166,8 +167,12 @@ cdef class Grid(Scratch):
                 for side in range(SIDES):
                     sets[(SIDES * <Py_ssize_t>at[i][side] + side) * n_words + word] |= bit
             boxes += SIDES * min(64, n - 64 * word)
-        for i in range(SIDES * n_words, n_cells * SIDES * n_words):
-            sets[i] |= sets[i - SIDES * n_words]
+        for word in range(n_words):
+            so_far[:] = [0, 0, 0, 0]
+            for i in range(n_cells):
+                for side in range(SIDES):
+                    so_far[side] |= sets[SIDES * (i * n_words + word) + side]
+                    sets[SIDES * (i * n_words + word) + side] = so_far[side]
 
     cdef inline const uint64_t* reaching(self, int side, double position) noexcept nogil:
         """The set of predictions whose given side may reach this position."""

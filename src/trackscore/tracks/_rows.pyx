@@ -73,9 +73,9 @@ def runs(const int64_t[:] frame):
     cdef int32_t[::1] start = first_rows
     with nogil:
         for row in range(1, n_rows):
-            # Writing first and counting after spares a branch that cannot be predicted.
-            start[size] = row
-            size = min(size + (frame[row] != frame[row - 1]), most)
+            if frame[row] != frame[row - 1] and size < most:
+                start[size] = row
+                size += 1
         start[size] = n_rows
         for run in range(size):
             distinct[run] = frame[start[run]]
