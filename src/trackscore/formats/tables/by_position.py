@@ -251,5 +251,6 @@ def _first_tracks_look_right(
         return False
     top = slice(_FIRST_ROWS)
     moves = steps(frame[top], ids[top], np.column_stack([x[top], y[top]]))
-    size = np.median(np.minimum(width[top], height[top]))
+    # `np.median` would import `numpy.ma`, which takes longer than reading the file.
+    size = np.sort(np.minimum(width[top], height[top]))[_FIRST_ROWS // 2]
     return bool(np.count_nonzero(moves < size / 4) > 0.75 * _FIRST_ROWS)
