@@ -16,6 +16,24 @@ cdef struct Step:
     double floor
 
 
+cdef inline int32_t most_rows(const int32_t[::1] starts) noexcept:
+    """In one timestep."""
+    cdef Py_ssize_t step
+    cdef int32_t most = 0
+    for step in range(starts.shape[0] - 1):
+        most = max(most, starts[step + 1] - starts[step])
+    return most
+
+
+cdef inline int32_t most_edges(const int32_t[::1] row_starts, const int32_t[::1] indptr) noexcept:
+    """In one timestep."""
+    cdef Py_ssize_t step
+    cdef int32_t most = 0
+    for step in range(row_starts.shape[0] - 1):
+        most = max(most, indptr[row_starts[step + 1]] - indptr[row_starts[step]])
+    return most
+
+
 @cython.final
 cdef class Matcher(Scratch):
     cdef const int32_t[::1] row_starts, col_starts, indptr, cols

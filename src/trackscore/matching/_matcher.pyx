@@ -52,12 +52,9 @@ def assign_steps(row_starts, col_starts, indptr, cols, const double[::1] weight,
 cdef class Matcher(Scratch):
     def __cinit__(self, const int32_t[::1] row_starts, const int32_t[::1] col_starts,
                   const int32_t[::1] indptr, const int32_t[::1] cols):
-        cdef Py_ssize_t step
-        cdef int32_t side = 0, entries = 0
+        cdef int32_t side = max(most_rows(row_starts), most_rows(col_starts))
+        cdef int32_t entries = most_edges(row_starts, indptr)
         self.row_starts, self.col_starts, self.indptr, self.cols = row_starts, col_starts, indptr, cols
-        for step in range(row_starts.shape[0] - 1):
-            side = max(side, row_starts[step + 1] - row_starts[step], col_starts[step + 1] - col_starts[step])
-            entries = max(entries, indptr[row_starts[step + 1]] - indptr[row_starts[step]])
         self.sparse = SparseSolver(side, entries)
         self.dense = DenseSolver(side, entries)
         self.most_edges = entries

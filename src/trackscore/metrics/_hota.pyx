@@ -7,7 +7,7 @@ from libc.float cimport DBL_EPSILON
 from libc.math cimport NAN
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
-from trackscore.matching._matcher cimport Matcher
+from trackscore.matching._matcher cimport Matcher, most_edges, most_rows
 from trackscore.matching._scratch cimport Scratch
 
 
@@ -28,7 +28,7 @@ def alignments(graph, pairs):
     cdef double[::1] alignment = result
     # Room for one timestep.
     cdef Scratch scratch = Scratch()
-    cdef Py_ssize_t widest = largest_step(pred_starts), n_edges = most_edges(gt_starts, indptr)
+    cdef Py_ssize_t widest = most_rows(pred_starts), n_edges = most_edges(gt_starts, indptr)
     cdef double* col_sum = <double*>scratch.room(widest, sizeof(double))
     cdef double* spare_values = <double*>scratch.room(n_edges, sizeof(double))
     cdef int32_t* spare_rows = <int32_t*>scratch.room(n_edges, sizeof(int32_t))
@@ -95,20 +95,6 @@ def match(graph, const int32_t[::1] pair_of, const double[::1] alignment):
             with cython.boundscheck(False):
                 matcher.match(True, &chosen[matcher.row_starts[step]])
     return result
-
-
-cdef Py_ssize_t largest_step(const int32_t[::1] starts) noexcept:
-    cdef Py_ssize_t step, largest = 0
-    for step in range(starts.shape[0] - 1):
-        largest = max(largest, starts[step + 1] - starts[step])
-    return largest
-
-
-cdef Py_ssize_t most_edges(const int32_t[::1] gt_starts, const int32_t[::1] indptr) noexcept:
-    cdef Py_ssize_t step, most = 0
-    for step in range(gt_starts.shape[0] - 1):
-        most = max(most, indptr[gt_starts[step + 1]] - indptr[gt_starts[step]])
-    return most
 
 
 cdef double numpy_sum(const int32_t* position, const double* value, int32_t n, int32_t start,

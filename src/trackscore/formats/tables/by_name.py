@@ -4,14 +4,16 @@ from collections.abc import Mapping, Sequence
 
 from trackscore.errors import InputError
 from trackscore.formats.read_options import ReadOptions
-from trackscore.formats.tables.by_position import BOX, NO_VALUE, holds_only, with_height
+from trackscore.formats.tables.by_position import holds_only, with_height
 from trackscore.formats.tables.grid import Grid, could_be_names, in_order
 from trackscore.formats.tables.nodes import NodeColumns, nodes_among, pairs_in, positions_among
 from trackscore.formats.tables.positions import BOX_3D, GEOMETRY, MASK, POINT, SIZES, SPATIAL, position_roles
 from trackscore.formats.tables.roles import (
+    BOX,
     BOX_ROLES,
     FLAGS,
     MOT_REQUIRED,
+    NO_VALUE,
     SPELLINGS,
     box_roles,
     chosen_roles,

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from trackscore.formats.tables.by_position import BOX, NO_VALUE, with_height
+from trackscore.formats.tables.by_position import with_height
 from trackscore.formats.tables.grid import Grid, in_order
 from trackscore.formats.tables.nodes import pairs_in
-from trackscore.formats.tables.roles import CLASS_NAMES, FLAGS, box_roles, plain_name
+from trackscore.formats.tables.roles import BOX, CLASS_NAMES, FLAGS, NO_VALUE, box_roles, plain_name
 from trackscore.immutable import immutable_value
 
 HINTS = "table-hints"  # among `Origin.facts`

@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 from trackscore.arrays import Floats
 
+FEWEST_STEPS = 8  # to judge motion by
+
 
 def steps(time: NDArray[Any], track: NDArray[Any], centres: Floats) -> Floats:
     """The distance from each row to the next of its track. `centres` is (rows, 2 or 3)."""

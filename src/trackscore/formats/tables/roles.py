@@ -48,6 +48,8 @@ _ROLE_OF = {spelling: role for role, spellings in SPELLINGS.items() for spelling
 
 MOT_ORDER = ("frame", "id", "left", "top", "width", "height", "score", "class", "visibility")
 MOT_REQUIRED = 6
+BOX = MOT_ORDER[2:MOT_REQUIRED]
+NO_VALUE = -1  # as MOTChallenge text fills a column that it does not use
 SKIP = "_"  # among roles in order, a column that has none
 POINT_ORDER = ("frame", "id", *POINT)
 POINT_REQUIRED = 4
