@@ -61,7 +61,7 @@ _SHAPES = {
     "scale": WarningKind(
         "The predictions fit far better when scaled: they come from a resized image, or are fractions of it. "
         "Under `wildtrack` or `multiviewx`: the positions seem to be in metres.",
-        "`--pred-scale`",
+        "`--pred-scale`, or another `--image-size`",
     ),
     "clipped-boxes": WarningKind(
         "The predictions stop at the image's edges, but the ground truth reaches past them. This alone causes "
@@ -78,13 +78,18 @@ _SHAPES = {
         "Check that the ground truth is the first argument; write 1 in that column",
     ),
     "odd-flag": WarningKind(
-        "The ground truth's flag (column 7) is 0 in most rows, or holds numbers that look like classes or angles.",
-        "Skip the column, with the `--gt-columns` in the message",
+        "The ground truth's flag (column 7) is 0 in most rows, or holds numbers that look like classes or angles. "
+        "Or `--columns` leaves the flag out.",
+        "Skip the column, with the `--gt-columns` in the message; or give `--pred-columns` in place of `--columns`",
     ),
     "constant-score": WarningKind(
         "`--min-score` is given, but every row has the same score, or the scores are whole numbers while another "
         "column looks like a confidence. For `amota` and `samota`: the scores are missing or all the same.",
         "Give the `--pred-columns` in the message, or have the tracker write its confidence",
+    ),
+    "in-percent": WarningKind(
+        "`--min-score` or `--min-visibility` is a fraction, but the column seems to be in percent.",
+        "Divide the column by 100",
     ),
 }
 
@@ -99,8 +104,9 @@ _IDS_AND_CLASSES = {
     ),
     "other-classes": WarningKind(
         "The tracker reports classes that the ground truth does not label. Under a pedestrian benchmark: the "
-        "predictions, or the ground truth that is flagged for scoring, have other classes.",
-        "`--pred-classes`; or `--protocol plain`, perhaps with `--by-class`",
+        "predictions, or the ground truth that is flagged for scoring, have other classes. Or `--gt-classes` or "
+        "`--pred-classes` drops a class that the other side keeps.",
+        "`--pred-classes` or `--classes`; or `--protocol plain`, perhaps with `--by-class`",
     ),
     "class-numbers": WarningKind(
         "Classes are scored separately, but the two sides name or number them differently, or all predictions have "

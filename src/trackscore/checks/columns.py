@@ -9,8 +9,9 @@ from trackscore.arrays import Floats
 from trackscore.checks.finding import Finding
 from trackscore.formats.tables.grid import in_order, numbers_in
 from trackscore.formats.tables.hints import HINTS, Hints
-from trackscore.protocols.options.filters import MIN_SCORE
+from trackscore.protocols.options.filters import MIN_SCORE, MIN_VISIBILITY
 from trackscore.protocols.options.matching import RADIUS
+from trackscore.protocols.options.reading import GT_COLUMNS
 from trackscore.protocols.plan import Plan
 from trackscore.protocols.rules.common import Flagged
 from trackscore.tracks.geometry.boxes import Boxes
@@ -20,13 +21,17 @@ from trackscore.wording import counted, exact
 # MOTChallenge gives flag 0 to all but pedestrians, and these may be most of the rows.
 _NOT_PEDESTRIANS = frozenset(map(str, range(2, 14)))
 _FEWEST_ROWS = 10
+_LEAST_PERCENT = 20  # that the greatest value must pass; logits stay below it
+_MOSTLY = 0.9
 
 
 def odd_columns(gt: Rows, pred: Rows, set_aside: Counter[str], plan: Plan) -> Iterator[Finding]:
     if (hints := gt.origin.facts.get(HINTS)) and Flagged() in plan.benchmark.rules:
         yield from _odd_flag(gt, hints)
+        yield from _unread_flag(gt, hints, plan)
     if plan[MIN_SCORE] is not None and (hints := pred.origin.facts.get(HINTS)):
         yield from _constant_score(pred, hints, set_aside, plan)
+    yield from _in_percent(gt, pred, plan)
     if plan[RADIUS] is not None:
         yield from _world_positions(gt, pred, plan)
 
@@ -55,6 +60,16 @@ def _odd_flag(gt: Rows, hints: Hints) -> Iterator[Finding]:
     else:
         evidence += " If it is something else, rename the column."
     yield Finding("odd-flag", evidence, about_gt=True)
+
+
+def _unread_flag(gt: Rows, hints: Hints, plan: Plan) -> Iterator[Finding]:
+    if hints.unread_zeros and not plan[GT_COLUMNS]:
+        evidence = (
+            f"{gt.origin.name}: --columns acts on both sides, and leaves out the ground truth's column 7. That looks "
+            f"like its flag, which would set {counted(hints.unread_zeros, 'row')} aside. If the columns are the "
+            "tracker's, give them as --pred-columns instead."
+        )
+        yield Finding("odd-flag", evidence, about_gt=True)
 
 
 def _unlike_a_flag(gt: Rows, flag: Floats) -> str | None:
@@ -95,6 +110,28 @@ def _constant_score(pred: Rows, hints: Hints, set_aside: Counter[str], plan: Pla
     elif is_constant and len(pred) >= _FEWEST_ROWS and not plan.swept and not set_aside["min-score"]:
         evidence = f"{cause}, so --min-score drops nothing. Have the tracker write its confidence there."
         yield Finding("constant-score", evidence, only_if_most_sequences=True)
+
+
+def _in_percent(gt: Rows, pred: Rows, plan: Plan) -> Iterator[Finding]:
+    """A minimum that is a fraction lets nearly every row of such a column pass."""
+    for option, rows, column in (
+        (MIN_SCORE, pred, pred.score),
+        (MIN_VISIBILITY, gt, gt.flags.get("visibility")),
+    ):
+        if column is None or len(column) < _FEWEST_ROWS or not 0 < (plan[option] or 0) < 1:
+            continue
+        high = np.fmax.reduce(column)
+        if _LEAST_PERCENT < high <= 100 and np.count_nonzero(column > 1) > _MOSTLY * np.count_nonzero(
+            column > 0
+        ):
+            name = option.name.removeprefix("min_")
+            evidence = (
+                f"{rows.origin.name}: the {name} runs up to {exact(high)}, as if in percent, but the minimum is "
+                f"{exact(plan[option] or 0)}. Divide that column by 100."
+            )
+            if option is MIN_SCORE:
+                evidence += " Or give the minimum in percent too."
+            yield Finding("in-percent", evidence, about_gt=rows is gt)
 
 
 def _world_positions(gt: Rows, pred: Rows, plan: Plan) -> Iterator[Finding]:

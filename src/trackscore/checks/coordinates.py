@@ -2,16 +2,16 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from typing import TypeAlias
+from itertools import product
 
 import numpy as np
 
 from trackscore.checks.finding import Finding, Fix
 from trackscore.checks.sample import Sample
-from trackscore.checks.scaling import likely_factors
+from trackscore.checks.scaling import UNSCALED, Factors, applied_factors, likely_factors, option_for
 from trackscore.immutable import immutable_value
 from trackscore.matching.prepared import Prepared
-from trackscore.protocols.options.placing import GT_BOXES, PRED_BOXES, PRED_SCALE, scaled
+from trackscore.protocols.options.placing import GT_BOXES, PRED_BOXES, scaled
 from trackscore.protocols.plan import Plan
 from trackscore.tracks.geometry.boxes import LAYOUTS, Boxes, Layout
 from trackscore.tracks.rows import Rows
@@ -29,15 +29,13 @@ _MEANING = {
     "cxcywh": "a centre, a width and a height",
 }
 
-_Factors: TypeAlias = tuple[float, float]  # across and down
-
 
 @immutable_value
 class _Guess:
     fit: float
     gt_layout: Layout | None = None
     pred_layout: Layout | None = None
-    factors: _Factors | None = None
+    factors: Factors | None = None  # in place of those that the options apply
 
 
 def plainly_well_read(gt: Rows, classes: Collection[Prepared]) -> bool:
@@ -69,7 +67,7 @@ def misread_boxes(truth: Sample, pred: Sample, plan: Plan) -> Iterator[Finding]:
             best = guess
         if best.fit >= _GOOD_FIT:
             break
-    yield from _findings(best, as_given, truth, pred, plan)
+    yield from _findings(best, as_given, truth.rows, pred.rows, plan)
 
 
 def _guesses(truth: Sample, pred: Sample, plan: Plan) -> Iterator[_Guess]:
@@ -78,64 +76,57 @@ def _guesses(truth: Sample, pred: Sample, plan: Plan) -> Iterator[_Guess]:
     pairs: list[tuple[Layout | None, Layout | None]] = [(None, each) for each in pred_layouts]
     pairs += [(each, None) for each in gt_layouts]
     pairs.sort(key=lambda pair: (truth if pair[0] else pred).rows.boxes.layout != "xywh")
-    if "xywh" in gt_layouts and "xywh" in pred_layouts:
-        pairs.append(("xywh", "xywh"))
+    # A layout that was given may be needless on both sides, or meant for the other one.
+    pairs += [pair for pair in product(gt_layouts, pred_layouts) if "xywh" in pair]
     for gt_layout, pred_layout in pairs:
         yield _Guess(_fit(_read_as(truth, gt_layout), _read_as(pred, pred_layout)), gt_layout, pred_layout)
+    applied = applied_factors(truth.rows, pred.rows, plan)
+    unscaled = _scaled(pred, (1 / applied[0], 1 / applied[1]))
     for pred_layout in (None, *pred_layouts):
-        reread = _read_as(pred, pred_layout)
-        factors = [*_unscaling(truth.rows, plan), *likely_factors(truth, reread)]
-        if guess := _best_scaling(truth, reread, factors):
+        if guess := _best_scaling(truth, _read_as(unscaled, pred_layout), applied):
             yield replace(guess, pred_layout=pred_layout)
 
 
-def _findings(guess: _Guess, as_given: float, truth: Sample, pred: Sample, plan: Plan) -> Iterator[Finding]:
-    layouts = {"gt_boxes": guess.gt_layout, "pred_boxes": guess.pred_layout}
+def _findings(guess: _Guess, as_given: float, gt: Rows, pred: Rows, plan: Plan) -> Iterator[Finding]:
+    layouts = {GT_BOXES.name: guess.gt_layout, PRED_BOXES.name: guess.pred_layout}
     fix: Fix = tuple((name, layout) for name, layout in layouts.items() if layout)
-    scale = _scale_to_give(guess.factors, truth.rows, plan) if guess.factors else None
     if guess.factors:
-        fix += ((PRED_SCALE.name, scale),)
+        fix += (option_for(guess.factors, gt, pred, plan),)
     overlap = f"the mean best IoU rises from {as_given:.2f} to {guess.fit:.2f}."
-    if layout := guess.gt_layout or guess.pred_layout:
-        side = " and ".join(
-            name for name, each in zip(("true", "predicted"), layouts.values(), strict=True) if each
+    if guess.gt_layout or guess.pred_layout:
+        evidence = f"{_layouts_in_words(guess)}: read that way, {overlap}{_rival_cause(guess, plan)}"
+        yield Finding("box-format", evidence, fix, _LEAST_GAIN)
+    if guess.factors:
+        yield Finding(
+            "scale", f"{_factors_in_words(guess.factors, gt, pred, plan)}, {overlap}", fix, _LEAST_GAIN
         )
-        evidence = f"The {side} boxes seem to be {_MEANING[layout]}: read that way, {overlap}"
-        yield Finding("box-format", evidence + _rival_cause(guess, plan), fix, _LEAST_GAIN)
-    if guess.factors and scale is None:
-        evidence = f"The predicted boxes seem to need no scaling: left as they are, {overlap}"
-        yield Finding("scale", evidence, fix, _LEAST_GAIN)
-    elif guess.factors:
-        normalised = np.abs(pred.rows.boxes.values).max() <= 2
-        cause = "fractions of the image" if normalised else "from an image of another size"
-        by = " and ".join(dict.fromkeys(map(exact, guess.factors)))
-        evidence = f"The predicted boxes seem to be {cause}: multiplied by {by}, {overlap}"
-        yield Finding("scale", evidence, fix, _LEAST_GAIN)
+
+
+def _layouts_in_words(guess: _Guess) -> str:
+    true, predicted = (_MEANING.get(each or "") for each in (guess.gt_layout, guess.pred_layout))
+    if true and predicted and true != predicted:
+        return f"The true boxes seem to be {true}, and the predicted ones {predicted}"
+    side = "true and predicted" if true and predicted else "true" if true else "predicted"
+    return f"The {side} boxes seem to be {true or predicted}"
+
+
+def _factors_in_words(factors: Factors, gt: Rows, pred: Rows, plan: Plan) -> str:
+    if factors == UNSCALED:
+        return "The predicted boxes seem to need no scaling: left as they are"
+    are_fractions = np.abs(pred.boxes.values).max() <= 2 * max(applied_factors(gt, pred, plan))
+    cause = "fractions of the image" if are_fractions else "from an image of another size"
+    by = " and ".join(dict.fromkeys(map(exact, factors)))
+    return f"The predicted boxes seem to be {cause}: multiplied by {by}"
 
 
 def _rival_cause(guess: _Guess, plan: Plan) -> str:
     """Centres on both sides fit as well as top left corners on both, so the boxes cannot tell which they are."""
     other, side = (PRED_BOXES, "predicted") if guess.gt_layout else (GT_BOXES, "true")
-    if (guess.gt_layout or guess.pred_layout) == plan[other] == "cxcywh":
+    if {guess.gt_layout, guess.pred_layout} == {"cxcywh", None} and plan[other] == "cxcywh":
         return (
             f" That holds only if the {side} boxes really are; if not, leave out {flag(other.name)} instead."
         )
     return ""
-
-
-def _unscaling(gt: Rows, plan: Plan) -> list[_Factors]:
-    """The factors that would undo --pred-scale, if it is given."""
-    applied = gt.origin.image_size if plan[PRED_SCALE] == "image" else plan[PRED_SCALE]
-    return [(1 / applied[0], 1 / applied[1])] if isinstance(applied, tuple) else []
-
-
-def _scale_to_give(factors: _Factors, gt: Rows, plan: Plan) -> tuple[float, ...] | str | None:
-    """The --pred-scale under which the boxes are these factors larger than now. None if that undoes the user's."""
-    if factors in _unscaling(gt, plan):
-        return None
-    already = given if isinstance(given := plan[PRED_SCALE], tuple) else (1, 1)
-    in_all = tuple(float(f"{a * b:.6g}") for a, b in zip(factors, already, strict=True))
-    return "image" if in_all == gt.origin.image_size else in_all
 
 
 def _fit(truth: Sample, pred: Sample) -> float:
@@ -155,7 +146,7 @@ def _read_as(sample: Sample, layout: Layout | None) -> Sample:
     return replace(sample, rows=replace(sample.rows, geometry=Boxes(sample.rows.boxes.values, layout)))
 
 
-def _scaled(sample: Sample, factors: _Factors) -> Sample:
+def _scaled(sample: Sample, factors: Factors) -> Sample:
     return replace(sample, rows=scaled(sample.rows, factors))
 
 
@@ -167,8 +158,11 @@ def _holds_corners(rows: Rows) -> bool:
     return bool(((far - near).std(axis=0) < 0.5 * far.std(axis=0)).any())
 
 
-def _best_scaling(truth: Sample, pred: Sample, simplest_first: list[_Factors]) -> _Guess | None:
-    tried = [_Guess(_fit(truth, _scaled(pred, each)), factors=each) for each in simplest_first]
+def _best_scaling(truth: Sample, unscaled: Sample, applied: Factors) -> _Guess | None:
+    simplest_first = list(likely_factors(truth, unscaled))
+    if applied != UNSCALED:
+        simplest_first.insert(0, UNSCALED)
+    tried = [_Guess(_fit(truth, _scaled(unscaled, each)), factors=each) for each in simplest_first]
     best = max((guess.fit for guess in tried), default=0)
     simplest = next((guess for guess in tried if guess.fit >= _AS_GOOD * best), None)
-    return simplest if simplest and simplest.factors != (1, 1) else None
+    return simplest if simplest and simplest.factors != applied else None

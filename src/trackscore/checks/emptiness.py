@@ -1,5 +1,6 @@
 """Runs in which a side is empty, or next to nothing matches."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 
 from trackscore.checks.finding import Finding, Fix
@@ -13,6 +14,7 @@ from trackscore.protocols.plan import Plan
 from trackscore.similarity.distance import Distance
 from trackscore.similarity.measure import Measure
 from trackscore.similarity.poses import Oks
+from trackscore.tracks.reasons import GT_PREFIX, reason_words
 from trackscore.tracks.rows import Rows
 from trackscore.wording import counted, listed
 
@@ -21,7 +23,7 @@ _WORTH_CHECKING = {"iou": ("--pred-boxes", "--pred-scale"), "distance": ("--radi
 
 
 def nothing_to_match(
-    pred: Rows, classes: Collection[Prepared], measure: Measure, plan: Plan
+    pred: Rows, classes: Collection[Prepared], set_aside: Counter[str], measure: Measure, plan: Plan
 ) -> Iterator[Finding]:
     graphs, shapes = [each.graph for each in classes], pred.geometry.kind
     true, predicted = sum(len(graph.gt) for graph in graphs), sum(len(graph.pred) for graph in graphs)
@@ -34,15 +36,15 @@ def nothing_to_match(
             yield Finding("empty-ground-truth", evidence)
     elif not predicted:
         misses = f"so all {true:,} true {shapes} are misses"
+        aside = {why: count for why, count in set_aside.items() if count and not why.startswith(GT_PREFIX)}
         is_chosen = bool(len(pred) and (plan[CLASSES] or plan[PRED_CLASSES]))
-        if len(pred):
-            filters = "the filters"
-            by_class = is_chosen or plan.benchmark.categories
-            if by_class and pred.labels and (labels := pred.labels.used()):
-                filters += f" and the choice of classes: its own are {listed(labels)}"
+        if aside or len(pred):
+            reasons = listed(f"{count:,} {reason_words(why)}" for why, count in aside.items())
             evidence = (
-                f"All {len(pred):,} rows of {pred.origin.name} were set aside, {misses}. Check {filters}."
+                f"Every row of {pred.origin.name} was set aside{f' ({reasons})' if aside else ''}, {misses}."
             )
+            if (is_chosen or plan.benchmark.categories) and pred.labels and (labels := pred.labels.used()):
+                evidence += f" Check the choice of classes: its own are {listed(labels)}."
         else:
             evidence = f"{pred.origin.name} has no {shapes}, {misses}. Check that the tracker ran."
         yield Finding("empty-prediction", evidence, symptom=bool(len(pred)), only_if_most_sequences=is_chosen)

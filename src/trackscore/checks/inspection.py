@@ -72,7 +72,7 @@ def _of_any_input(gt: Rows, pred: Rows, video: VideoViews, plan: Plan, untimed: 
     if len(gt) and len(pred) and (half_val := list(half_val_results(gt, pred, plan))):
         return certain + half_val
     certain += appended_run(pred, classes, plan)
-    findings = list(nothing_to_match(pred, classes, measure, plan))
+    findings = list(nothing_to_match(pred, classes, set_aside, measure, plan))
     if len(gt) and len(pred):
         findings += [
             *_out_of_step(gt, pred, classes, measure, plan, untimed),

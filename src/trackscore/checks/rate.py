@@ -69,11 +69,15 @@ def another_clock(gt: Rows, pred: Rows, measure: Measure, plan: Plan) -> Iterato
         best = in_phase(measured)
     if best is given:
         return
-    rivals = [given]
-    if best.scale != Scale():
-        # A plain shift is the simpler cause.
-        rivals += [Clock.of(gt, pred, Scale(), shift) for shift in (ends[0] - ends[2], ends[1] - ends[3])]
-    if fit(best) >= _LEAST_FIT and all(beats(best, rival, _CLEARLY) for rival in rivals):
+    # A plain shift is the simpler cause. Unless a scale was given, another check reports it.
+    shifted = max(
+        (Clock.of(gt, pred, Scale(), each) for each in (ends[0] - ends[2], ends[1] - ends[3])), key=fit
+    )
+    if best.scale != Scale() and not beats(best, shifted, _CLEARLY):
+        if given.scale == Scale():
+            return
+        best = shifted
+    if fit(best) >= _LEAST_FIT and beats(best, given, _CLEARLY):
         yield _finding(best, given, ends, max(_LEAST_GAIN, _CHANCE_GAIN / math.sqrt(len(gt))))
 
 

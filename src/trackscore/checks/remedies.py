@@ -10,7 +10,7 @@ from trackscore.protocols.options import timing
 from trackscore.protocols.options.by_name import ByName, name_for
 from trackscore.protocols.options.declaration import option_text
 from trackscore.protocols.plan import Plan
-from trackscore.wording import flag
+from trackscore.wording import flag, listed
 
 _TAKE_NAMES = frozenset(option.name for option in timing.TIMING_OPTIONS)
 
@@ -69,6 +69,14 @@ def as_opening(fix: Fix) -> str:
     ('With --pred-scale image', 'Without --pred-scale')
     """
     return f"With {as_flags(fix)}".replace("With without", "Without", 1)
+
+
+def where_to_remove(fix: Fix, plan: Plan) -> str:
+    """A sentence to add, if the fix does without an option that no flag can take back."""
+    names = [
+        option for option, value in fix if (value is None or value is False) and option in plan.set_by_file
+    ]
+    return f" Remove {listed(names)} from {plan.file}." if names else ""
 
 
 def _as_flag(option: str, value: Any) -> str:

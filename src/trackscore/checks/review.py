@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, Protocol, TypeAlias
 
 from trackscore.checks.finding import Finding, Fix
-from trackscore.checks.remedies import Addressee, as_flags, as_opening, merged, takes_names
+from trackscore.checks.remedies import Addressee, as_flags, as_opening, merged, takes_names, where_to_remove
 from trackscore.errors import InputWarning
 from trackscore.immutable import immutable_value
 from trackscore.protocols.options.filters import FrameRange
@@ -131,7 +131,7 @@ def _message(suspicion: _Suspicion, sequences: int, rescore: Rescore, addressee:
     else:
         whose = "HOTA" if everywhere else "this sequence's HOTA"
         message += f" {as_opening(in_full)}, {whose} would be {100 * fixed:.3f}, not {100 * now:.3f}."
-    return message + caution
+    return message + where_to_remove(fix, addressee.plan) + caution
 
 
 def _with_joint_remedies(

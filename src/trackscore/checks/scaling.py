@@ -1,14 +1,22 @@
-"""Estimating the factors that would bring predicted boxes to the scale of the ground truth."""
+"""The factors that would bring predicted boxes to the scale of the ground truth, and the option that gives them."""
 
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from trackscore.arrays import Floats
 from trackscore.checks.sample import Sample
 from trackscore.matching.graph import owners
+from trackscore.protocols.options.placing import IMAGE_SIZE, PRED_SCALE
+from trackscore.protocols.plan import Plan
+from trackscore.tracks.rows import Rows
 
+Factors: TypeAlias = tuple[float, float]  # across and down
+
+UNSCALED: Factors = (1.0, 1.0)
+_SMALLEST_IMAGE = 100  # pixels on a side
 _MOST_PAIRS = 100_000
 _SAME_SHAPE = 0.3  # in log ratios, as are the next two
 _BIN = 0.02
@@ -17,24 +25,49 @@ _NEAR = 0.03
 _USUAL_SIDES = (320, 416, 512, 608, 640, 800, 960, 1024, 1088, 1280, 1440, 1920)
 
 
-def likely_factors(truth: Sample, pred: Sample) -> Iterator[tuple[float, float]]:
+def applied_factors(gt: Rows, pred: Rows, plan: Plan) -> Factors:
+    """Those by which the user's options have multiplied the predictions."""
+    given = plan[PRED_SCALE]
+    if isinstance(given, tuple):
+        return given
+    by_image = given == "image" or _is_scaled_by_given_size(pred, plan)
+    return (gt.origin.image_size if by_image else None) or UNSCALED
+
+
+def option_for(factors: Factors, gt: Rows, pred: Rows, plan: Plan) -> tuple[str, Any]:
+    """The name and the value that put these factors in place of the `applied_factors`."""
+    if factors == UNSCALED:
+        return PRED_SCALE.name, None
+    if _is_scaled_by_given_size(pred, plan) and min(factors) > _SMALLEST_IMAGE:
+        return IMAGE_SIZE.name, (float(round(factors[0])), float(round(factors[1])))
+    return PRED_SCALE.name, "image" if factors == gt.origin.image_size else factors
+
+
+def likely_factors(truth: Sample, pred: Sample) -> Iterator[Factors]:
     """Round guesses near the estimate, simplest first; then the estimate itself."""
     estimate = _most_common_ratio(truth, pred)
     if estimate is None:
         return
     mean = float(np.sqrt(estimate.prod()))
-    guesses = [(simple, simple) for most in (1, 4, 9) if (simple := _simple(mean, most))]
-    if size := truth.rows.origin.image_size:
-        guesses = (
-            [size] + guesses * (mean < 100) + [(size[0] / side, size[1] / side) for side in _USUAL_SIDES]
-        )
-    elif mean > 100:
-        guesses = [(40.0 * round(estimate[0] / 40), 40.0 * round(estimate[1] / 40))]
+    size = truth.rows.origin.image_size
+    guesses = [size] if size else []
+    if mean > _SMALLEST_IMAGE:
+        guesses.append((40.0 * round(estimate[0] / 40), 40.0 * round(estimate[1] / 40)))
+    else:
+        guesses += [(simple, simple) for most in (1, 4, 9) if (simple := _simple(mean, most))]
+    if size:
+        guesses += [(size[0] / side, size[1] / side) for side in _USUAL_SIDES]
     for guess in guesses:
         if min(guess) > 0 and (np.abs(np.log(guess / estimate)) < _NEAR).all():
             yield _digits(guess[0], 6), _digits(guess[1], 6)
     yield _digits(mean, 4), _digits(mean, 4)
     yield _digits(estimate[0], 4), _digits(estimate[1], 4)
+
+
+def _is_scaled_by_given_size(pred: Rows, plan: Plan) -> bool:
+    """Fractions take on the size of the image that they are turned into pixels of."""
+    size = plan[IMAGE_SIZE]
+    return size is not None and pred.origin.image_size == size and not isinstance(plan[PRED_SCALE], tuple)
 
 
 def _most_common_ratio(truth: Sample, pred: Sample) -> Floats | None:

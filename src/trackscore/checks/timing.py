@@ -68,6 +68,8 @@ def _plain_from_numbers(gt: Rows, pred: Rows) -> int:
 
 
 def _plain_from_boxes(gain: Callable[[int], float], by_start: int, by_end: int) -> int:
+    if by_start == by_end != 0 and gain(by_end) > 0:
+        return by_end
     shift = max((each for each in (by_end, by_start, 1, -1) if each), key=gain)
     step, direction = (1, "later") if shift > 0 else (-1, "earlier")
     while gain(shift) > 0 and abs(shift) < _FARTHEST_CLIMB and gain(shift + step) > gain(shift):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from trackscore.checks.content.class_tally import ClassTally
-from trackscore.checks.content.classes import class_warning
+from trackscore.checks.content.classes import class_warning, one_sided_choices
 from trackscore.checks.finding import Finding
 from trackscore.checks.review import Rescore
 from trackscore.errors import InputWarning
@@ -36,7 +36,7 @@ def review_classes(
     tally = ClassTally.total(each.class_tally for each in counts.values())
     warning = class_warning(run, tally, plan, lambda fix: rescore(fix, tuple(findings)))
     if warning is None:
-        return _on_unjudged_classes(run, tally, plan), findings
+        return [*_on_unjudged_classes(run, tally, plan), *one_sided_choices(run, tally, plan)], findings
     if not is_alone:
         caution = "That acts on every tracker, so score separately any whose classes differ."
         warning = replace(warning, message=f"{warning.message} {caution}")

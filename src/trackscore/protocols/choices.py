@@ -56,7 +56,8 @@ class Choices:
             resolved[THRESHOLD.name] = chosen.threshold_by_similarity.get(
                 similarity, resolved[THRESHOLD.name]
             )
-        return Plan(chosen, {**resolved, **self.values}, self.protocol_file, reason)
+        set_by_file = frozenset(self.values if self.protocol_file else ()) - self.keywords
+        return Plan(chosen, {**resolved, **self.values}, self.protocol_file, reason, set_by_file)
 
     def with_given(self, given: Mapping[str, Any], naming: Callable[[str], str]) -> "Choices":
         parsed = {

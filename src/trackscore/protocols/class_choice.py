@@ -107,6 +107,12 @@ def reported_name(label: str, plan: Plan) -> str:
     return next((each.name for each in _fixed_categories(plan.benchmark) if label in each.labels), label)
 
 
+def is_scored(label: str, plan: Plan) -> bool:
+    """False for a class that the benchmark only reads, or does not know."""
+    categories = _fixed_categories(plan.benchmark)
+    return not categories or any(label in each.labels for each in categories)
+
+
 def _named(classes: Collection[str]) -> str:
     if not classes:
         return "no classes (in MOT text, column 8; in a table, name the column with --columns class=NAME)"

@@ -40,6 +40,7 @@ class Plan:
     values: Mapping[str, Any]  # by the name of each option; `plan[OPTION]` gives one
     file: str | None = None  # the name of the protocol file
     reason: str | None = None  # why `auto` picked the benchmark
+    set_by_file: frozenset[str] = frozenset()  # the options whose values come from the protocol file
     swept: str | None = None  # an option that takes several values in the run
     # Gives the predictions new ids, and counts those that it leaves out.
     retrack: Callable[[Rows, "Plan"], tuple[Rows, Counter[str]]] | None = None

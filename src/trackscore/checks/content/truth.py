@@ -36,7 +36,7 @@ def empty_boxes(classes: Sequence[Overlaps]) -> Iterator[Finding]:
         f"{first}: the true box has no area, since its width or height is zero or less ({count:,} of "
         f"{counted(true, 'row')}). Nothing can match such a box, so each is a miss. {remedy}"
     )
-    yield Finding("empty-boxes", evidence, about_gt=True)
+    yield Finding("empty-boxes", evidence, about_gt=True, symptom=count == true)
 
 
 def doubled_truth(classes: Sequence[Overlaps], measure: Measure) -> Iterator[Finding]:

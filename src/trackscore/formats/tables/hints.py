@@ -8,7 +8,17 @@ import numpy as np
 from trackscore.formats.tables.by_position import with_height
 from trackscore.formats.tables.grid import Grid, in_order
 from trackscore.formats.tables.nodes import pairs_in
-from trackscore.formats.tables.roles import BOX, CLASS_NAMES, FLAGS, NO_VALUE, box_roles, plain_name
+from trackscore.formats.tables.roles import (
+    BOX,
+    CLASS_NAMES,
+    FLAGS,
+    MOT_ORDER,
+    MOT_REQUIRED,
+    NO_VALUE,
+    SKIP,
+    box_roles,
+    plain_name,
+)
 from trackscore.immutable import immutable_value
 
 HINTS = "table-hints"  # among `Origin.facts`
@@ -26,6 +36,7 @@ class Hints:
     world: tuple[str, str] | None = None  # likewise, positions in the world beside the boxes
     class_names: str | None = None  # the attribute that names the classes, where they were read as numbers
     spare_flag: str | None = None  # the attribute that is a flag, where a score was read in its place
+    unread_zeros: int = 0  # in what looks like MOTChallenge's flag, where that column has no role
 
 
 def hints_by_position(grid: Grid, roles: Mapping[str, int]) -> Hints | None:
@@ -58,7 +69,17 @@ def hints_by_name(grid: Grid, header: Sequence[str], roles: Mapping[str, int], s
         _world_beside_boxes(grid, header, roles, names),
         named[0] if named and "class" in roles else None,
         next((header[names[name]] for name in FLAGS if name in names), None),
+        _unread_zeros(grid, header, roles),
     )
+
+
+def _unread_zeros(grid: Grid, header: Sequence[str], roles: Mapping[str, int]) -> int:
+    is_skipped = header[MOT_REQUIRED : MOT_REQUIRED + 1] == (SKIP,) and "score" not in roles
+    if not is_skipped or any(roles.get(role) != at for at, role in enumerate(MOT_ORDER[:MOT_REQUIRED])):
+        return 0
+    flags = grid.numbers(MOT_REQUIRED)
+    zeros, ones = (int(np.count_nonzero(flags == each)) for each in (0, 1))
+    return zeros if ones and zeros + ones == len(flags) else 0
 
 
 def _world_beside_boxes(

@@ -81,9 +81,8 @@ def header_in_order(options: ReadOptions, width: int, where: str) -> tuple[str, 
     """The roles that the user gave in order, as the header of a table this wide."""
     order = options.column_order
     if any(name != SKIP for name in order[width:]):
-        raise InputError(
-            f"{where}: {options.columns_option} names {len(order)} columns, but the table has {width}."
-        )
+        option = " or ".join(dict.fromkeys([options.columns_option, "--columns"]))
+        raise InputError(f"{where}: {option} names {len(order)} columns, but the table has {width}.")
     return (*order, *[SKIP] * width)[:width]
 
 
