@@ -93,8 +93,8 @@ def test_bad_options(tmp_path, monkeypatch, arguments, message):
 
 
 def test_without_pyav_a_clip_names_the_extra_and_a_filmstrip_is_drawn(tmp_path):
-    def run(*arguments):
-        code = "import sys; sys.modules['av'] = None; from trackscore.cli.main import main; main()"
+    def run(*arguments, absent=("av",)):
+        code = f"import sys; sys.modules |= dict.fromkeys({absent}); from trackscore.cli.main import main; main()"
         return subprocess.run(
             [sys.executable, "-c", code, *arguments], capture_output=True, text=True, check=False
         )
@@ -102,3 +102,5 @@ def test_without_pyav_a_clip_names_the_extra_and_a_filmstrip_is_drawn(tmp_path):
     finished = run("clip", *TWO_PLAYERS, "-o", tmp_path / "a.mp4")
     assert (finished.returncode, 'trackscore[video], run: pip install "av' in finished.stderr) == (2, True)
     assert run("plot", "frames", *TWO_PLAYERS, "-o", tmp_path / "a.png").returncode == 0
+    bare = run("clip", *TWO_PLAYERS, "-o", tmp_path / "a.mp4", absent=["av", "matplotlib"])
+    assert "trackscore[video]" in bare.stderr

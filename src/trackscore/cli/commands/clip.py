@@ -1,6 +1,7 @@
 """`trackscore clip`."""
 
 import sys
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from trackscore.cli.film import FRAMES, explained, film_options, taken_choices
 from trackscore.cli.messages import tell
 from trackscore.cli.options import FILE, OUTPUT, option
 from trackscore.cli.running import evaluation_of
+from trackscore.errors import needing_extra
 from trackscore.output_files import check_output, write_atomically
 
 
@@ -27,6 +29,9 @@ def run(gt: str, preds: tuple[str, ...], output: Path, speed: str, **options: An
 
     GT is the ground truth, and each PRED a tracker's output: a file, a folder or a zip.
     """
+    # Asked for first, since its extra also brings what the figures need.
+    with needing_extra("video", "Writing a clip"):
+        import_module("av")
     from trackscore.render.figures.film.clip import Clip, check_clip
     from trackscore.render.figures.film.excerpt import Choice, Excerpt
 
