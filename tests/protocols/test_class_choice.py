@@ -119,6 +119,21 @@ def test_a_class_that_no_input_has_is_refused(options, message):
         ts.evaluate(GT, COCO, **options)
 
 
+def test_a_tracker_need_not_have_found_every_class_of_its_map():
+    listed = ts.evaluate(GT, COCO, pred_classes="0=person,2=car,5=bus,7=truck")
+    assert listed.fields == ts.evaluate(GT, COCO, pred_classes="0=person,2=car,7=truck").fields
+    assert errors(ts.evaluate(GT, GT, pred_classes="car,person,truck,bus")) == errors(ts.evaluate(GT, GT))
+
+
+@pytest.mark.parametrize(
+    ("pred", "chosen", "absent"),
+    [(GT, "car,persn", "persn"), (GT, "car,0", "0"), (COCO, "0=person,car", "car")],
+)
+def test_a_predicted_class_that_is_misspelt_or_of_another_kind_is_refused(pred, chosen, absent):
+    with pytest.raises(ts.InputError, match=f"--pred-classes: there is no class '{absent}'"):
+        ts.evaluate(GT, pred, pred_classes=chosen)
+
+
 def test_a_class_may_be_absent_from_some_sequences():
     dogs, cars = side((1, "dog", 0)), side((1, "car", 1))
     result = ts.evaluate({"a": GT, "b": dogs, "c": GT}, {"a": cars, "b": cars, "c": dogs}, classes="car")

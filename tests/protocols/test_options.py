@@ -164,6 +164,13 @@ def test_a_benchmark_of_one_class_refuses_by_class():
         ts.evaluate(gt, gt, protocol="dancetrack", by_class=True)
 
 
+def test_a_protocol_file_may_ask_for_classes_of_a_benchmark_that_has_one(tmp_path):
+    (protocol := tmp_path / "ours.toml").write_text('schema = 1\nextends = "dancetrack"\nby_class = true\n')
+    gt = tracks((1, 1, 0), (1, 2, 100), label=[1, 1])
+    ours, theirs = (ts.evaluate(gt, gt, protocol=each) for each in (protocol, "dancetrack"))
+    assert (ours.fields, ours.signature) == (theirs.fields, theirs.signature)
+
+
 def test_all_frames_can_be_asked_of_a_protocol_that_scores_the_labelled():
     gt, pred = lanes("a.a"), lanes("111")
     assert [ts.evaluate(gt, pred, protocol="sleap", frames=frames)["CLR_FP"] for frames in (None, "all")] == [

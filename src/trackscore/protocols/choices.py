@@ -11,7 +11,7 @@ from trackscore.formats.files.paths import InputPath
 from trackscore.immutable import immutable_value
 from trackscore.protocols.benchmarks import BENCHMARKS
 from trackscore.protocols.options import OPTIONS, values
-from trackscore.protocols.options.general import AUTO, SEQUENCES, is_seqmap
+from trackscore.protocols.options.general import AUTO, BY_CLASS, SEQUENCES, is_seqmap
 from trackscore.protocols.options.matching import SIMILARITY, THRESHOLD
 from trackscore.protocols.plan import Plan
 from trackscore.similarity.catalogue import MEASURES
@@ -57,7 +57,11 @@ class Choices:
                 similarity, resolved[THRESHOLD.name]
             )
         set_by_file = frozenset(self.values if self.protocol_file else ()) - self.keywords
-        return Plan(chosen, {**resolved, **self.values}, self.protocol_file, reason, set_by_file)
+        resolved |= self.values
+        # A protocol file serves many inputs, and one class is scored apart already.
+        if chosen.label and BY_CLASS.name in set_by_file:
+            resolved[BY_CLASS.name] = False
+        return Plan(chosen, resolved, self.protocol_file, reason, set_by_file)
 
     def with_given(self, given: Mapping[str, Any], naming: Callable[[str], str]) -> "Choices":
         parsed = {

@@ -96,7 +96,9 @@ def refuse_absent_classes(plan: Plan, of_gt: Collection[str], of_pred: Collectio
         (PRED_CLASSES, of_pred, predictions),
         (CLASSES, [*of_gt, *(of_pred or ()), *builtin, *given], f"{truth}. {predictions}"),
     ):
-        if (chosen := plan[option]) and classes is not None and (absent := chosen.absent_from(classes)):
+        if not (chosen := plan[option]) or classes is None:
+            continue
+        if absent := _mistaken(chosen, classes) if option is PRED_CLASSES else chosen.absent_from(classes):
             raise InputError(
                 f"{flag(option.name)}: there is no class {listed(map(quoted, absent), last='or')}. {there}."
             )
@@ -111,6 +113,22 @@ def is_scored(label: str, plan: Plan) -> bool:
     """False for a class that the benchmark only reads, or does not know."""
     categories = _fixed_categories(plan.benchmark)
     return not categories or any(label in each.labels for each in categories)
+
+
+def _mistaken(chosen: ClassMap, predicted: Collection[str]) -> list[str]:
+    """A tracker need not find every class in every run. So one that is absent passes, unless it looks wrong."""
+    absent = chosen.absent_from(predicted)
+    if not absent or len(absent) == len(chosen.pairs):
+        return absent
+    from difflib import get_close_matches
+
+    by_number = {label.isdecimal() for label in predicted}
+    unlisted = [label.casefold() for label in predicted if not (label.isdecimal() or chosen.name_of(label))]
+    return [
+        label
+        for label in absent
+        if label.isdecimal() not in by_number or get_close_matches(label.casefold(), unlisted)
+    ]
 
 
 def _named(classes: Collection[str]) -> str:
